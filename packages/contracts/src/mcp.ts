@@ -1,0 +1,48 @@
+/** How a client reaches a server. `http` is streamable HTTP. */
+export type McpTransport = "stdio" | "http" | "sse";
+
+/** How to log in to a remote server. With no `clientId`, the client registers itself. */
+export interface McpOAuthConfig {
+  clientId?: string;
+  clientSecret?: string;
+  scope?: string;
+  /** Default: `authorization_code`, which needs a person and a browser once. */
+  grant?: "authorization_code" | "client_credentials";
+  /** A PEM key that signs client assertions in place of a secret. */
+  privateKey?: string;
+  /** The algorithm of `privateKey`. Default: RS256. */
+  signingAlgorithm?: string;
+  /** The HTTPS address of a client metadata document, used as the id where the issuer supports it. */
+  clientMetadataUrl?: string;
+}
+
+/**
+ * One MCP server, as written. `${VAR}` and `${VAR:-default}` in its strings stay as they are until the
+ * pool connects, so a config is safe to write back.
+ */
+export interface McpServerConfig {
+  /** Default: `stdio` with a `command`, `http` with a `url`. */
+  transport?: McpTransport;
+  command?: string;
+  args?: string[];
+  env?: Record<string, string>;
+  /** Relative to the workspace's `cwd`, which is the default. */
+  cwd?: string;
+  url?: string;
+  headers?: Record<string, string>;
+  oauth?: McpOAuthConfig;
+  /** A failure to start is an error, where any other server would be skipped. */
+  required?: boolean;
+  /** How long starting and listing tools may take. Default: 30,000. */
+  startupTimeoutMs?: number;
+  /** How long a call may go without an answer or progress. Default: 60,000. */
+  timeoutMs?: number;
+  /** How long a call may take, whatever its progress. Default: one hour. */
+  totalTimeoutMs?: number;
+  /** Only these tools are offered. Names are the server's own; `*` matches any text. */
+  includeTools?: string[];
+  /** These tools are never offered. Wins over `includeTools`. */
+  excludeTools?: string[];
+  /** Pins the protocol: `legacy` is 2025-11-25 or earlier, `modern` is 2026-07-28. Default: found out. */
+  protocol?: "legacy" | "modern";
+}

@@ -1,0 +1,14 @@
+/** Orders by code unit, so that a sort gives the same result in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Makes text safe on one line between the double quotes of a tag in a prompt. */
+export function escapeAttribute(text: string): string {
+  return text.replace(/[&"<>\p{Cc}\u2028\u2029]/gu, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** Whether a value is an object that is neither null nor an array. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,71 @@
+import type { Diagnostic } from "./diagnostic.js";
+
+/** A JSON Schema object, of any draft. */
+export type JsonSchema = { [keyword: string]: unknown };
+
+/** One part of a tool's result, as in MCP. `data` and `blob` are base64. */
+export type Content =
+  | { type: "text"; text: string }
+  | { type: "image"; data: string; mimeType: string }
+  | { type: "audio"; data: string; mimeType: string }
+  | { type: "resource_link"; uri: string; name: string; description?: string; mimeType?: string }
+  | { type: "resource"; resource: { uri: string; mimeType?: string; text?: string; blob?: string } };
+
+/** What a call gives the model, as in MCP. */
+export interface ToolResult {
+  content: Content[];
+  /** The call failed in a way that the model should see and can act on. */
+  isError?: boolean;
+  structuredContent?: unknown;
+}
+
+/** What a tool claims about itself. Hints only: no permission depends on them. */
+export interface ToolAnnotations {
+  title?: string;
+  readOnlyHint?: boolean;
+  destructiveHint?: boolean;
+  idempotentHint?: boolean;
+  openWorldHint?: boolean;
+}
+
+/** How far a running call has come. */
+export interface ToolProgress {
+  progress: number;
+  total?: number;
+  message?: string;
+}
+
+/** What a caller may pass along with a tool's input. */
+export interface CallContext {
+  signal?: AbortSignal;
+  /** The provider's id of the model's tool call. */
+  callId?: string;
+  onProgress?(progress: ToolProgress): void;
+}
+
+/** An MCP tool's server and name as they were before being made legal for providers. */
+export interface ToolOrigin {
+  server: string;
+  tool: string;
+}
+
+/** Something that a model can call. */
+export interface Tool {
+  name: string;
+  description: string;
+  inputSchema: JsonSchema;
+  /** Present on the tools of MCP servers only. */
+  origin?: ToolOrigin;
+  annotations?: ToolAnnotations;
+  call(input: unknown, context?: CallContext): Promise<ToolResult>;
+}
+
+/** A plugin that offers tools. */
+export interface ToolSource {
+  name: string;
+  /** The current tools, in a stable order. */
+  tools(): Promise<Tool[]>;
+  diagnostics?(): Diagnostic[];
+  /** Calls `onChange` whenever `tools()` may give something new. Returns a function that stops it. */
+  subscribe?(onChange: () => void): () => void;
+}

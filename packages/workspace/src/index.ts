@@ -1,0 +1,7 @@
+export { currentWorkspace, findProject, type Project, type UserFolders, userFolders } from "./locations.js";
+export { type LockOptions, withLock } from "./lock.js";
+export { expandPath, isInside, realPath } from "./paths.js";
+export { decodeText, readBytes, readText, systemCode } from "./read.js";
+export { editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";
+export { type Approval, openTrustStore, type TrustStore } from "./trust.js";
+export { editFile, type WriteOptions, writeAtomically } from "./write.js";

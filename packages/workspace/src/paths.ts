@@ -1,0 +1,45 @@
+import { readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { Workspace } from "@saddlery/contracts";
+
+const MAX_LINKS = 40;
+
+/**
+ * A file's identity: its path with every link resolved, and `..` applied after the link before it, as
+ * the system does. Works for a path that does not exist yet, and follows a dangling link.
+ */
+export function realPath(path: string): string {
+  let linksLeft = MAX_LINKS;
+  const follow = (current: string): string => {
+    try {
+      return realpathSync.native(current);
+    } catch {
+      if (dirname(current) === current) return resolve(current);
+      const parent = follow(dirname(current));
+      const candidate = join(parent, basename(current));
+      const target = linkTarget(candidate);
+      if (target === undefined || linksLeft-- <= 0) return candidate;
+      return follow(isAbsolute(target) ? target : parent + sep + target);
+    }
+  };
+  return follow(path);
+}
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether `path` is `folder` or lies below it. Compares text: resolve links first where they matter. */
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** Makes a path absolute: `~` is the workspace's home, and anything relative starts at `base`. */
+export function expandPath(path: string, workspace: Workspace, base: string = workspace.cwd): string {
+  return /^~(?=$|[\\/])/.test(path) ? join(workspace.home, path.slice(1)) : resolve(base, path);
+}

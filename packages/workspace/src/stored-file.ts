@@ -1,0 +1,47 @@
+import { errorMessage, isRecord, SaddleryError } from "@saddlery/contracts";
+import { readText } from "./read.js";
+import { editFile } from "./write.js";
+
+const VERSION = 1;
+const MAX_BYTES = 64 * 1024 * 1024;
+
+/** The content of one of Saddlery's own JSON files. */
+export type StoredData = Record<string, unknown>;
+
+function parse(path: string, text: string | undefined): StoredData {
+  if (!text?.trim()) return { version: VERSION };
+  let data: unknown;
+  try {
+    data = JSON.parse(text);
+  } catch (error) {
+    // The parser's message can quote the file, which may hold secrets.
+    const position = /position (\d+)/.exec(errorMessage(error))?.[1];
+    const where = position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : "";
+    throw new SaddleryError("store-damaged", `${path} is not valid JSON${where}. Mend it or delete it.`);
+  }
+  if (!isRecord(data))
+    throw new SaddleryError("store-damaged", `${path} must hold a JSON object. Mend it or delete it.`);
+  if (Number(data.version) > VERSION) {
+    throw new SaddleryError(
+      "store-too-new",
+      `${path} has format version ${data.version}, and this release reads ${VERSION}. Upgrade Saddlery.`,
+    );
+  }
+  return { version: VERSION, ...data };
+}
+
+/** Reads one of Saddlery's own files. A missing one is empty; a damaged or newer one throws. */
+export function readStoredFile(path: string): StoredData {
+  return parse(path, readText(path, { maxBytes: MAX_BYTES }));
+}
+
+/** Changes one of Saddlery's own files, which only its owner can read. Never overwrites a damaged or newer one. */
+export async function editStoredFile(
+  path: string,
+  change: (data: StoredData) => StoredData | Promise<StoredData>,
+): Promise<void> {
+  await editFile(path, async (text) => `${JSON.stringify(await change(parse(path, text)), null, 2)}\n`, {
+    mode: 0o600,
+    maxBytes: MAX_BYTES,
+  });
+}

@@ -1,0 +1,130 @@
+import {
+  closeSync,
+  existsSync,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
+import { errorMessage, SaddleryError } from "@saddlery/contracts";
+import { type LockOptions, withLock } from "./lock.js";
+import { realPath } from "./paths.js";
+import { decodeText, detectEncoding, readBytes } from "./read.js";
+
+const MAX_ATTEMPTS = 5;
+
+/** The permissions of a written file. An existing file keeps its own unless `mode` is given. */
+export interface WriteOptions {
+  /** Always set this mode. */
+  mode?: number;
+  /** The mode of a file that did not exist. Default: as the umask says. */
+  newFileMode?: number;
+}
+
+function writeTarget(path: string): string {
+  const target = realPath(path);
+  if (!existsSync(target) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    throw new SaddleryError(
+      "link-broken",
+      `${path} links to ${target}, which does not exist. Mend or remove the link.`,
+    );
+  }
+  return target;
+}
+
+/** Returns false, and changes nothing, if `isCurrent` says no just before the rename. */
+function replace(
+  target: string,
+  content: string | Uint8Array,
+  options: WriteOptions,
+  isCurrent = (): boolean => true,
+): boolean {
+  const old = statSync(target, { throwIfNoEntry: false });
+  // A rename would get past the read-only flag that someone set on purpose.
+  if (old && !(old.mode & 0o222)) {
+    throw new SaddleryError("file-read-only", `${target} is read-only. Make it writable, then try again.`);
+  }
+  const mode = options.mode ?? (old ? old.mode & 0o777 : options.newFileMode);
+  const draft = `${target}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+  try {
+    mkdirSync(dirname(target), { recursive: true });
+    const descriptor = openSync(draft, "wx", mode);
+    try {
+      if (mode !== undefined) fchmodSync(descriptor, mode);
+      if (old && process.getuid?.() === 0) fchownSync(descriptor, old.uid, old.gid);
+      writeFileSync(descriptor, content);
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+    if (!isCurrent()) return false;
+    renameSync(draft, target);
+    return true;
+  } catch (cause) {
+    throw new SaddleryError("file-unwritable", `Cannot write ${target}: ${errorMessage(cause)}.`, { cause });
+  } finally {
+    if (existsSync(draft)) rmSync(draft);
+  }
+}
+
+/** Replaces a file so that a reader sees all of the old or all of the new. A link stays a link. */
+export function writeAtomically(
+  path: string,
+  content: string | Uint8Array,
+  options: WriteOptions = {},
+): void {
+  replace(writeTarget(path), content, options);
+}
+
+/** Encodes text the way `original` was, byte-order mark included. */
+function encodeLike(original: Uint8Array, text: string, path: string): Uint8Array {
+  const encoding = detectEncoding(original);
+  if (encoding !== "windows-1252") {
+    const marked = [0xef, 0xfe, 0xff].includes(original[0] ?? 0) ? `\uFEFF${text}` : text;
+    const bytes = Buffer.from(marked, encoding === "utf-8" ? "utf8" : "utf16le");
+    return encoding === "utf-16be" ? bytes.swap16() : bytes;
+  }
+  const alphabet = decodeText(Uint8Array.from({ length: 256 }, (_, byte) => byte));
+  return Uint8Array.from([...text], (character) => {
+    if (alphabet.includes(character)) return alphabet.indexOf(character);
+    throw new SaddleryError(
+      "file-unwritable",
+      `${path} is in Windows-1252, which has no "${character}". Save it as UTF-8 first.`,
+    );
+  });
+}
+
+/**
+ * Changes a text file under a lock, atomically, keeping its encoding, mode and any link to it.
+ * `change` gets undefined for a missing file and returns undefined to leave the file alone. It runs
+ * again if a program that ignores our lock writes meanwhile. Resolves with whether anything was written.
+ */
+export async function editFile(
+  path: string,
+  change: (text: string | undefined) => string | undefined | Promise<string | undefined>,
+  options: WriteOptions & LockOptions & { maxBytes?: number } = {},
+): Promise<boolean> {
+  const target = writeTarget(path);
+  const attempt = async (attemptsLeft: number): Promise<boolean> => {
+    const before = readBytes(target, options);
+    const text = before && decodeText(before);
+    const changed = await change(text);
+    if (changed === undefined || changed === text) return false;
+    const isCurrent = (): boolean => {
+      const now = readBytes(target, options);
+      return before && now ? Buffer.compare(before, now) === 0 : before === now;
+    };
+    if (replace(target, before ? encodeLike(before, changed, target) : changed, options, isCurrent))
+      return true;
+    if (attemptsLeft > 1) return attempt(attemptsLeft - 1);
+    throw new SaddleryError("file-busy", `Another program keeps changing ${path}. Close it, then try again.`);
+  };
+  return withLock(target, () => attempt(MAX_ATTEMPTS), options);
+}

@@ -1,0 +1,67 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import type { Diagnostic, ToolResult, Workspace } from "@saddlery/contracts";
+import { onTestFinished } from "vitest";
+
+/** Paths to contents. A path that ends in a slash is a folder. */
+export type Files = Record<string, string | Uint8Array | { link: string }>;
+
+export function write(root: string, files: Files): void {
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(root, name);
+    mkdirSync(name.endsWith("/") ? path : dirname(path), { recursive: true });
+    if (typeof content === "object" && "link" in content) symlinkSync(content.link, path);
+    else if (!name.endsWith("/")) writeFileSync(path, content);
+  }
+}
+
+/** A temporary folder that is removed after the test. */
+export function tree(files: Files = {}): string {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "saddlery-")));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  write(root, files);
+  return root;
+}
+
+export interface Sandbox {
+  root: string;
+  workspace: Workspace;
+  /** The absolute form of a path below `root`. */
+  at(path: string): string;
+}
+
+/** A git project in `repo/` beside a home folder in `home/`. */
+export function sandbox(files: Files = {}, cwd = "repo", env: Record<string, string> = {}): Sandbox {
+  const root = tree({ "repo/.git/": "", "home/": "", [`${cwd}/`]: "", ...files });
+  const home = join(root, "home");
+  return {
+    root,
+    workspace: { cwd: join(root, cwd), home, env: { PATH: process.env.PATH, HOME: home, ...env } },
+    at: (path) => join(root, path),
+  };
+}
+
+export function skillFile(name: string, body = "Body", header = ""): string {
+  return `---\nname: ${name}\ndescription: About ${name}\n${header && `${header}\n`}---\n${body}`;
+}
+
+export function codes(diagnostics: readonly Diagnostic[] = []): string[] {
+  return diagnostics.map(({ code }) => code);
+}
+
+export function textOf(result: ToolResult): string {
+  return result.content.map((part) => (part.type === "text" ? part.text : `<${part.type}>`)).join("\n");
+}
+
+/** The same text as editors and systems save it. Its only non-ASCII characters may be é, “ and ”. */
+export function savedForms(text: string): Record<string, Uint8Array> {
+  const utf16 = (): Buffer => Buffer.from(`\uFEFF${text}`, "utf16le");
+  return {
+    bom: Buffer.from(`\uFEFF${text}`),
+    crlf: Buffer.from(text.replaceAll("\n", "\r\n")),
+    "utf-16le": utf16(),
+    "utf-16be": utf16().swap16(),
+    "windows-1252": Buffer.from(text.replaceAll("“", "\x93").replaceAll("”", "\x94"), "latin1"),
+  };
+}

@@ -1,0 +1,2 @@
+export * from "./files.js";
+export * from "./processes.js";

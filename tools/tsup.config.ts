@@ -1,0 +1,17 @@
+import { readFileSync } from "node:fs";
+import { defineConfig } from "tsup";
+import type { Manifest } from "./packages.js";
+
+// Runs in each package's folder. Every dist/<name>.js in its manifest is built from src/<name>.ts.
+const manifest: Manifest = JSON.parse(readFileSync("package.json", "utf8"));
+const outputs: string[] = Object.values({ ...manifest.exports, ...manifest.bin });
+
+export default defineConfig({
+  entry: outputs.map((output) => output.replace(/^\.\/dist\/(.*)\.js$/, "src/$1.ts")),
+  format: "esm",
+  target: "node20",
+  tsconfig: "../../tsconfig.base.json",
+  removeNodeProtocol: false,
+  clean: true,
+  silent: true,
+});

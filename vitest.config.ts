@@ -1,0 +1,22 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const root: string = fileURLToPath(new URL(".", import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    // Tests run against sources, so they need no build.
+    alias: [
+      { find: /^@saddlery\/([^/]+)$/, replacement: `${root}packages/$1/src/index.ts` },
+      { find: /^@saddlery\/([^/]+)\/(.+)$/, replacement: `${root}packages/$1/src/$2.ts` },
+      { find: "#testing", replacement: `${root}tools/testing/index.ts` },
+    ],
+  },
+  test: {
+    include: ["{packages,examples,tools}/**/*.test.ts"],
+    setupFiles: ["tools/testing/setup.ts"],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { requireAssertions: true, poll: { timeout: 15_000, interval: 20 } },
+  },
+});
