@@ -15,6 +15,7 @@ export default defineConfig({
   test: {
     include: ["{packages,examples,tools}/**/*.test.ts"],
     setupFiles: ["tools/testing/setup.ts"],
+    reporters: ["dot"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 15_000, interval: 20 } },

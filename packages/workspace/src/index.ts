@@ -4,4 +4,5 @@ export { expandPath, isInside, realPath } from "./paths.js";
 export { decodeText, readBytes, readText, systemCode } from "./read.js";
 export { editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";
 export { type Approval, openTrustStore, type TrustStore } from "./trust.js";
+export { type WatchOptions, watchFolders } from "./watch.js";
 export { editFile, type WriteOptions, writeAtomically } from "./write.js";

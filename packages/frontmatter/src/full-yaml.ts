@@ -1,0 +1,158 @@
+import { parseStrictYaml } from "./strict-yaml.js";
+import type { Header, HeaderValue, Report } from "./types.js";
+
+/** A field's own line and the lines that continue it. */
+interface Entry {
+  key: string;
+  /** What follows the colon on the first line. */
+  head: string;
+  tail: string[];
+  index: number;
+  source: string;
+}
+
+const ENTRY = /^(["']?)([\p{L}_][\p{L}\p{N}_./-]*)\1[ \t]*(?::(?!\/\/)|：)[ \t]*(.*)$/su;
+const BLOCK_MARKER = /^[|>][-+\d]{0,2}(?:\s+|$)/;
+const MAX_REPAIR_DEPTH = 8;
+
+const isContent = (line: string): boolean => line.trim() !== "" && !line.trimStart().startsWith("#");
+
+function dedent(lines: string[]): string[] {
+  const indent = Math.max(0, lines.find(isContent)?.search(/\S/) ?? 0);
+  return lines.map((line) => line.slice(Math.min(indent, Math.max(0, line.search(/\S/)))));
+}
+
+/** Whether a quoted value that `entry` leaves open is closed on a later line, so that `rest[0]` is part of it. */
+function continuesQuote(entry: Entry, rest: string[]): boolean {
+  const quote = entry.head[0] ?? "";
+  if (quote !== '"' && quote !== "'") return false;
+  const count = (text: string): number => text.replace(/\\./g, "").split(quote).length - 1;
+  if (count([entry.head, ...entry.tail].join("")) % 2 === 0) return false;
+  const closing = rest.find((line) => count(line) > 0);
+  return closing !== undefined && count(closing) % 2 === 1 && closing.trimEnd().endsWith(quote);
+}
+
+function splitEntries(lines: string[], report?: Report): Entry[] {
+  const entries: Entry[] = [];
+  lines.forEach((line, index) => {
+    const current = entries.at(-1);
+    const [, , key, head = ""] = ENTRY.exec(line) ?? [];
+    if (key !== undefined && !(current && continuesQuote(current, lines.slice(index)))) {
+      entries.push({ key, head: head.trimEnd(), tail: [], index, source: line });
+    } else if (current) {
+      current.tail.push(line);
+      current.source += `\n${line}`;
+    } else if (isContent(line)) report?.(index, `"${line.trim()}" is not a field, and was ignored.`);
+  });
+  return entries;
+}
+
+/** The text that a person meant by a value that is not YAML. */
+function literalText({ head, tail }: Pick<Entry, "head" | "tail">): string {
+  const lines = [head.replace(BLOCK_MARKER, ""), ...tail.filter((line) => !line.startsWith("#"))];
+  const joined = lines
+    .map((line) => line.trim())
+    .join("\n")
+    .trim();
+  const text = /^\|/.test(head) ? joined : joined.replace(/\n(\n*)/g, (_, blanks: string) => blanks || " ");
+  const quote = text[0] ?? "";
+  if (quote !== '"' && quote !== "'") return text;
+  const closed = text.length > 1 && text.endsWith(quote);
+  // In `"Fast" mode`, the quotes are part of the sentence.
+  if (!closed && text.includes(quote, 1)) return text;
+  const inner = text.slice(1, closed ? -1 : undefined);
+  return quote === '"' ? inner.replaceAll('\\"', '"') : inner.replaceAll("''", "'");
+}
+
+function repairList(lines: string[]): HeaderValue[] {
+  return `\n${lines.join("\n")}`
+    .split(/\n- /)
+    .slice(1)
+    .map((item) => {
+      const [head = "", ...tail] = item.split("\n");
+      const parsed = parseStrictYaml(`list:\n- ${item}`);
+      const value =
+        parsed && Object.keys(parsed).length === 1 && Array.isArray(parsed.list) ? parsed.list[0] : undefined;
+      return value ?? literalText({ head, tail });
+    });
+}
+
+function repairValue(entry: Entry, textFields: readonly string[], depth: number): HeaderValue {
+  const mended = parseStrictYaml([`value: ${entry.head}`, ...entry.tail].join("\n"));
+  if (mended && Object.keys(mended).length === 1) return mended.value ?? null;
+  if (textFields.includes(entry.key)) return literalText(entry);
+  if (entry.head === "" && depth < MAX_REPAIR_DEPTH) {
+    const block = dedent(entry.tail);
+    const first = block.find(isContent) ?? "";
+    if (first.startsWith("- ")) return repairList(block);
+    if (ENTRY.test(first)) return repairMap(block, [], () => {}, depth + 1);
+  }
+  const text = literalText(entry);
+  const [, items] = /^\[([^[\]]*)\]?$/.exec(text) ?? [];
+  return (
+    items
+      ?.split(",")
+      .map((head) => literalText({ head, tail: [] }))
+      .filter(Boolean) ?? text
+  );
+}
+
+/** Reads field by field, so that one mistake costs no other field its meaning. */
+function repairMap(lines: string[], textFields: readonly string[], report: Report, depth = 0): Header {
+  const fields = new Map<string, HeaderValue>();
+  for (const entry of splitEntries(lines, report)) {
+    const { key, index } = entry;
+    if (fields.has(key)) report(index, `"${key}" is given twice; the last one counts.`);
+    const parsed = parseStrictYaml(entry.source);
+    const isValid = parsed !== undefined && Object.hasOwn(parsed, key) && Object.keys(parsed).length === 1;
+    if (!isValid)
+      report(
+        index,
+        `"${key}" is not valid YAML, and was read as written. Other tools may skip this file: quote the value.`,
+      );
+    fields.set(key, isValid ? (parsed[key] ?? null) : repairValue(entry, textFields, depth));
+  }
+  return Object.fromEntries(fields);
+}
+
+/** Parses a header's lines strictly, and mends them only if that fails. */
+export function parseFullYaml(
+  lines: string[],
+  textFields: readonly string[],
+  repaired: Report,
+  cut: Report,
+): Header {
+  const tidy = dedent(
+    lines.map((line) =>
+      line.replace(/^[\t\u00a0 ]+/, (lead) => lead.replace(/\t/g, "  ").replace(/\u00a0/g, " ")),
+    ),
+  );
+  let header = parseStrictYaml(lines.join("\n"));
+  if (!header) {
+    let reported = false;
+    header = repairMap(tidy, textFields, (index, problem) => {
+      reported = true;
+      repaired(index, problem);
+    });
+    if (!reported)
+      repaired(0, "The header is not valid YAML, and was read field by field. Indent with spaces.");
+  }
+  for (const entry of splitEntries(tidy)) {
+    if (!textFields.includes(entry.key) || !Object.hasOwn(header, entry.key)) continue;
+    const value = header[entry.key];
+    const source = [entry.head, ...entry.tail.filter((line) => !line.startsWith("#"))].join("\n").trim();
+    // YAML sees structure in `[city]`, `! Careful` or an indented `Use when: asked`. Its author saw text.
+    const isStructure = typeof value === "object" && value !== null && !source.startsWith("- ");
+    if (isStructure || /^(!|&\S+ )/.test(source)) header[entry.key] = literalText(entry);
+    else if (!/^["'|>]/.test(source)) {
+      const tail = /(?:^|\s)(#.*)/.exec(source)?.[1];
+      if (tail && !String(value).includes(tail)) {
+        cut(
+          entry.index,
+          `YAML takes "${tail}" for a comment, so it is not part of "${entry.key}". Quote the value to keep it.`,
+        );
+      }
+    }
+  }
+  return header;
+}

@@ -1,0 +1,49 @@
+import type { Diagnostic } from "@saddlery/contracts";
+import type { InlineSkill } from "./inline.js";
+import type { CatalogSkill, RefusedSkill, SkillSource } from "./skill.js";
+
+/** What a catalog is made of. */
+export interface CatalogOptions {
+  /** Highest precedence first. Those that can be subscribed to are followed until `close()`. */
+  sources: SkillSource[];
+  /** How long one source may take to load before it is left out. Default: 30,000. */
+  timeoutMs?: number;
+  /** Cancels the first load. */
+  signal?: AbortSignal;
+}
+
+/** What a view keeps of its catalog. */
+export interface CatalogViewOptions {
+  /** Absent: every skill. Empty: none. */
+  allow?: readonly string[];
+}
+
+/** Skills by name, with their precedence settled. */
+export interface Catalog {
+  /** The winners, by name. The array stays the same until something changes. */
+  list(): readonly CatalogSkill[];
+  /** A skill by its name, or else by an alias. */
+  get(name: string): CatalogSkill | undefined;
+  /** The skills of that name that lost, highest precedence first. */
+  shadowed(name: string): CatalogSkill[];
+  /** Whether a skill exists, but an allowlist keeps it out of this view. */
+  isWithheld(name: string): boolean;
+  /** What was meant as a skill and could not be loaded. */
+  readonly refused: readonly RefusedSkill[];
+  readonly diagnostics: readonly Diagnostic[];
+  /** Loads every source again. */
+  refresh(options?: { signal?: AbortSignal }): Promise<void>;
+  /** Calls `onChange` after each change. Returns a function that stops it. */
+  subscribe(onChange: () => void): () => void;
+  /** Makes `alias` another name for the skill `target`. Real names win. Throws if it names another already. */
+  registerAlias(alias: string, target: string): void;
+  /** Adds an inline skill, which shadows any other of its name. */
+  addSkill(skill: InlineSkill): void;
+  /** Removes a skill that `addSkill` put here, which restores what it shadowed. False for any other. */
+  removeSkill(name: string): boolean;
+  skillNames(): string[];
+  /** A catalog that follows this one, with an allowlist, aliases and added skills of its own. */
+  view(options?: CatalogViewOptions): Catalog;
+  /** Stops following the sources. */
+  close(): void;
+}

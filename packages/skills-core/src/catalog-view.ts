@@ -1,0 +1,138 @@
+import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
+import type { Catalog, CatalogViewOptions } from "./catalog-types.js";
+import { toSkill } from "./inline.js";
+import { withOrigin } from "./load-source.js";
+import { byName, type Snapshot, shadowNotice } from "./precedence.js";
+import type { CatalogSkill } from "./skill.js";
+
+/** What a view stands on: the loaded sources, or another view. */
+interface Parent extends Pick<Catalog, "refresh" | "subscribe" | "close" | "isWithheld"> {
+  snapshot(): Snapshot;
+  aliasTarget(alias: string): string | undefined;
+}
+
+const normal = (name: string): string => name.trim().normalize("NFC");
+
+function lookUp(snapshot: Snapshot, name: string, target: string | undefined): CatalogSkill | undefined {
+  return (
+    snapshot.winners.get(name) ??
+    (target === undefined
+      ? snapshot.list.find(({ aliases }) => aliases?.includes(name))
+      : snapshot.winners.get(target))
+  );
+}
+
+function layer(
+  base: Snapshot,
+  allowed: Map<string, CatalogSkill | undefined> | undefined,
+  added: CatalogSkill[],
+): Snapshot {
+  if (!allowed && added.length === 0) return base;
+  const kept = allowed ? [...allowed.values()].flatMap((skill) => skill ?? []) : base.list;
+  const winners = new Map(kept.map((skill) => [skill.name, skill]));
+  const losers = new Map([...base.losers].filter(([name]) => winners.has(name)));
+  const diagnostics: Diagnostic[] = [...base.diagnostics];
+  for (const [name, skill] of allowed ?? []) {
+    if (skill || added.some((item) => item.name === name)) continue;
+    diagnostics.push({
+      code: "skill-not-found",
+      severity: "warning",
+      message: `The allowlist names "${name}", but there is no such skill.`,
+    });
+  }
+  for (const skill of added) {
+    const previous = winners.get(skill.name);
+    winners.set(skill.name, skill);
+    if (!previous) continue;
+    losers.set(skill.name, [previous, ...(losers.get(skill.name) ?? [])]);
+    diagnostics.push(shadowNotice(skill, previous, false));
+  }
+  return { list: [...winners.values()].sort(byName), winners, losers, diagnostics, refused: base.refused };
+}
+
+/** A view is worked out when read, and its parent holds on to it only while it has subscribers. */
+export function createView(parent: Parent, { allow }: CatalogViewOptions = {}): Catalog {
+  const added = new Map<string, CatalogSkill>();
+  const aliases = new Map<string, string>();
+  const subscriptions = new Map<() => void, () => void>();
+  let memo: { base: Snapshot; own: Snapshot } | undefined;
+
+  const aliasTarget = (alias: string): string | undefined => aliases.get(alias) ?? parent.aliasTarget(alias);
+  const find = (within: Snapshot, name: string): CatalogSkill | undefined =>
+    lookUp(within, normal(name), aliasTarget(normal(name)));
+  const snapshot = (): Snapshot => {
+    const base = parent.snapshot();
+    if (memo?.base !== base) {
+      const allowed = allow && new Map(allow.map((name) => [name, find(base, name)]));
+      memo = { base, own: layer(base, allowed, [...added.values()]) };
+    }
+    return memo.own;
+  };
+  const changed = (): void => {
+    memo = undefined;
+    for (const listener of [...subscriptions.keys()]) listener();
+  };
+
+  const catalog: Catalog = {
+    list: () => snapshot().list,
+    get: (name) => find(snapshot(), name),
+    shadowed: (name) => [...(snapshot().losers.get(catalog.get(name)?.name ?? "") ?? [])],
+    isWithheld: (name) =>
+      !catalog.get(name) && (find(parent.snapshot(), name) !== undefined || parent.isWithheld(name)),
+    get refused() {
+      return snapshot().refused;
+    },
+    get diagnostics() {
+      return snapshot().diagnostics;
+    },
+    refresh: parent.refresh,
+    subscribe(onChange) {
+      const listener = (): void => onChange();
+      subscriptions.set(listener, parent.subscribe(listener));
+      return () => {
+        subscriptions.get(listener)?.();
+        subscriptions.delete(listener);
+      };
+    },
+    registerAlias(alias, target) {
+      const existing = aliases.get(normal(alias));
+      if (existing !== undefined && existing !== normal(target)) {
+        throw new SaddleryError(
+          "alias-taken",
+          `"${alias}" is already an alias of "${existing}". Choose another.`,
+        );
+      }
+      aliases.set(normal(alias), normal(target));
+      changed();
+    },
+    addSkill(inline) {
+      const skill = withOrigin(toSkill(inline), { source: "inline", scope: "inline" });
+      added.set(skill.name, skill);
+      changed();
+    },
+    removeSkill(name) {
+      const removed = added.delete(normal(name));
+      if (removed) changed();
+      return removed;
+    },
+    skillNames: () => snapshot().list.map(({ name }) => name),
+    view: (options) =>
+      createView(
+        {
+          snapshot,
+          aliasTarget,
+          isWithheld: catalog.isWithheld,
+          refresh: parent.refresh,
+          subscribe: catalog.subscribe,
+          close: () => {},
+        },
+        options,
+      ),
+    close() {
+      for (const stop of subscriptions.values()) stop();
+      subscriptions.clear();
+      parent.close();
+    },
+  };
+  return catalog;
+}

@@ -1,0 +1,37 @@
+import { compareText, SaddleryError } from "@saddlery/contracts";
+import { firstParagraph } from "./first-paragraph.js";
+import type { Skill, SkillFields, SkillSource } from "./skill.js";
+
+/** A skill given in code. */
+export interface InlineSkill extends SkillFields {
+  name: string;
+  /** The body. */
+  content: string;
+  /** Default: the first paragraph of `content`. */
+  description?: string;
+}
+
+export function toSkill({ name, content, description, ...fields }: InlineSkill): Skill {
+  if (typeof name !== "string" || !name.trim() || typeof content !== "string") {
+    throw new SaddleryError(
+      "skill-invalid",
+      `An inline skill needs a name that is not blank, and text as its content; got the name ${JSON.stringify(name)}.`,
+    );
+  }
+  return {
+    ...fields,
+    name: name.trim(),
+    description: description ?? firstParagraph(content) ?? "",
+    body: async () => content,
+  };
+}
+
+/** A source of skills given in code. A host's built-in skills take the scope `bundled`. */
+export function inlineSkills(
+  skills: InlineSkill[],
+  options: Pick<Partial<SkillSource>, "name" | "scope" | "convention"> = {},
+): SkillSource {
+  const loaded = skills.map(toSkill).sort((a, b) => compareText(a.name, b.name));
+  const { scope = "inline", name = scope, convention } = options;
+  return { name, scope, convention, load: async () => ({ skills: [...loaded] }) };
+}

@@ -1,0 +1,95 @@
+import { type Diagnostic, errorMessage } from "@saddlery/contracts";
+import type { CatalogSkill, LoadedSkills, RefusedSkill, Skill, SkillOrigin, SkillSource } from "./skill.js";
+
+/** One source's contribution, checked and stamped with its origin. */
+export interface SourceResult {
+  skills: CatalogSkill[];
+  diagnostics: Diagnostic[];
+  refused: RefusedSkill[];
+}
+
+/** Why a value is not a skill, if it is not. */
+export function shapeFault(skill: Partial<Skill> | null | undefined): string | undefined {
+  if (typeof skill?.name !== "string" || !skill.name.trim()) return "a skill has no name";
+  if (typeof skill.description !== "string") return `the description of "${skill.name}" is not a string`;
+  return typeof skill.body === "function" ? undefined : `the body of "${skill.name}" is not a function`;
+}
+
+export function withOrigin(skill: Skill, origin: SkillOrigin): CatalogSkill {
+  const name = skill.name.normalize("NFC");
+  if (Object.hasOwn(skill, "body")) return { ...skill, name, origin };
+  // A class instance would lose its methods in a plain copy.
+  const { description, body, files, readFile } = skill;
+  return {
+    ...skill,
+    name,
+    description,
+    origin,
+    body: body.bind(skill),
+    files: files?.bind(skill),
+    readFile: readFile?.bind(skill),
+  };
+}
+
+async function loadInTime(
+  source: SkillSource,
+  timeoutMs: number,
+  outer?: AbortSignal,
+): Promise<LoadedSkills> {
+  const limit = new AbortController();
+  const abort = (): void => limit.abort(outer?.reason);
+  const timer = setTimeout(
+    () => limit.abort(new Error(`it took over ${timeoutMs} ms (timeoutMs)`)),
+    timeoutMs,
+  );
+  outer?.addEventListener("abort", abort);
+  try {
+    return await new Promise((resolve, reject) => {
+      limit.signal.addEventListener("abort", () => reject(limit.signal.reason));
+      Promise.resolve(source.load({ signal: limit.signal })).then(resolve, reject);
+    });
+  } finally {
+    clearTimeout(timer);
+    outer?.removeEventListener("abort", abort);
+  }
+}
+
+/** Loads a source that may throw, hang or return nonsense. Rejects only if `signal` aborts. */
+export async function loadSource(
+  source: SkillSource,
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<SourceResult> {
+  signal?.throwIfAborted();
+  const { name, scope = "custom", convention, owner } = source;
+  const origin: SkillOrigin = {
+    source: name,
+    scope,
+    ...(convention && { convention }),
+    ...(owner && { owner }),
+  };
+  try {
+    const loaded = await loadInTime(source, timeoutMs, signal);
+    if (!Array.isArray(loaded?.skills)) throw new Error("load() must resolve with { skills: [...] }");
+    const result: SourceResult = {
+      skills: [],
+      diagnostics: [...(loaded.diagnostics ?? [])],
+      refused: loaded.refused ?? [],
+    };
+    for (const skill of loaded.skills) {
+      const fault = shapeFault(skill);
+      if (fault)
+        result.diagnostics.push({
+          code: "skill-invalid",
+          severity: "error",
+          message: `In the source "${name}", ${fault}.`,
+        });
+      else result.skills.push(withOrigin(skill, origin));
+    }
+    return result;
+  } catch (error) {
+    signal?.throwIfAborted();
+    const message = `The source "${name}" gave no skills: ${errorMessage(error)}`;
+    return { skills: [], refused: [], diagnostics: [{ code: "source-failed", severity: "error", message }] };
+  }
+}

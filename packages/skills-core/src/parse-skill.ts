@@ -1,0 +1,106 @@
+import type { Diagnostic } from "@saddlery/contracts";
+import { parseFrontmatter } from "@saddlery/frontmatter";
+import { readFields, TEXT_KEYS } from "./fields.js";
+import { firstParagraph } from "./first-paragraph.js";
+import { type Breach, kebabCaseBreaches, lenientBreaches, standardBreaches } from "./rules.js";
+import type { Skill } from "./skill.js";
+
+/**
+ * `lenient` loads what was plainly meant, and warns. `kebab-case` demands a description and a kebab-case
+ * name equal to the folder's. `standard` demands all of the Agent Skills standard.
+ */
+export type SkillRules = "lenient" | "kebab-case" | "standard";
+
+/** How to read a skill's text. */
+export interface ParseSkillOptions {
+  /** Named in diagnostics. Its folder, or a flat file's own name, names a skill whose header does not. */
+  path?: string;
+  /** The name of a skill whose header has none, in place of the one from `path`. */
+  name?: string;
+  /** Default: `lenient`. */
+  rules?: SkillRules;
+  /** Default: 64 KiB. */
+  maxHeaderBytes?: number;
+}
+
+/** A skill, or an error among the diagnostics that says why there is none. */
+export interface ParsedSkill {
+  skill?: Skill;
+  diagnostics: Diagnostic[];
+}
+
+const PLACE = /([^\\/]+)[\\/]skill\.md$|(?:^|[\\/])(?!skill\.md$)([^\\/]+?)(?:\.md)?$/i;
+
+function nameFromPath(path: string | undefined): string | undefined {
+  const match = PLACE.exec(path ?? "");
+  return match?.[1] ?? match?.[2];
+}
+
+/** Reads the text of a SKILL.md. Never rejects. */
+export async function parseSkill(text: string, options: ParseSkillOptions = {}): Promise<ParsedSkill> {
+  const { path, rules = "lenient", maxHeaderBytes } = options;
+  const { header, body, bodyLine, lineOf, diagnostics } = await parseFrontmatter(text, {
+    path,
+    maxHeaderBytes,
+    textFields: TEXT_KEYS,
+  });
+  const report = (severity: Diagnostic["severity"], { code, field, message }: Breach): void => {
+    const line = field === undefined ? undefined : lineOf(field);
+    diagnostics.push({
+      code,
+      severity,
+      message,
+      ...(path !== undefined && { path }),
+      ...(line !== undefined && { line }),
+    });
+  };
+  const isRefused = (): boolean => diagnostics.some(({ severity }) => severity === "error");
+
+  if (text.includes("\0")) {
+    report("error", {
+      code: "skill-not-text",
+      message: "This is binary data, or UTF-16 that was not decoded. Save it as UTF-8 text.",
+    });
+  } else if (!header && body.trim() === "")
+    report("error", { code: "skill-empty", message: "The file is empty." });
+  if (isRefused()) return { diagnostics };
+
+  const fields = readFields(header ?? {}, (field) =>
+    report("warning", {
+      code: "skill-field-ignored",
+      field,
+      message: `"${field}" is repeated or has a value that it cannot take, so it has no effect.`,
+    }),
+  );
+  const placeName = (): string | undefined => (options.name ?? nameFromPath(path))?.normalize("NFC");
+  const candidate = { header, name: fields.name, description: fields.description };
+  if (rules === "lenient") for (const breach of lenientBreaches(candidate)) report("warning", breach);
+  else {
+    if (rules === "standard")
+      for (const item of diagnostics) if (item.code === "header-repaired") item.severity = "error";
+    const check = rules === "standard" ? standardBreaches : kebabCaseBreaches;
+    for (const breach of check({ ...candidate, folderName: placeName() })) report("error", breach);
+  }
+  if (isRefused()) return { diagnostics };
+
+  const name = fields.name?.replace(/\s+/g, " ") ?? placeName();
+  if (!name) {
+    report("error", {
+      code: "skill-name-missing",
+      message: "The header gives no name, and there is no path to take one from.",
+    });
+    return { diagnostics };
+  }
+  let { description } = fields;
+  if (description === undefined) {
+    description = firstParagraph(body) ?? "";
+    report("warning", {
+      code: "skill-description-missing",
+      message:
+        "There is no description, so the first paragraph stands in. Add one that says when to use the skill.",
+    });
+  }
+  const skill: Skill = Object.assign(fields, { name, description, bodyLine, body: async () => body });
+  if (path !== undefined) skill.path = path;
+  return { skill, diagnostics };
+}

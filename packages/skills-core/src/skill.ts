@@ -1,0 +1,131 @@
+import type { Diagnostic } from "@saddlery/contracts";
+import type { Header, HeaderValue } from "@saddlery/frontmatter";
+
+/** A named argument of a skill. */
+export interface SkillArgument {
+  name: string;
+  description?: string;
+  default?: string;
+}
+
+/** Commands that a skill asks for. Saddlery never runs them. */
+export interface SkillShell {
+  /** Become instructions for the agent. */
+  before?: string[];
+  after?: string[];
+  onError?: string[];
+  onComplete?: string[];
+  /** Claude Code's `shell: bash` or `shell: powershell`. */
+  program?: string;
+}
+
+/** The optional header fields, typed. `docs/header-fields.md` lists their spellings. */
+export interface SkillFields {
+  whenToUse?: string;
+  triggers?: string[];
+  tags?: string[];
+  arguments?: SkillArgument[];
+  argumentHint?: string;
+  /** Permission rules, such as `Bash(git add:*)`. Absent differs from empty. */
+  allowedTools?: string[];
+  disallowedTools?: string[];
+  /** The model of its sub-agent. Absent: the parent's. */
+  model?: string;
+  effort?: string;
+  /** `fork` runs the skill in a sub-agent. */
+  context?: "inline" | "fork";
+  /** The name of the sub-agent type that the skill also defines. */
+  agent?: string;
+  background?: boolean;
+  shell?: SkillShell;
+  /** As written, for the host. */
+  hooks?: HeaderValue;
+  /** False: people cannot invoke it as a command. */
+  userInvocable?: boolean;
+  /** True: the model neither sees it nor can activate it. */
+  disableModelInvocation?: boolean;
+  /** Globs of the files that the skill is for. */
+  paths?: string[];
+  /** The body is a minijinja template. */
+  template?: boolean;
+  /** The MCP servers that the skill needs. */
+  mcpServers?: string[];
+  kind?: "instruction" | "tool" | "persona";
+  license?: string;
+  compatibility?: string;
+  version?: string;
+  author?: string;
+  metadata?: Header;
+  /** Every field that is not typed above, or whose value did not fit its type, as written. */
+  extra?: Header;
+}
+
+/** Instructions that an agent can load on demand. */
+export interface Skill extends SkillFields {
+  name: string;
+  description: string;
+  /** Where the skill is, for people and for agents that read files. */
+  path?: string;
+  /** The folder that holds its scripts and references. */
+  folder?: string;
+  /** Skills with the same identity are one skill reached twice. For a file, its real path. */
+  identity?: string;
+  /** Further names that it answers to, unless a skill has them as its own. */
+  aliases?: string[];
+  /** The line of its file on which the body starts. */
+  bodyLine?: number;
+  /** The text below the header. */
+  body(): Promise<string>;
+  /** The paths of its other files, relative to `folder`. */
+  files?(): Promise<string[]>;
+  /** One of `files()`. Rejects for a path that leaves the folder. */
+  readFile?(path: string): Promise<Uint8Array>;
+}
+
+/** Who put a skill there. `project` is the one scope that a stranger may have written. */
+export type SkillScope = "inline" | "host" | "managed" | "project" | "user" | "bundled" | "custom";
+
+/** Where a skill came from. Its source sets this, and its file cannot. */
+export interface SkillOrigin {
+  /** The source's name. */
+  source: string;
+  scope: SkillScope;
+  /** The convention under which it was found, such as `all` or `mew`. */
+  convention?: string;
+  /** The tool whose folder it lies in, such as `claude` for `.claude/skills` under any convention. */
+  owner?: string;
+}
+
+/** A skill in a catalog. */
+export interface CatalogSkill extends Skill {
+  origin: SkillOrigin;
+}
+
+/** Something that was meant as a skill and could not be loaded. */
+export interface RefusedSkill {
+  name: string;
+  path?: string;
+  reason: string;
+}
+
+/** What a source found. */
+export interface LoadedSkills {
+  /** In a stable order. Of two with one name, the earlier wins. */
+  skills: Skill[];
+  diagnostics?: Diagnostic[];
+  /** Each of these also has an error among the diagnostics. */
+  refused?: RefusedSkill[];
+}
+
+/** A plugin that finds skills. */
+export interface SkillSource {
+  name: string;
+  /** Default: `custom`. */
+  scope?: SkillScope;
+  convention?: string;
+  owner?: string;
+  /** Reports a bad skill as a diagnostic and carries on. `signal` aborts when nobody waits any more. */
+  load(options?: { signal?: AbortSignal }): Promise<LoadedSkills>;
+  /** Calls `onChange` whenever `load()` may give something new. Returns a function that stops it. */
+  subscribe?(onChange: () => void): () => void;
+}

@@ -1,0 +1,144 @@
+import { basename, resolve } from "node:path";
+import type { Diagnostic } from "@saddlery/contracts";
+import type { LoadedSkills, SkillRules, SkillScope, SkillSource } from "@saddlery/skills-core";
+import { realPath, watchFolders } from "@saddlery/workspace";
+import { createHeadReader } from "./head.js";
+import { type FileOptions, loadFile } from "./load-file.js";
+import { nestedRoots } from "./nested-roots.js";
+import { type Found, type WalkOptions, walk } from "./walk.js";
+
+/** Reads are synchronous, for speed, so the event loop gets a turn after this many files. */
+const FILES_PER_TURN = 512;
+
+/** Limits on discovery. Passing one gives a diagnostic that names it. */
+export interface SkillLimits {
+  /** Default: 4 MiB. */
+  maxFileBytes?: number;
+  /** Default: 64 KiB. */
+  maxHeaderBytes?: number;
+  /** Folders below a root. Default: 6. */
+  maxDepth?: number;
+  /** Entries visited below a root. Default: 200,000. */
+  maxEntries?: number;
+}
+
+/** How a folder of skills is read. */
+export interface SkillDirectoryOptions extends SkillLimits {
+  /** The source's name. Default: the path. */
+  name?: string;
+  /** Default: `host`. Links in a `project` folder must lead to skill files. */
+  scope?: SkillScope;
+  convention?: string;
+  owner?: string;
+  /** Default: `lenient`. */
+  rules?: SkillRules;
+  /** Also load any `*.md` outside a skill's folder. */
+  flat?: boolean;
+  /** Ignore links that leave the folder. */
+  confined?: boolean;
+  /** Of two skills with one name, the later path wins. */
+  laterWins?: boolean;
+  /** Names directly in the folder to pass over. */
+  exclude?: string[];
+  /** Give the source a `subscribe`, so that a catalog follows changes. Never keeps the process alive. */
+  watch?: boolean;
+}
+
+/** What conventions can ask for besides. */
+export interface LocationOptions extends SkillDirectoryOptions {
+  /** The real path of the project. Default, in `project` scope: the folder itself. */
+  project?: string;
+  /** The path is a project, whose sub-folders are searched for `<one of these>/skills`. */
+  nested?: string[];
+  /** A skill also answers to its folder's place, such as `food:jam`. */
+  placeAliases?: boolean;
+}
+
+export function locationSource(path: string, options: LocationOptions): SkillSource {
+  const { name = path, scope = "host", convention, owner, rules = "lenient" } = options;
+  const { maxFileBytes = 4 * 1024 * 1024, maxHeaderBytes, maxDepth = 6, maxEntries = 200_000 } = options;
+
+  function* find(
+    hooks: Pick<WalkOptions, "report" | "onBarren" | "onFolder" | "readHead">,
+  ): Generator<Found> {
+    const { flat = false, confined = false, exclude = [], nested } = options;
+    const walkOptions: WalkOptions = { maxDepth, maxEntries, flat, confined, exclude, ...hooks };
+    for (const root of nested ? nestedRoots(path, nested, walkOptions) : [path])
+      yield* walk(root, walkOptions);
+  }
+
+  async function load({ signal }: { signal?: AbortSignal } = {}): Promise<LoadedSkills> {
+    const loaded: Required<LoadedSkills> = { skills: [], diagnostics: [], refused: [] };
+    const report = (diagnostic: Diagnostic): void => void loaded.diagnostics.push(diagnostic);
+    const onBarren = (folder: string): void => {
+      const message = "This folder has no SKILL.md.";
+      report({
+        code: "skill-file-missing",
+        severity: rules === "lenient" ? "info" : "error",
+        path: folder,
+        message,
+      });
+      if (rules !== "lenient") loaded.refused.push({ name: basename(folder), path: folder, reason: message });
+    };
+    const project = scope === "project" ? (options.project ?? realPath(path)) : undefined;
+    const fileOptions: FileOptions = {
+      rules,
+      maxFileBytes,
+      maxHeaderBytes,
+      project,
+      confinedTo: options.confined ? realPath(path) : undefined,
+    };
+    let count = 0;
+    for (const found of find({ report, onBarren, readHead: createHeadReader(maxFileBytes) })) {
+      if (count++ % FILES_PER_TURN === FILES_PER_TURN - 1) await new Promise(setImmediate);
+      signal?.throwIfAborted();
+      const { skill, diagnostics } = await loadFile(found, fileOptions);
+      for (const diagnostic of diagnostics) report(diagnostic);
+      if (skill) {
+        if (options.placeAliases && found.id !== skill.name) skill.aliases = [found.id];
+        loaded.skills.push(skill);
+      } else {
+        const reason = diagnostics
+          .flatMap(({ severity, message }) => (severity === "error" ? message : []))
+          .join(" ");
+        loaded.refused.push({
+          name: basename(found.folder ?? found.path, found.folder ? "" : ".md"),
+          path: found.path,
+          reason,
+        });
+      }
+    }
+    if (options.laterWins) loaded.skills.reverse();
+    return loaded;
+  }
+
+  if (!options.watch) return { name, scope, convention, owner, load };
+
+  const watchFaults = new Map<string, Diagnostic>();
+  return {
+    name,
+    scope,
+    convention,
+    owner,
+    async load(loadOptions) {
+      const loaded = await load(loadOptions);
+      return { ...loaded, diagnostics: [...(loaded.diagnostics ?? []), ...watchFaults.values()] };
+    },
+    subscribe: (onChange) =>
+      watchFolders({
+        discover(onFolder) {
+          watchFaults.clear();
+          Array.from(find({ onFolder, report: () => {}, onBarren: () => {}, readHead: () => undefined }));
+        },
+        // In the project at large, only a new or removed entry can bring skills.
+        isRelevant: (changed, event) => !options.nested || event === "rename" || /\.md$/i.test(changed),
+        onChange,
+        onFault: (fault) => watchFaults.set(fault.code, fault),
+      }),
+  };
+}
+
+/** A source of the skills in a folder: each `SKILL.md` below it. A missing folder is empty. */
+export function skillDirectory(path: string, options: SkillDirectoryOptions = {}): SkillSource {
+  return locationSource(resolve(path), options);
+}

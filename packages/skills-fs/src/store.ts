@@ -1,0 +1,177 @@
+import {
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { type Diagnostic, errorMessage, SaddleryError, type Workspace } from "@saddlery/contracts";
+import { parseSkill } from "@saddlery/skills-core";
+import {
+  expandPath,
+  findProject,
+  isInside,
+  readText,
+  realPath,
+  userFolders,
+  withLock,
+} from "@saddlery/workspace";
+import { filesIn } from "./skill-folder.js";
+import { isSkillFile, STAGING_PREFIX } from "./walk.js";
+
+/** Which store of imported skills is meant. */
+export interface SkillStoreTarget {
+  workspace: Workspace;
+  /** Default: `saddlery`. */
+  store?: "saddlery" | "a-society";
+  /** Default: `project`, which is all that A-Society has. */
+  scope?: "project" | "user";
+}
+
+/** How a skill is imported. */
+export interface ImportOptions {
+  /** Overwrite a stored skill of the same name. */
+  replace?: boolean;
+  /** Default: 5,000. */
+  maxFiles?: number;
+  /** Of all files together. Default: 128 MiB. */
+  maxBytes?: number;
+  signal?: AbortSignal;
+}
+
+/** The folder of a store. Throws if a project links it to somewhere outside itself. */
+export function skillStorePath({
+  workspace,
+  store = "saddlery",
+  scope = "project",
+}: SkillStoreTarget): string {
+  if (scope === "user") {
+    if (store === "a-society")
+      throw new SaddleryError("scope-unsupported", "A-Society has no user store. Use the project scope.");
+    return join(userFolders(workspace).config, "skills");
+  }
+  const { root } = findProject(workspace);
+  const path = join(root, `.${store}`, "skills");
+  if (!isInside(root, realPath(path))) {
+    throw new SaddleryError(
+      "path-outside",
+      `${path} leads outside the project, to ${realPath(path)}. Remove that link first.`,
+    );
+  }
+  return path;
+}
+
+function folderFor(store: string, name: string): string {
+  if (/^$|^\.|[\\/:*?"<>|\p{Cc}]|[. ]$/u.test(name)) {
+    throw new SaddleryError(
+      "skill-name-invalid",
+      `"${name}" cannot name a folder in the store. Use letters, digits and hyphens.`,
+    );
+  }
+  return join(store, name);
+}
+
+function listWithinLimits(folder: string, options: ImportOptions, diagnostics: Diagnostic[]): string[] {
+  const { maxFiles = 5000, maxBytes = 128 * 1024 * 1024 } = options;
+  const files: string[] = [];
+  let bytes = 0;
+  for (const file of filesIn(folder, [".git"], (diagnostic) => diagnostics.push(diagnostic))) {
+    bytes += statSync(join(folder, file)).size;
+    if (files.push(file) > maxFiles || bytes > maxBytes) {
+      const limit = bytes > maxBytes ? `${maxBytes} bytes (maxBytes)` : `${maxFiles} files (maxFiles)`;
+      throw new SaddleryError(
+        "skill-too-large",
+        `${folder} is over the limit of ${limit}. Trim it, or raise the limit.`,
+      );
+    }
+  }
+  return files;
+}
+
+async function validName(
+  folder: string,
+  files: string[],
+  target: SkillStoreTarget,
+  diagnostics: Diagnostic[],
+): Promise<string> {
+  const file = files.find(isSkillFile);
+  if (!file)
+    throw new SaddleryError(
+      "skill-file-missing",
+      `${folder} has no SKILL.md of its own. Give the folder that holds one.`,
+    );
+  const path = join(folder, file);
+  const text = readText(path) ?? "";
+  let parsed = await parseSkill(text, { path });
+  // The copy is named by its header, so the name of the folder that it comes from does not matter.
+  if (parsed.skill && target.store === "a-society")
+    parsed = await parseSkill(text, { path, name: parsed.skill.name, rules: "kebab-case" });
+  diagnostics.push(...parsed.diagnostics);
+  const errors = diagnostics.filter(({ severity }) => severity === "error").map(({ message }) => message);
+  if (!parsed.skill || errors.length > 0)
+    throw new SaddleryError("skill-invalid", `${path} cannot be imported. ${errors.join(" ")}`);
+  return parsed.skill.name;
+}
+
+/** Copies into a hidden folder and renames it, so that the store has all of the skill or none. */
+function install(folder: string, files: string[], destination: string): void {
+  const staging = mkdtempSync(join(dirname(destination), STAGING_PREFIX));
+  const [fresh, old] = [join(staging, "new"), join(staging, "old")];
+  try {
+    for (const file of files) {
+      const copy = join(fresh, isSkillFile(file) ? "SKILL.md" : file);
+      mkdirSync(dirname(copy), { recursive: true });
+      copyFileSync(join(folder, file), copy);
+    }
+    if (lstatSync(destination, { throwIfNoEntry: false })) renameSync(destination, old);
+    renameSync(fresh, destination);
+  } catch (cause) {
+    if (existsSync(old)) renameSync(old, destination);
+    throw new SaddleryError("file-unwritable", `Nothing was imported: ${errorMessage(cause)}.`, { cause });
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+/** Copies a skill's folder into a store, under the name in its header. The diagnostics say what was left out. */
+export async function importSkill(
+  target: SkillStoreTarget,
+  source: string,
+  options: ImportOptions = {},
+): Promise<{ name: string; path: string; diagnostics: Diagnostic[] }> {
+  const given = expandPath(source, target.workspace);
+  const folder = isSkillFile(basename(given)) ? dirname(given) : given;
+  if (!existsSync(folder)) throw new SaddleryError("file-not-found", `There is no folder ${folder}.`);
+  const diagnostics: Diagnostic[] = [];
+  const files = listWithinLimits(folder, options, diagnostics);
+  const name = await validName(folder, files, target, diagnostics);
+  const store = skillStorePath(target);
+  const path = folderFor(store, name);
+  mkdirSync(store, { recursive: true });
+  const copy = async (): Promise<void> => {
+    if (!options.replace && lstatSync(path, { throwIfNoEntry: false })) {
+      throw new SaddleryError("skill-exists", `${path} exists already. Remove it, or ask to replace it.`);
+    }
+    install(folder, files, path);
+  };
+  await withLock(store, copy, options);
+  return { name, path, diagnostics };
+}
+
+/** Deletes a skill's folder from a store, and nothing that it links to. Resolves with its path. */
+export async function deleteSkill(target: SkillStoreTarget, name: string): Promise<string> {
+  const store = skillStorePath(target);
+  const path = folderFor(store, name);
+  if (!lstatSync(path, { throwIfNoEntry: false })) {
+    throw new SaddleryError(
+      "skill-not-found",
+      `There is no "${name}" in ${store}. Only skills in the store can be removed.`,
+    );
+  }
+  await withLock(store, async () => rmSync(path, { recursive: true, force: true }));
+  return path;
+}
