@@ -45,10 +45,10 @@ export function realServer(name: "everything" | "filesystem" | "memory"): string
   return require.resolve(`@modelcontextprotocol/server-${name}/dist/index.js`);
 }
 
-/** Ids of the live processes that have `marker` in their command line. */
-export function processesWith(marker: string): number[] {
-  return spawnSync("ps", ["-eww", "-o", "pid=,stat=,args="], { encoding: "utf8" })
+/** Ids of the live processes that have every marker in their command line or environment. */
+export function processesWith(...markers: string[]): number[] {
+  return spawnSync("ps", ["axeww", "-o", "pid=,stat=,command="], { encoding: "utf8", maxBuffer: 2 ** 26 })
     .stdout.split("\n")
-    .filter((line) => line.includes(marker) && !/^\s*\d+\s+Z/.test(line))
+    .filter((line) => markers.every((marker) => line.includes(marker)) && !/^\s*\d+\s+Z/.test(line))
     .map((line) => Number.parseInt(line, 10));
 }

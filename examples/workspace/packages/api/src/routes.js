@@ -1,0 +1,5 @@
+const tools = [{ id: 1, name: "Ladder", onLoan: false }];
+
+export const routes = {
+  "GET /tools": () => tools,
+};

@@ -1,0 +1,3 @@
+export function toolList(tools) {
+  return tools.map(({ name, onLoan }) => `${name}${onLoan ? " (on loan)" : ""}`);
+}

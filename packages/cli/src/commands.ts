@@ -1,0 +1,62 @@
+import type { Command } from "commander";
+import type { Handler } from "./context.js";
+
+/** Turns a handler into an action. Handlers load on demand, so that `--help` starts at once. */
+type Lazily = <Options>(load: () => Promise<Handler<Options>>) => (this: Command) => Promise<void>;
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+const CONVENTION = [
+  "--convention <name>",
+  "all (default), seshat, seepient, a-society, mew, a3s, claude, codex, gemini or opencode",
+] as const;
+
+function defineSkills(skills: Command, lazily: Lazily): void {
+  const reading = (usage: string, description: string): Command =>
+    skills
+      .command(usage)
+      .description(description)
+      .option(...CONVENTION)
+      .option("--dir <dir>", "also read this folder, ahead of the others (repeatable)", collect);
+  const storing = (usage: string, description: string): Command =>
+    skills
+      .command(usage)
+      .description(description)
+      .option("--store <name>", "saddlery (default) or a-society")
+      .option("--scope <scope>", "project (default) or user");
+  const read = () => import("./skills-read.js");
+  const store = () => import("./skills-store.js");
+
+  reading("list", "list the skills that an agent gets here").action(lazily(async () => (await read()).list));
+  reading("why <name>", "show which skill has a name, what it shadows, and what was refused").action(
+    lazily(async () => (await read()).why),
+  );
+  reading("check [path]", "check one skill, a folder of them, or the project's")
+    .option("--strict", "enforce the Agent Skills standard, and fail on warnings")
+    .action(lazily(async () => (await read()).check));
+  storing("new <name>", "start a skill in the store")
+    .option("--description <text>", "what it does, and when to use it")
+    .action(lazily(async () => (await store()).create));
+  storing("import <folder>", "copy a skill's folder into the store")
+    .option("--replace", "overwrite a stored skill of that name")
+    .action(lazily(async () => (await store()).add));
+  storing("remove <name>", "delete a skill from the store").action(
+    lazily(async () => (await store()).remove),
+  );
+}
+
+export function defineCommands(program: Command, lazily: Lazily): void {
+  program
+    .command("inspect")
+    .description("show what an agent would get here, what it would not, and the cost")
+    .option(...CONVENTION)
+    .option("--trust", "start the project's servers this once, without approval")
+    .action(lazily(async () => (await import("./inspect.js")).inspect));
+  defineSkills(program.command("skills").description("list, check and manage skills"), lazily);
+  program
+    .command("trust")
+    .description("approve what this project asks to run or read")
+    .option("-y, --yes", "approve without asking")
+    .option("--revoke", "withdraw this project's approvals")
+    .action(lazily(async () => (await import("./trust.js")).trust));
+}

@@ -1,0 +1,83 @@
+import { createHost } from "@saddlery/host";
+import type { ConventionName } from "@saddlery/skills-fs";
+import type { CommandContext } from "./context.js";
+import { type Inspection, inspectHost } from "./inspection.js";
+import type { ColumnKind } from "./layout.js";
+import { serverProgress } from "./server-progress.js";
+import type { Terminal } from "./terminal.js";
+
+const count = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+
+function print(
+  terminal: Terminal,
+  { skills, instructions, servers, tools, tokens, diagnostics }: Inspection,
+): void {
+  const section = (title: string, columns: Record<string, ColumnKind>, rows: string[][]): void => {
+    terminal.heading(`${title} (${rows.length})`);
+    terminal.table([Object.keys(columns), ...rows], Object.values(columns));
+    terminal.line();
+  };
+  section(
+    "Skills",
+    { name: "text", scope: "text", from: "path", tokens: "number" },
+    skills.map(({ name, origin, path, tokens }) => [
+      name,
+      origin.scope,
+      path ? terminal.path(path) : origin.source,
+      count(tokens),
+    ]),
+  );
+  section(
+    "Instructions",
+    { layer: "text", file: "path", status: "text", tokens: "number" },
+    instructions.map(({ layer, path, status, tokens }) => [
+      layer,
+      terminal.path(path),
+      status,
+      count(tokens),
+    ]),
+  );
+  section(
+    "Servers",
+    { name: "text", state: "text", from: "path", tools: "number", tokens: "number" },
+    servers.map(({ name, state, path, tools, tokens }) => [
+      name,
+      state,
+      terminal.path(path),
+      count(tools),
+      count(tokens),
+    ]),
+  );
+  section(
+    "Tools",
+    { name: "text", tokens: "number" },
+    tools.map(({ name, tokens }) => [name, count(tokens)]),
+  );
+  terminal.line(
+    `About ${count(tokens.total)} tokens a request: ${count(tokens.prompt)} of prompt, ${count(tokens.tools)} of tools and skills.`,
+  );
+  if (servers.some(({ state }) => state === "waiting for approval")) {
+    terminal.note('\nTo start the waiting servers, run "saddlery trust", or pass --trust this once.');
+  }
+  if (diagnostics.length > 0) terminal.note(`\nDiagnostics (${diagnostics.length})`);
+  terminal.diagnostics(diagnostics);
+}
+
+export async function inspect(
+  { workspace, terminal, json }: CommandContext,
+  options: { convention?: ConventionName; trust?: boolean },
+): Promise<void> {
+  const host = await createHost({
+    workspace,
+    convention: options.convention,
+    trustProject: options.trust,
+    onServerStatus: serverProgress(terminal),
+  });
+  try {
+    const inspection = await inspectHost(host);
+    if (json) terminal.json(inspection);
+    else print(terminal, inspection);
+  } finally {
+    await host.close();
+  }
+}

@@ -1,0 +1,71 @@
+const WIDE =
+  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60\uffe0-\uffe6\u{20000}-\u{3fffd}]|\p{Emoji_Presentation}/u;
+
+const columnsOf = (character: string): number =>
+  /\p{M}/u.test(character) ? 0 : WIDE.test(character) ? 2 : 1;
+
+/** The terminal columns that text takes. */
+export function widthOf(text: string): number {
+  return /^[ -~]*$/.test(text)
+    ? text.length
+    : [...text].reduce((sum, character) => sum + columnsOf(character), 0);
+}
+
+function take(characters: string[], width: number): string[] {
+  let used = 0;
+  const end = characters.findIndex((character) => {
+    used += columnsOf(character);
+    return used > width;
+  });
+  return end < 0 ? characters : characters.slice(0, end);
+}
+
+function shorten(text: string, width: number, keepEnd: boolean): string {
+  if (widthOf(text) <= width) return text;
+  return keepEnd
+    ? `…${take([...text].reverse(), width - 1)
+        .reverse()
+        .join("")}`
+    : `${take([...text], width - 1).join("")}…`;
+}
+
+/** Breaks text at spaces. A word longer than a line, such as a path, stays whole so that it can be copied. */
+export function wrap(text: string, width: number): string[] {
+  return text.split("\n").flatMap((paragraph) => {
+    const lines: string[] = [];
+    for (const word of paragraph.split(" ")) {
+      const longer = `${lines.at(-1)} ${word}`;
+      if (lines.length > 0 && widthOf(longer) <= width) lines[lines.length - 1] = longer;
+      else lines.push(word);
+    }
+    return lines;
+  });
+}
+
+/** A `path` is cut at its start and `text` at its end. A `number` is never cut, and stands to the right. */
+export type ColumnKind = "text" | "path" | "number";
+
+/** Aligns cells within `width`, narrowing the widest columns first. */
+export function align(rows: string[][], kinds: ColumnKind[], width: number): string[] {
+  const widths = kinds.map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, Math.min(width, widthOf(row[column] ?? ""))), 0),
+  );
+  const spare = (): number => width - widths.reduce((sum, next) => sum + next + 2, -2);
+  while (spare() < 0) {
+    const widest = widths.indexOf(Math.max(...widths));
+    widths[widest] = (widths[widest] ?? 0) - 1;
+  }
+  // Numbers at the end line up from one table to the next.
+  if (kinds.at(-1) === "number") widths[widths.length - 1] = (widths.at(-1) ?? 0) + spare();
+  return rows.map((row) =>
+    kinds
+      .map((kind, column) => {
+        const room = widths[column] ?? 0;
+        const cell = shorten(row[column] ?? "", room, kind === "path");
+        const padding = " ".repeat(Math.max(0, room - widthOf(cell)));
+        return kind === "number" ? padding + cell : cell + padding;
+      })
+      .join("  ")
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,14 @@
+import type { ServerStatus } from "@saddlery/mcp-client-pool";
+import type { Terminal } from "./terminal.js";
+
+/** Shows which servers are still starting. */
+export function serverProgress(terminal: Terminal): (status: ServerStatus) => void {
+  const starting = new Set<string>();
+  return ({ name, state }) => {
+    if (state === "starting") starting.add(name);
+    else if (!starting.delete(name)) return;
+    if (process.stderr.isTTY)
+      terminal.progress(starting.size > 0 ? `Starting ${[...starting].join(", ")}…` : "");
+    else if (state === "starting") terminal.progress(`Starting ${name}…`);
+  };
+}

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { SaddleryError } from "@saddlery/contracts";
+import { parseSkill } from "@saddlery/skills-core";
+import { deleteSkill, importSkill, type SkillStoreTarget, skillStorePath } from "@saddlery/skills-fs";
+import { writeAtomically } from "@saddlery/workspace";
+import { choice } from "./choice.js";
+import type { CommandContext } from "./context.js";
+
+interface StoreFlags {
+  store?: string;
+  scope?: string;
+}
+
+function targetOf({ workspace }: CommandContext, flags: StoreFlags): SkillStoreTarget {
+  return {
+    workspace,
+    store: choice("--store", flags.store, ["saddlery", "a-society"]),
+    scope: choice("--scope", flags.scope, ["project", "user"]),
+  };
+}
+
+export async function create(
+  context: CommandContext,
+  flags: StoreFlags & { description?: string },
+): Promise<void> {
+  const {
+    terminal,
+    json,
+    args: [name = ""],
+  } = context;
+  const { description = "Say what this skill does, and when to use it." } = flags;
+  // JSON strings are valid YAML, and keep a colon or a # from changing the meaning.
+  const text = `---\nname: ${JSON.stringify(name)}\ndescription: ${JSON.stringify(description)}\n---\n\n# ${name}\n\n1. Write the first step here.\n`;
+  const { skill, diagnostics } = await parseSkill(text, { rules: "kebab-case" });
+  if (skill?.name !== name)
+    throw new SaddleryError("usage", diagnostics[0]?.message ?? "A name cannot start or end with a space.");
+  const path = join(skillStorePath(targetOf(context, flags)), name, "SKILL.md");
+  if (existsSync(dirname(path)))
+    throw new SaddleryError("skill-exists", `${dirname(path)} exists already. Choose another name.`);
+  writeAtomically(path, text);
+  if (json) terminal.json({ name, path });
+  else terminal.line(`Created ${terminal.path(path)}`);
+}
+
+export async function add(context: CommandContext, flags: StoreFlags & { replace?: boolean }): Promise<void> {
+  const {
+    terminal,
+    json,
+    args: [folder = ""],
+  } = context;
+  const imported = await importSkill(targetOf(context, flags), folder, { replace: flags.replace });
+  if (json) return terminal.json(imported);
+  terminal.line(`Imported ${imported.name} to ${terminal.path(imported.path)}`);
+  terminal.diagnostics(imported.diagnostics);
+}
+
+export async function remove(context: CommandContext, flags: StoreFlags): Promise<void> {
+  const {
+    terminal,
+    json,
+    args: [name = ""],
+  } = context;
+  const path = await deleteSkill(targetOf(context, flags), name);
+  if (json) terminal.json({ name, path });
+  else terminal.line(`Removed ${terminal.path(path)}`);
+}

@@ -1,0 +1,104 @@
+import { relative, sep } from "node:path";
+import { type Diagnostic, SaddleryError, type Workspace } from "@saddlery/contracts";
+import { align, type ColumnKind, wrap } from "./layout.js";
+
+const COLOURS = { bold: 1, dim: 2, error: 31, warning: 33, info: 36 } as const;
+
+/** Shows control characters instead of obeying them, since text from files and servers passes through here. */
+export function printable(text: string): string {
+  return text.replace(
+    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** Data goes to stdout; progress, questions and diagnostics go to stderr. */
+export interface Terminal {
+  line(text?: string): void;
+  /** Text for a model or another program: byte for byte into a pipe, and made printable on a terminal. */
+  verbatim(text: string): void;
+  json(value: unknown): void;
+  heading(text: string): void;
+  /** The first row holds the titles. */
+  table(rows: string[][], kinds: ColumnKind[]): void;
+  note(text: string): void;
+  /** A passing state: overwritten on a terminal, a line elsewhere. No text clears it. */
+  progress(text?: string): void;
+  diagnostics(diagnostics: readonly Diagnostic[], stream?: "stdout" | "stderr"): void;
+  /** A path from `cwd` if it is in the project, else from `~`, else absolute. */
+  path(path: string): string;
+  /** Throws if nobody is there to answer. */
+  ask(question: string): Promise<string>;
+  readonly isInteractive: boolean;
+}
+
+export async function createTerminal(workspace: Workspace): Promise<Terminal> {
+  const { findProject, isInside } = await import("@saddlery/workspace");
+  const { stdin, stdout, stderr } = process;
+  const { root, folders } = findProject(workspace);
+  const width = stdout.isTTY ? Math.min(Math.max(stdout.columns, 40), 120) : 80;
+  const paint = (stream: NodeJS.WriteStream, style: keyof typeof COLOURS, text: string): string =>
+    stream.isTTY && !workspace.env.NO_COLOR && workspace.env.TERM !== "dumb"
+      ? `\x1b[${COLOURS[style]}m${text}\x1b[0m`
+      : text;
+  const path = (absolute: string): string => {
+    if (isInside(root, absolute) && root !== workspace.home)
+      return relative(folders[0] ?? root, absolute) || ".";
+    return isInside(workspace.home, absolute) ? `~${sep}${relative(workspace.home, absolute)}` : absolute;
+  };
+  const withShortPaths = (message: string): string =>
+    [root, workspace.home].reduce(
+      (text, base) =>
+        base.length < 2
+          ? text
+          : text.replace(new RegExp(`${base.replace(/\W/g, "\\$&")}[\\\\/]\\S*[\\w/]`, "g"), path),
+      message,
+    );
+  const isInteractive = Boolean(stdin.isTTY && stderr.isTTY);
+
+  return {
+    path,
+    isInteractive,
+    line: (text = "") => void stdout.write(`${printable(text)}\n`),
+    verbatim: (text) =>
+      void stdout.write((stdout.isTTY ? printable(text) : text) + (text.endsWith("\n") ? "" : "\n")),
+    json: (value) => void stdout.write(`${printable(JSON.stringify(value, null, 2))}\n`),
+    heading: (text) => void stdout.write(`${paint(stdout, "bold", printable(text))}\n`),
+    note: (text) => void stderr.write(`${printable(text)}\n`),
+    table(rows, kinds) {
+      const cells = rows.map((row) => row.map((cell) => printable(cell.replace(/\s+/g, " "))));
+      const lines = align(cells, kinds, width - 2).map(
+        (line, index) => `  ${index === 0 ? paint(stdout, "dim", line) : line}\n`,
+      );
+      stdout.write(rows.length > 1 ? lines.join("") : "  none\n");
+    },
+    progress(text = "") {
+      if (stderr.isTTY) stderr.write(`\r\x1b[K${printable(text).slice(0, stderr.columns - 1)}`);
+      else if (text) stderr.write(`${printable(text)}\n`);
+    },
+    diagnostics(diagnostics, streamName = "stderr") {
+      const stream = process[streamName];
+      for (const { severity, code, message, path: file, line } of diagnostics) {
+        const place = file === undefined ? "" : printable(`${path(file)}${line ? `:${line}` : ""}`);
+        const title =
+          `${severity} ${code} ${place}`.length + 2 > width ? `\n    ${place}` : ` ${place}`.trimEnd();
+        const body = wrap(printable(withShortPaths(message)), width - 4).map((text) => `    ${text}\n`);
+        stream.write(
+          `  ${paint(stream, severity, severity)} ${paint(stream, "dim", code)}${title}\n${body.join("")}`,
+        );
+      }
+    },
+    async ask(question) {
+      if (!isInteractive) throw new SaddleryError("not-interactive", "There is no terminal to ask on.");
+      const { createInterface } = await import("node:readline");
+      const reader = createInterface({ input: stdin, output: stderr });
+      return new Promise((resolve) => {
+        reader.on("SIGINT", () => process.exit(130)).on("close", () => resolve(""));
+        reader.question(printable(question), (answer) => {
+          resolve(answer.trim());
+          reader.close();
+        });
+      });
+    },
+  };
+}
