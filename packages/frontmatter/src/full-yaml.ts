@@ -122,11 +122,7 @@ export function parseFullYaml(
   repaired: Report,
   cut: Report,
 ): Header {
-  const tidy = dedent(
-    lines.map((line) =>
-      line.replace(/^[\t\u00a0 ]+/, (lead) => lead.replace(/\t/g, "  ").replace(/\u00a0/g, " ")),
-    ),
-  );
+  const tidy = dedent(lines.map((line) => line.replace(/^[\t ]+/, (lead) => lead.replace(/\t/g, "  "))));
   let header = parseStrictYaml(lines.join("\n"));
   if (!header) {
     let reported = false;

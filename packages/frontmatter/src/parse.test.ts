@@ -113,6 +113,7 @@ describe("fences", () => {
     ["\uFEFF---\nname: tea\n---\nGo", "Go", 0],
     ["---\r\nname: tea\r\n---", "", 0],
     ["---\rname: tea\r---\rGo", "Go", 0],
+    ["---\rname:\u00a0tea\r---\rGo\r\ron", "Go\n\non", 0],
     ["--- \nname: tea\n---\t\nGo", "Go", 0],
     ["---\nname: tea\n...\nGo", "Go", 0],
     ["\n\n---\nname: tea\n---\nGo", "Go", 1],

@@ -20,14 +20,18 @@ function parseUsual(text: string, options: FrontmatterOptions, maxBytes: number)
   if (end < 0) return undefined;
   const source = text.slice(4, end);
   const header = isOver(source, maxBytes) ? undefined : parseSimpleYaml(source);
-  if (!header || options.textFields?.some((field) => typeof header[field] === "object")) return undefined;
+  if (!header) return undefined;
+  for (const field in header) {
+    if (typeof header[field] === "object" && options.textFields?.includes(field)) return undefined;
+  }
+  const lineOf = (field: string): number | undefined => fieldLine(source.split("\n"), field, 2);
   let bodyLine = 3;
   for (let at = 3; at < end; at = text.indexOf("\n", at + 1)) bodyLine++;
   return {
     header,
     body: text.slice(end + 5),
     bodyLine,
-    lineOf: (field) => fieldLine(source.split("\n"), field, 2),
+    lineOf,
     diagnostics: [],
   };
 }
@@ -36,19 +40,12 @@ function bodyOf(lines: string[], { preface, bodyStart, bodyEnd }: HeaderSpan): s
   return [...preface, ...lines.slice(bodyStart, bodyEnd)].join("\n");
 }
 
-/**
- * Splits Markdown into its YAML header and its body. Never rejects: an ordinary mistake is mended with a
- * warning, and a header that is code, oversized or an alias bomb is refused with an error diagnostic.
- */
-export async function parseFrontmatter(
-  input: string,
-  options: FrontmatterOptions = {},
+async function parseUnusual(
+  text: string,
+  options: FrontmatterOptions,
+  maxHeaderBytes: number,
 ): Promise<Frontmatter> {
-  const { path, textFields = [], maxHeaderBytes = 64 * 1024 } = options;
-  const text = input.replace(/^\uFEFF+/, "").replace(/\r+\n?/g, "\n");
-  const usual = parseUsual(text, options, maxHeaderBytes);
-  if (usual) return usual;
-
+  const { path, textFields = [] } = options;
   const diagnostics: Diagnostic[] = [];
   const reporter =
     (code: string, offset: number, severity: Diagnostic["severity"] = "warning"): Report =>
@@ -77,7 +74,8 @@ export async function parseFrontmatter(
   }
   const span = locateHeader(lines, reporter("header-repaired", 0));
   if (!span) return headless;
-  const headerLines = lines.slice(span.start, span.end);
+  // Text pasted from a web page has no-break spaces, which YAML does not take for spaces.
+  const headerLines = lines.slice(span.start, span.end).map((line) => line.replaceAll("\u00a0", " "));
   if (isOver(headerLines.join("\n"), maxHeaderBytes)) {
     return refuse(
       "header-too-large",
@@ -102,4 +100,19 @@ export async function parseFrontmatter(
     if (error instanceof SaddleryError) return refuse(error.code, error.message);
     throw error;
   }
+}
+
+/**
+ * Splits Markdown into its YAML header and its body. Never rejects: an ordinary mistake is mended with a
+ * warning, and a header that is code, oversized or an alias bomb is refused with an error diagnostic.
+ */
+export async function parseFrontmatter(
+  input: string,
+  options: FrontmatterOptions = {},
+): Promise<Frontmatter> {
+  const { maxHeaderBytes = 64 * 1024 } = options;
+  const isClean = input[0] !== "\uFEFF" && !input.includes("\r");
+  // A file converted to CRLF twice has \r\r\n.
+  const text = isClean ? input : input.replace(/^\uFEFF+/, "").replace(/\r{0,2}\n|\r/g, "\n");
+  return parseUsual(text, options, maxHeaderBytes) ?? parseUnusual(text, options, maxHeaderBytes);
 }

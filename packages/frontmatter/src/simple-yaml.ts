@@ -1,44 +1,28 @@
 import type { Header, HeaderValue } from "./types.js";
 
-const UNUSUAL_CHARACTER =
-  /[^\n -~\u00a1-\u167f\u1681-\u1fff\u2010-\u2027\u2030-\u205e\u2060-\u2fff\u3001-\ud7ff\ue000-\ufefe\uff00-\ufffd\u{10000}-\u{10ffff}]/u;
-const PAIR = /^([A-Za-z][\w-]*):(?: +|$)/;
-const NOT_PLAIN = /^[-?:,[\]{}#&*!|>'"%@`]|: | #|:$/;
-const SIMPLY_QUOTED = /^(?:"[^"\\]*"|'[^']*')$/;
+/** Everything printable but unusual spaces, and `"#':\\`, which each kind of scalar treats in its own way. */
+const SAFE =
+  "[ !$-&(-9;-[\\]-~\\u00a1-\\u167f\\u1681-\\u1fff\\u2010-\\u2027\\u2030-\\u205e\\u2060-\\u2fff\\u3001-\\ud7ff\\ue000-\\ufefe\\uff00-\\ufffd]*";
+const runOf = (others: string): string =>
+  `${SAFE}(?:(?:${others}|[\\ud800-\\udbff][\\udc00-\\udfff])${SAFE})*`;
+const PLAIN = `(?![-?:,[\\]{}#&*!|>'"%@\`\\s]|$)${runOf(`["'\\\\]|:(?=\\S)|(?<! )#`)}`;
+const SCALAR = `${PLAIN}|"${runOf("['#:]")}" *|'${runOf('["#:\\\\]')}' *`;
+/** One line: its indentation, then a key or a dash, then perhaps a scalar. */
+const LINE = `( *)(?:([A-Za-z][\\w-]*):|-)(?: +(${SCALAR}))?(?:\\n+|$)`;
+const LINE_PATTERN = new RegExp(LINE, "y");
+const MAX_DEPTH = 8;
 
-function scalar(source: string): string | undefined {
-  const text = source.trim();
-  if (SIMPLY_QUOTED.test(text)) return text.slice(1, -1);
-  return text === "" || NOT_PLAIN.test(text) ? undefined : text;
+/** A map or a list that is still being filled. */
+interface Level {
+  indent: number;
+  value: Header | HeaderValue[];
+  parent?: Level;
+  depth: number;
 }
 
-function block(lines: string[]): HeaderValue | undefined {
-  if (lines[0] === undefined) return null;
-  const indent = " ".repeat(lines[0].search(/\S/));
-  if (!lines.every((line) => line.startsWith(indent))) return undefined;
-  const inner = lines.map((line) => line.slice(indent.length));
-  if (!inner[0]?.startsWith("- ")) return mapping(inner);
-  const items = inner.map((line) => (line.startsWith("- ") ? scalar(line.slice(2)) : undefined));
-  return items.every((item) => item !== undefined) ? items : undefined;
-}
-
-function mapping(lines: string[]): Header | undefined {
-  const map: Header = {};
-  for (let index = 0; index < lines.length; ) {
-    const line = lines[index++] ?? "";
-    const [lead, key] = PAIR.exec(line) ?? [];
-    if (lead === undefined || key === undefined || key in map) return undefined;
-    let value: HeaderValue | undefined;
-    if (lead.length < line.length) value = scalar(line.slice(lead.length));
-    else {
-      const from = index;
-      while (lines[index]?.startsWith(" ")) index++;
-      value = block(lines.slice(from, index));
-    }
-    if (value === undefined) return undefined;
-    map[key] = value;
-  }
-  return map;
+function unquoted(scalar: string): string {
+  const text = scalar.trimEnd();
+  return text[0] === '"' || text[0] === "'" ? text.slice(1, -1) : text;
 }
 
 /**
@@ -46,6 +30,33 @@ function mapping(lines: string[]): Header | undefined {
  * the full parser, and gives undefined for anything that it is not sure to read the same way.
  */
 export function parseSimpleYaml(source: string): Header | undefined {
-  if (UNUSUAL_CHARACTER.test(source) || /^ {16}/m.test(source)) return undefined;
-  return mapping(source.split("\n").filter((line) => line.trim() !== ""));
+  const header: Header = {};
+  let level: Level = { indent: 0, value: header, depth: 0 };
+  /** The key on the line before, if it had no value, so that a block may follow. */
+  let openKey: string | undefined;
+  LINE_PATTERN.lastIndex = 0;
+  while (LINE_PATTERN.lastIndex < source.length) {
+    const match = LINE_PATTERN.exec(source);
+    if (!match) return undefined;
+    const indent = match[1]?.length ?? 0;
+    const key = match[2];
+    const scalar = match[3];
+    if (openKey !== undefined && indent > level.indent && level.depth < MAX_DEPTH) {
+      const value = key === undefined ? [] : {};
+      (level.value as Header)[openKey] = value;
+      level = { indent, value, parent: level, depth: level.depth + 1 };
+    }
+    while (indent < level.indent && level.parent) level = level.parent;
+    if (indent !== level.indent) return undefined;
+    const { value } = level;
+    if (Array.isArray(value)) {
+      if (key !== undefined || scalar === undefined) return undefined;
+      value.push(unquoted(scalar));
+    } else {
+      if (key === undefined || value[key] !== undefined) return undefined;
+      value[key] = scalar === undefined ? null : unquoted(scalar);
+    }
+    openKey = scalar === undefined ? key : undefined;
+  }
+  return header;
 }

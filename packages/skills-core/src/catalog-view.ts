@@ -2,6 +2,7 @@ import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
 import type { Catalog, CatalogViewOptions } from "./catalog-types.js";
 import { toSkill } from "./inline.js";
 import { withOrigin } from "./load-source.js";
+import { normalName } from "./name.js";
 import { byName, type Snapshot, shadowNotice } from "./precedence.js";
 import type { CatalogSkill } from "./skill.js";
 
@@ -10,8 +11,6 @@ interface Parent extends Pick<Catalog, "refresh" | "subscribe" | "close" | "isWi
   snapshot(): Snapshot;
   aliasTarget(alias: string): string | undefined;
 }
-
-const normal = (name: string): string => name.trim().normalize("NFC");
 
 function lookUp(snapshot: Snapshot, name: string, target: string | undefined): CatalogSkill | undefined {
   return (
@@ -59,7 +58,7 @@ export function createView(parent: Parent, { allow }: CatalogViewOptions = {}): 
 
   const aliasTarget = (alias: string): string | undefined => aliases.get(alias) ?? parent.aliasTarget(alias);
   const find = (within: Snapshot, name: string): CatalogSkill | undefined =>
-    lookUp(within, normal(name), aliasTarget(normal(name)));
+    lookUp(within, normalName(name), aliasTarget(normalName(name)));
   const snapshot = (): Snapshot => {
     const base = parent.snapshot();
     if (memo?.base !== base) {
@@ -95,14 +94,14 @@ export function createView(parent: Parent, { allow }: CatalogViewOptions = {}): 
       };
     },
     registerAlias(alias, target) {
-      const existing = aliases.get(normal(alias));
-      if (existing !== undefined && existing !== normal(target)) {
+      const existing = aliases.get(normalName(alias));
+      if (existing !== undefined && existing !== normalName(target)) {
         throw new SaddleryError(
           "alias-taken",
           `"${alias}" is already an alias of "${existing}". Choose another.`,
         );
       }
-      aliases.set(normal(alias), normal(target));
+      aliases.set(normalName(alias), normalName(target));
       changed();
     },
     addSkill(inline) {
@@ -111,7 +110,7 @@ export function createView(parent: Parent, { allow }: CatalogViewOptions = {}): 
       changed();
     },
     removeSkill(name) {
-      const removed = added.delete(normal(name));
+      const removed = added.delete(normalName(name));
       if (removed) changed();
       return removed;
     },

@@ -74,7 +74,7 @@ function summary(value: HeaderValue): string | undefined {
 }
 
 const READERS: { [Field in keyof Fields]-?: Reader<Fields[Field]> } = {
-  name: (value) => asText(value)?.normalize("NFC"),
+  name: asText,
   description: summary,
   whenToUse: summary,
   triggers: (value) =>
@@ -134,7 +134,7 @@ export function readFields(
   for (const key in header) {
     const written = header[key] ?? null;
     const field = FIELD_BY_KEY.get(key) ?? FIELD_BY_KEY.get(plainKey(key));
-    const value = field && !(field in fields) ? READERS[field](written) : undefined;
+    const value = field && fields[field] === undefined ? READERS[field](written) : undefined;
     if (field && value !== undefined) (fields as Record<string, unknown>)[field] = value;
     else if (!field) extra.push([key, written]);
     else if (written !== null && !(typeof written === "string" && /^(null|~|\s*)$/.test(written))) {
@@ -143,10 +143,11 @@ export function readFields(
     }
   }
   if (fields.model === "inherit") delete fields.model;
+  if (extra.length === 0) return fields;
   for (const [key, written] of extra) {
     const stage = /^on[-_]?(error|complete)$/i.test(key) ? SHELL_STAGES[plainKey(key)] : undefined;
     if (stage) fields.shell = { [stage]: commands(written), ...fields.shell };
   }
-  if (extra.length > 0) fields.extra = Object.fromEntries(extra);
+  fields.extra = Object.fromEntries(extra);
   return fields;
 }

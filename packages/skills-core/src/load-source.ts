@@ -1,4 +1,5 @@
 import { type Diagnostic, errorMessage } from "@saddlery/contracts";
+import { normalName } from "./name.js";
 import type { CatalogSkill, LoadedSkills, RefusedSkill, Skill, SkillOrigin, SkillSource } from "./skill.js";
 
 /** One source's contribution, checked and stamped with its origin. */
@@ -16,8 +17,9 @@ export function shapeFault(skill: Partial<Skill> | null | undefined): string | u
 }
 
 export function withOrigin(skill: Skill, origin: SkillOrigin): CatalogSkill {
-  const name = skill.name.normalize("NFC");
-  if (Object.hasOwn(skill, "body")) return { ...skill, name, origin };
+  const name = normalName(skill.name);
+  // Several times faster than a spread that is followed by new properties.
+  if (Object.hasOwn(skill, "body")) return Object.assign({}, skill, { name, origin });
   // A class instance would lose its methods in a plain copy.
   const { description, body, files, readFile } = skill;
   return {

@@ -1,7 +1,8 @@
 import type { Diagnostic } from "@saddlery/contracts";
-import { parseFrontmatter } from "@saddlery/frontmatter";
+import { type Frontmatter, parseFrontmatter } from "@saddlery/frontmatter";
 import { readFields, TEXT_KEYS } from "./fields.js";
 import { firstParagraph } from "./first-paragraph.js";
+import { normalName } from "./name.js";
 import { type Breach, kebabCaseBreaches, lenientBreaches, standardBreaches } from "./rules.js";
 import type { Skill } from "./skill.js";
 
@@ -38,12 +39,17 @@ function nameFromPath(path: string | undefined): string | undefined {
 
 /** Reads the text of a SKILL.md. Never rejects. */
 export async function parseSkill(text: string, options: ParseSkillOptions = {}): Promise<ParsedSkill> {
-  const { path, rules = "lenient", maxHeaderBytes } = options;
-  const { header, body, bodyLine, lineOf, diagnostics } = await parseFrontmatter(text, {
-    path,
-    maxHeaderBytes,
-    textFields: TEXT_KEYS,
-  });
+  const { path, maxHeaderBytes } = options;
+  return skillOf(
+    text,
+    await parseFrontmatter(text, { path, maxHeaderBytes, textFields: TEXT_KEYS }),
+    options,
+  );
+}
+
+function skillOf(text: string, file: Frontmatter, options: ParseSkillOptions): ParsedSkill {
+  const { path, rules = "lenient" } = options;
+  const { header, body, bodyLine, lineOf, diagnostics } = file;
   const report = (severity: Diagnostic["severity"], { code, field, message }: Breach): void => {
     const line = field === undefined ? undefined : lineOf(field);
     diagnostics.push({
@@ -72,6 +78,7 @@ export async function parseSkill(text: string, options: ParseSkillOptions = {}):
       message: `"${field}" is repeated or has a value that it cannot take, so it has no effect.`,
     }),
   );
+  if (fields.name) fields.name = normalName(fields.name);
   const placeName = (): string | undefined => (options.name ?? nameFromPath(path))?.normalize("NFC");
   const candidate = { header, name: fields.name, description: fields.description };
   if (rules === "lenient") for (const breach of lenientBreaches(candidate)) report("warning", breach);
@@ -83,7 +90,7 @@ export async function parseSkill(text: string, options: ParseSkillOptions = {}):
   }
   if (isRefused()) return { diagnostics };
 
-  const name = fields.name?.replace(/\s+/g, " ") ?? placeName();
+  const name = fields.name ?? placeName();
   if (!name) {
     report("error", {
       code: "skill-name-missing",
@@ -100,7 +107,11 @@ export async function parseSkill(text: string, options: ParseSkillOptions = {}):
         "There is no description, so the first paragraph stands in. Add one that says when to use the skill.",
     });
   }
-  const skill: Skill = Object.assign(fields, { name, description, bodyLine, body: async () => body });
+  const skill = fields as Skill;
+  skill.name = name;
+  skill.description = description;
+  skill.bodyLine = bodyLine;
+  skill.body = async () => body;
   if (path !== undefined) skill.path = path;
   return { skill, diagnostics };
 }

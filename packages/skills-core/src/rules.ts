@@ -68,10 +68,9 @@ function required({ header, name, description, folderName }: Candidate, form: Re
 
 /** What is worth a warning in a skill that loads anyway. */
 export function lenientBreaches({ name, description }: Candidate): Breach[] {
-  return [
-    ...(name && !KEBAB_CASE.test(name) ? nameForm(name, STANDARD_NAME) : tooLong("name", name, 64)),
-    ...tooLong("description", description, 1024),
-  ];
+  const ofName = name && !KEBAB_CASE.test(name) ? nameForm(name, STANDARD_NAME) : tooLong("name", name, 64);
+  const ofDescription = tooLong("description", description, 1024);
+  return ofDescription.length > 0 ? ofName.concat(ofDescription) : ofName;
 }
 
 /** The rules of mew and A-Society. */

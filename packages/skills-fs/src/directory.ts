@@ -1,14 +1,18 @@
 import { basename, resolve } from "node:path";
-import type { Diagnostic } from "@saddlery/contracts";
-import type { LoadedSkills, SkillRules, SkillScope, SkillSource } from "@saddlery/skills-core";
+import { compareText, type Diagnostic } from "@saddlery/contracts";
+import type {
+  LoadedSkills,
+  ParsedSkill,
+  RefusedSkill,
+  SkillRules,
+  SkillScope,
+  SkillSource,
+} from "@saddlery/skills-core";
 import { realPath, watchFolders } from "@saddlery/workspace";
 import { createHeadReader } from "./head.js";
 import { type FileOptions, loadFile } from "./load-file.js";
 import { nestedRoots } from "./nested-roots.js";
 import { type Found, type WalkOptions, walk } from "./walk.js";
-
-/** Reads are synchronous, for speed, so the event loop gets a turn after this many files. */
-const FILES_PER_TURN = 512;
 
 /** Limits on discovery. Passing one gives a diagnostic that names it. */
 export interface SkillLimits {
@@ -54,13 +58,19 @@ export interface LocationOptions extends SkillDirectoryOptions {
   placeAliases?: boolean;
 }
 
+function refusal({ path, folder }: Found, diagnostics: Diagnostic[]): RefusedSkill {
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  const name = folder ? basename(folder) : basename(path, ".md");
+  return { name, path, reason: errors.map(({ message }) => message).join(" ") };
+}
+
 export function locationSource(path: string, options: LocationOptions): SkillSource {
   const { name = path, scope = "host", convention, owner, rules = "lenient" } = options;
   const { maxFileBytes = 4 * 1024 * 1024, maxHeaderBytes, maxDepth = 6, maxEntries = 200_000 } = options;
 
   function* find(
     hooks: Pick<WalkOptions, "report" | "onBarren" | "onFolder" | "readHead">,
-  ): Generator<Found> {
+  ): Generator<Found[]> {
     const { flat = false, confined = false, exclude = [], nested } = options;
     const walkOptions: WalkOptions = { maxDepth, maxEntries, flat, confined, exclude, ...hooks };
     for (const root of nested ? nestedRoots(path, nested, walkOptions) : [path])
@@ -88,27 +98,23 @@ export function locationSource(path: string, options: LocationOptions): SkillSou
       project,
       confinedTo: options.confined ? realPath(path) : undefined,
     };
-    let count = 0;
-    for (const found of find({ report, onBarren, readHead: createHeadReader(maxFileBytes) })) {
-      if (count++ % FILES_PER_TURN === FILES_PER_TURN - 1) await new Promise(setImmediate);
+    const record = (found: Found, { skill, diagnostics }: ParsedSkill): void => {
+      diagnostics.forEach(report);
+      if (!skill) return void loaded.refused.push(refusal(found, diagnostics));
+      if (options.placeAliases && found.id !== skill.name) skill.aliases = [found.id];
+      loaded.skills.push(skill);
+    };
+    for (const batch of find({ report, onBarren, readHead: createHeadReader(maxFileBytes) })) {
       signal?.throwIfAborted();
-      const { skill, diagnostics } = await loadFile(found, fileOptions);
-      for (const diagnostic of diagnostics) report(diagnostic);
-      if (skill) {
-        if (options.placeAliases && found.id !== skill.name) skill.aliases = [found.id];
-        loaded.skills.push(skill);
-      } else {
-        const reason = diagnostics
-          .flatMap(({ severity, message }) => (severity === "error" ? message : []))
-          .join(" ");
-        loaded.refused.push({
-          name: basename(found.folder ?? found.path, found.folder ? "" : ".md"),
-          path: found.path,
-          reason,
-        });
-      }
+      for (const found of batch) record(found, await loadFile(found, fileOptions));
+      await new Promise(setImmediate);
     }
     if (options.laterWins) loaded.skills.reverse();
+    // The walk runs ahead of the parser, so their findings come interleaved.
+    const byPath = (a: { path?: string }, b: { path?: string }): number =>
+      compareText(a.path ?? "", b.path ?? "");
+    loaded.diagnostics.sort(byPath);
+    loaded.refused.sort(byPath);
     return loaded;
   }
 

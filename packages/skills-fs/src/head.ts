@@ -1,7 +1,6 @@
 import { closeSync, constants, lstatSync, openSync, readSync } from "node:fs";
 
 const HEAD_BYTES = 4096;
-const CLOSING_FENCE = /\n---\r?\n/;
 const FLAGS: number = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW;
 
 /** Gives a file's header with its fences, `""` if the whole file is needed, or undefined if it does not open. */
@@ -13,6 +12,7 @@ export type HeadReader = (path: string) => string | undefined;
  */
 export function createHeadReader(maxFileBytes: number): HeadReader {
   const buffer = Buffer.allocUnsafe(HEAD_BYTES);
+  const fenceBytes = Buffer.from("\n---");
   return (path) => {
     let descriptor: number;
     try {
@@ -24,10 +24,10 @@ export function createHeadReader(maxFileBytes: number): HeadReader {
     }
     try {
       const length = readSync(descriptor, buffer, 0, HEAD_BYTES, 0);
-      const fence = buffer.indexOf("\n---", 3, "latin1");
+      const fence = buffer.indexOf(fenceBytes);
       if (fence < 0 || fence + 4 > length || length > maxFileBytes) return "";
       const text = buffer.toString("utf8", 0, Math.min(fence + (buffer[fence + 4] === 0x0d ? 6 : 5), length));
-      if (!text.startsWith("---") || !CLOSING_FENCE.test(text) || text.includes("\uFFFD")) return "";
+      if (!text.startsWith("---") || !text.endsWith("\n") || text.includes("\uFFFD")) return "";
       return length === HEAD_BYTES && readSync(descriptor, buffer, 0, 1, maxFileBytes) > 0 ? "" : text;
     } catch {
       return "";

@@ -16,6 +16,19 @@ export interface Found {
   head?: string;
 }
 
+interface Folder {
+  path: string;
+  real: string;
+  id: string;
+  depth: number;
+  /** A root can be a skill itself, and then its other Markdown files are that skill's. */
+  isSkill?: boolean;
+}
+
+/** Reads are synchronous, for speed. Between batches the caller can give the event loop a turn. */
+const BATCH_SIZE = 512;
+const SKILL_FILE = `${sep}SKILL.md`;
+
 /** What every walk is told. */
 export interface Traversal {
   maxDepth: number;
@@ -36,7 +49,7 @@ export interface WalkOptions extends Traversal {
   onBarren(path: string): void;
 }
 
-export const isSkillFile = (name: string): boolean => name.toLowerCase() === "skill.md";
+export const isSkillFile = (name: string): boolean => name.length === 8 && name.toLowerCase() === "skill.md";
 
 /** Folders that an import uses while it works. */
 export const STAGING_PREFIX = ".saddlery-";
@@ -68,10 +81,11 @@ export function entryLimit(root: string, maxEntries: number): Diagnostic {
 }
 
 /** Finds the skill files below a root, in sorted order. It never looks inside a skill's own folder. */
-export function* walk(root: string, options: WalkOptions): Generator<Found> {
+export function* walk(root: string, options: WalkOptions): Generator<Found[]> {
   const { maxDepth, maxEntries, report } = options;
   const realRoot = realPath(root);
   const visited = new Set<string>();
+  const batch: Found[] = [];
   let entriesSeen = 0;
   let filesFound = 0;
 
@@ -91,81 +105,74 @@ export function* walk(root: string, options: WalkOptions): Generator<Found> {
     }
   }
 
-  function fileAt(entry: Dirent, folder: string, realFolder: string, id: string): Found | undefined {
-    const path = folder + sep + entry.name;
-    const real = entry.isSymbolicLink() ? followLink(path)?.real : realFolder + sep + entry.name;
+  function addFile(entry: Dirent, parent: Folder, id: string): void {
+    const path = parent.path + sep + entry.name;
+    const real = entry.isSymbolicLink() ? followLink(path)?.real : parent.real + sep + entry.name;
+    const folder = isSkillFile(entry.name) ? parent.path : undefined;
     filesFound++;
-    if (real === undefined) return undefined;
-    return {
-      path,
-      realPath: real,
-      id,
-      head: options.readHead(real),
-      ...(isSkillFile(entry.name) && { folder }),
-    };
+    if (real !== undefined) batch.push({ path, realPath: real, id, head: options.readHead(real), folder });
   }
 
-  function* search(folder: string, realFolder: string, id: string, depth: number): Generator<Found> {
-    const entries = entriesOf(folder, report);
-    const own = entries.find(({ name }) => isSkillFile(name));
-    const found = own && fileAt(own, folder, realFolder, id || basename(folder));
-    if (found) yield found;
-    if (own && depth > 0) return;
-    visited.add(realFolder);
-
-    for (const entry of entries) {
-      const { name } = entry;
-      if (++entriesSeen > maxEntries) return;
-      if (entry === own || isSkipped(name) || (depth === 0 && options.exclude.includes(name))) continue;
-      const path = folder + sep + name;
-      const childId = id ? `${id}:${name}` : name;
-      if (!entry.isDirectory() && /\.md$/i.test(name)) {
-        if (own || NOT_A_SKILL.test(name)) continue;
-        const flat = options.flat && fileAt(entry, folder, realFolder, childId.slice(0, -3));
-        if (flat) yield flat;
-        else if (!options.flat && depth === 0) {
-          report({
-            code: "skill-loose-file",
-            severity: "info",
-            path,
-            message: `Here a skill needs a folder of its own: move this file to ${name.slice(0, -3)}/SKILL.md.`,
-          });
-        }
-        continue;
-      }
+  /** Takes in one entry. Returns the folder to search next, if it is one and holds no SKILL.md. */
+  function visit(entry: Dirent, parent: Folder): Folder | undefined {
+    const { name } = entry;
+    const { depth } = parent;
+    if (isSkipped(name) || (depth === 0 && options.exclude.includes(name))) return undefined;
+    const path = parent.path + sep + name;
+    const id = parent.id ? `${parent.id}:${name}` : name;
+    let real = parent.real === parent.path ? path : parent.real + sep + name;
+    if (!entry.isDirectory()) {
+      if (/\.md$/i.test(name)) return void visitMarkdown(entry, parent, id.slice(0, -3));
       const link = entry.isSymbolicLink() ? followLink(path) : undefined;
-      if (!(link ? link.isFolder : entry.isDirectory())) continue;
-      const real = link?.real ?? realFolder + sep + name;
-      if (link && isInside(real, realFolder))
-        warn("link-cycle", path, "This link leads back to a folder above it, so it is not followed.");
-      else if (depth >= maxDepth)
-        warn(
-          "depth-limit",
-          path,
-          `This folder is deeper than the limit of ${maxDepth}, so it is not searched.`,
-        );
-      else if (!visited.has(real)) {
-        options.onFolder?.(path);
-        const file = `${path}${sep}SKILL.md`;
-        const head = options.readHead(file);
-        const before = filesFound;
-        if (head === undefined) yield* search(path, real, childId, depth + 1);
-        else {
-          filesFound++;
-          yield {
-            path: file,
-            realPath: real === path ? file : `${real}${sep}SKILL.md`,
-            folder: path,
-            id: childId,
-            head,
-          };
-        }
-        if (depth === 0 && !own && filesFound === before) options.onBarren(path);
-      }
+      if (!link?.isFolder) return undefined;
+      real = link.real;
+      if (isInside(real, parent.real))
+        return warn("link-cycle", path, "This link leads back to a folder above it, so it is not followed.");
+    }
+    if (depth >= maxDepth)
+      return warn(
+        "depth-limit",
+        path,
+        `This folder is deeper than the limit of ${maxDepth}, so it is not searched.`,
+      );
+    options.onFolder?.(path);
+    const file = path + SKILL_FILE;
+    const head = options.readHead(file);
+    if (head === undefined) return visited.has(real) ? undefined : { path, real, id, depth: depth + 1 };
+    filesFound++;
+    batch.push({ path: file, realPath: real === path ? file : real + SKILL_FILE, id, head, folder: path });
+    return undefined;
+  }
+
+  function visitMarkdown(entry: Dirent, parent: Folder, id: string): void {
+    if (parent.isSkill || NOT_A_SKILL.test(entry.name)) return;
+    if (options.flat) addFile(entry, parent, id);
+    else if (parent.depth === 0) {
+      const message = `Here a skill needs a folder of its own: move this file to ${id}/SKILL.md.`;
+      report({ code: "skill-loose-file", severity: "info", path: parent.path + sep + entry.name, message });
+    }
+  }
+
+  function* search(folder: Folder): Generator<Found[]> {
+    const entries = entriesOf(folder.path, report);
+    const own = entries.find(({ name }) => isSkillFile(name));
+    if (own) addFile(own, folder, folder.id || basename(folder.path));
+    if (own && folder.depth > 0) return;
+    folder.isSkill = own !== undefined;
+    visited.add(folder.real);
+    for (const entry of entries) {
+      if (++entriesSeen > maxEntries) return;
+      if (batch.length >= BATCH_SIZE) yield batch.splice(0);
+      const next = visit(entry, folder);
+      if (!next) continue;
+      const before = filesFound;
+      yield* search(next);
+      if (folder.depth === 0 && !own && filesFound === before) options.onBarren(next.path);
     }
   }
 
   options.onFolder?.(root);
-  yield* search(root, realRoot, "", 0);
+  yield* search({ path: root, real: realRoot, id: "", depth: 0 });
+  if (batch.length > 0) yield batch;
   if (entriesSeen > maxEntries) report(entryLimit(root, maxEntries));
 }
