@@ -40,7 +40,7 @@ export function run(bench: Bench): void {
   const everyone = ["floor", "saddlery", ...PEERS];
   const [small, large, huge] = [
     at(100, everyone, 3),
-    at(10_000, everyone, 5),
+    at(10_000, everyone, 9),
     at(100_000, ["floor", "saddlery"], 3),
   ];
   const fastestPeer = (results: Record<string, Figures>, key: string): number =>

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { substitute } from "@saddlery/skills-core";
 import { skillDirectory } from "@saddlery/skills-fs";
 import { FAILSAFE_SCHEMA, load } from "js-yaml";
 import type { Bench } from "./harness.js";
@@ -48,6 +49,13 @@ export async function run({ data, scratch, target }: Bench): Promise<void> {
       faithful++;
     else console.log({ file, written, read: skill?.description });
   }
+  let altered = 0;
+  for (const skill of skills.filter((item) => !item.arguments && !item.argumentHint)) {
+    const body = await skill.body();
+    const hasPlaceholder = /\$\{?ARGUMENTS|\{baseDir\}|_SKILL_DIR\}/.test(body);
+    if (!hasPlaceholder && !(await substitute(skill, body, "red green blue")).startsWith(body)) altered++;
+  }
+  target("bodies without placeholders that arguments altered", altered, { atMost: 0 });
   const tally: Record<string, number> = {};
   for (const { severity, code } of diagnostics)
     tally[`${severity} ${code}`] = (tally[`${severity} ${code}`] ?? 0) + 1;

@@ -25,9 +25,16 @@ function defineSkills(skills: Command, lazily: Lazily): void {
       .option("--store <name>", "saddlery (default) or a-society")
       .option("--scope <scope>", "project (default) or user");
   const read = () => import("./skills-read.js");
+  const use = () => import("./skills-use.js");
   const store = () => import("./skills-store.js");
 
   reading("list", "list the skills that an agent gets here").action(lazily(async () => (await read()).list));
+  reading("show <name> [args...]", "print exactly what the model gets for a skill").action(
+    lazily(async () => (await use()).show),
+  );
+  reading("search <query...>", "find skills as the model would")
+    .option("--limit <n>", "from 1 to 20 (default: 5)")
+    .action(lazily(async () => (await use()).search));
   reading("why <name>", "show which skill has a name, what it shadows, and what was refused").action(
     lazily(async () => (await read()).why),
   );

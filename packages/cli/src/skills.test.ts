@@ -65,3 +65,17 @@ test.each([
     stderr: expect.stringContaining("error: "),
   });
 });
+
+test("show prints exactly what the tool gives, and search finds it", async () => {
+  const { workspace, at } = sandbox({
+    "repo/skills/tea/SKILL.md": skillFile(
+      "tea",
+      "Brew ${kind} {{ 1 + 1 }}",
+      "arguments: kind\ntemplate: true",
+    ),
+  });
+  expect((await saddlery(workspace, "skills", "show", "tea", "earl", "grey")).stdout).toBe(
+    `<skill_instructions name="tea" turn="1">\nBrew earl grey 2\n\nThis skill's folder, where its relative paths start: ${at("repo/skills/tea")}\n</skill_instructions>\n`,
+  );
+  expect((await saddlery(workspace, "skills", "search", "teas")).stdout).toMatch(/tea +About tea/);
+});

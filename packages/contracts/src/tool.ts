@@ -57,6 +57,8 @@ export interface Tool {
   /** Present on the tools of MCP servers only. */
   origin?: ToolOrigin;
   annotations?: ToolAnnotations;
+  /** Puts an input in its usual form, before it is validated and before permissions look at it. */
+  normalizeInput?(input: unknown): unknown;
   call(input: unknown, context?: CallContext): Promise<ToolResult>;
 }
 
@@ -68,4 +70,13 @@ export interface ToolSource {
   diagnostics?(): Diagnostic[];
   /** Calls `onChange` whenever `tools()` may give something new. Returns a function that stops it. */
   subscribe?(onChange: () => void): () => void;
+}
+
+/** Passing changes to permissions, as rules. None of them overrides a policy's `deny` or `ask` rules. */
+export interface ToolGrants {
+  /** These run without asking. */
+  allow?: string[];
+  deny?: string[];
+  /** Anything else is denied. Absent: no such limit. */
+  only?: string[];
 }

@@ -1,0 +1,38 @@
+import type { CatalogSkill } from "./skill.js";
+
+const TURNS_BY_EFFORT: ReadonlyMap<string | undefined, number> = new Map([
+  ["minimal", 10],
+  ["low", 20],
+  ["high", 100],
+  ["xhigh", 150],
+  ["max", 150],
+  ["maximum", 150],
+]);
+
+/** How a skill runs as a sub-agent. */
+export interface SubagentType {
+  /** The skill's `agent`, or else its name. */
+  name: string;
+  description: string;
+  model?: string;
+  /** Absent: all of the parent's tools. Empty: none. */
+  allowedTools?: string[];
+  disallowedTools?: string[];
+  maxTurns: number;
+  systemPrompt(): Promise<string>;
+}
+
+/** Without `allowed-tools` a sub-agent gets no tools, except where Seshat's and Claude's authors expect all. */
+export function subagentType(skill: CatalogSkill): SubagentType {
+  const { owner, convention } = skill.origin;
+  const inherits = [owner, convention].some((tool) => tool === "seshat" || tool === "claude");
+  return {
+    name: skill.agent && skill.agent !== "true" ? skill.agent : skill.name,
+    description: skill.whenToUse ?? skill.description,
+    model: skill.model,
+    allowedTools: skill.allowedTools ?? (inherits ? undefined : []),
+    disallowedTools: skill.disallowedTools,
+    maxTurns: TURNS_BY_EFFORT.get(skill.effort) ?? 50,
+    systemPrompt: () => skill.body(),
+  };
+}

@@ -1,0 +1,66 @@
+import { SaddleryError } from "@saddlery/contracts";
+import { type CatalogSkill, subagentType } from "@saddlery/skills-core";
+import { block } from "./blocks.js";
+import { instructionsOf, type Preparation } from "./instructions.js";
+
+const DEFAULT_TURNS = 20;
+
+const isA3s = (skill: CatalogSkill): boolean => skill.origin.convention === "a3s";
+
+export const isFork = (skill: CatalogSkill): boolean => skill.context === "fork" || isA3s(skill);
+
+/** Settles when `signal` aborts, even if the runner pays it no heed. */
+function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+
+/** Runs a skill in a sub-agent, and gives its answer. */
+export async function runFork(
+  skill: CatalogSkill,
+  args: string,
+  session: Preparation,
+  signal?: AbortSignal,
+): Promise<string> {
+  const { runner, depth = 0, maxDepth = 3, report } = session;
+  const { name, path } = skill;
+  if (!runner) {
+    throw new SaddleryError(
+      "runner-missing",
+      `The skill "${name}" runs in a sub-agent, and this host cannot start one. Give the session a runner.`,
+    );
+  }
+  if (depth >= maxDepth) {
+    throw new SaddleryError(
+      "fork-too-deep",
+      `The skill "${name}" would pass the limit of ${maxDepth} nested sub-agents. Do the work here instead.`,
+    );
+  }
+  const { model, allowedTools, disallowedTools, maxTurns } = subagentType(skill);
+  const instructions = await instructionsOf(skill, args, session, signal);
+  // In A3S the skill is the sub-agent's role; elsewhere it is its task.
+  const prompts = isA3s(skill)
+    ? { systemPrompt: instructions, task: args || "Carry out your instructions." }
+    : { task: instructions };
+  const note =
+    allowedTools && !skill.allowedTools
+      ? `The skill "${name}" has no allowed-tools, so its sub-agent had no tools.`
+      : undefined;
+  if (note) report({ code: "skill-no-tools", severity: "warning", path, message: note });
+  signal?.throwIfAborted();
+  const request = {
+    name,
+    ...prompts,
+    model,
+    allowedTools,
+    disallowedTools,
+    maxTurns: skill.effort ? maxTurns : DEFAULT_TURNS,
+    depth: depth + 1,
+    signal,
+  };
+  const { text } = await untilAborted(runner.run(request), signal);
+  return block("skill_result", { name }, text) + (note ? `\n${note}` : "");
+}

@@ -1,0 +1,115 @@
+import type {
+  Diagnostic,
+  Ranker,
+  SubagentRunner,
+  TemplateContext,
+  TemplateRenderer,
+  ToolGrants,
+  ToolSource,
+} from "@saddlery/contracts";
+import type { Catalog, CatalogSkill, SubagentType } from "@saddlery/skills-core";
+import type { Listing } from "./listing.js";
+
+/** How skills behave in one conversation. */
+export interface SkillSessionOptions {
+  catalog: Catalog;
+  /** Renders `template: true` bodies, if there is also a `templateContext`. */
+  renderer?: TemplateRenderer;
+  /** Without one, templated bodies stay raw. A function is asked at each activation. */
+  templateContext?:
+    | TemplateContext
+    | (() => TemplateContext | undefined | Promise<TemplateContext | undefined>);
+  /** Runs forks. Without one, a fork is an error. */
+  runner?: SubagentRunner;
+  /** Fused with the built-in ranking of `search_skills`. */
+  ranker?: Ranker;
+  /** Mandatory skills, which `pinnedPrompt()` gives and no turn ends. */
+  pinned?: readonly string[];
+  /** Default: `skill`. */
+  toolName?: string;
+  /** Default: 8,000. */
+  maxListingTokens?: number;
+  /** How many sub-agents deep this conversation is. Default: 0. */
+  depth?: number;
+  /** Default: 3. */
+  maxDepth?: number;
+  /** For `${CLAUDE_PROJECT_DIR}` and its kin. */
+  projectDir?: string;
+  /** For `${CLAUDE_SESSION_ID}` and its kin. */
+  sessionId?: string;
+  /** While skills with `allowed-tools` are active, `grants()` permits only those tools. Default: false. */
+  enforceActiveSkillToolRestrictions?: boolean;
+  /** Which active skills may have their `allowed-tools` run without asking. Default: none. */
+  preApprove?(skill: CatalogSkill): boolean;
+  /** For a host that knows nothing of turns: every activation gives the whole text, and none is remembered. */
+  stateless?: boolean;
+  /** From `saveState()`, to go on with a conversation. */
+  state?: SkillSessionState;
+}
+
+/** Who activates a skill, and with what. */
+export interface ActivateOptions {
+  args?: string;
+  /** Decides which of `disable-model-invocation` and `user-invocable` applies. Default: `host`, for neither. */
+  by?: "model" | "user" | "host";
+  signal?: AbortSignal;
+}
+
+/** What an activation gives the model. */
+export interface Activation {
+  name: string;
+  /** `inline`: the instructions. `fork`: a sub-agent's answer. `repeat`: a notice that it has them already. */
+  kind: "inline" | "fork" | "repeat";
+  text: string;
+}
+
+/** The start of a turn. */
+export interface Turn {
+  /** The user message to send: the input, after the skill that it invoked, if any. */
+  text: string;
+  activation?: Activation;
+}
+
+/** A conversation's skills, as JSON. */
+export interface SkillSessionState {
+  version: 1;
+  turn: number;
+  active: { name: string; args: string }[];
+  pinned: string[];
+}
+
+/** Skills in one conversation, and the source of the `skill` and `search_skills` tools. */
+export interface SkillSession extends ToolSource {
+  diagnostics(): Diagnostic[];
+  subscribe(onChange: () => void): () => void;
+  /** The description of the `skill` tool, and what was cut from it. */
+  listing(): Listing;
+  /** Names, descriptions and paths for the system prompt of an agent that reads files itself. */
+  promptSection(): Listing;
+  /** The text of the mandatory skills, for the system prompt. Rejects if one is missing. */
+  pinnedPrompt(): Promise<string>;
+  /** The skills that people can invoke. */
+  commands(): CatalogSkill[];
+  /** The sub-agent types that skills define with `agent:`. */
+  subagentTypes(): SubagentType[];
+  /** What the model could find with `search_skills`, best first. */
+  search(query: string, options?: { limit?: number; signal?: AbortSignal }): Promise<CatalogSkill[]>;
+  activate(name: string, options?: ActivateOptions): Promise<Activation>;
+  /** Reads one of a skill's files, never outside its folder. */
+  readFile(name: string, path: string): Promise<Uint8Array>;
+  /** Ends any open turn and starts the next. Activates the skill of `/skill name args` or `/name args`. */
+  beginTurn(input: string, options?: { signal?: AbortSignal }): Promise<Turn>;
+  endTurn(): void;
+  /** The pinned skills, and those activated in this turn. */
+  active(): CatalogSkill[];
+  /** What the active skills do to permissions. Give this function to the registry. */
+  grants(): ToolGrants;
+  /**
+   * A copy of a history, in any provider's format, in which the bodies of earlier turns are short notes.
+   * No message or part is removed, so every tool call keeps its result.
+   */
+  pruneHistory<Message>(messages: readonly Message[]): Message[];
+  /** The text of this turn's skills, marked as loaded earlier, to add to a history that was compacted. */
+  reinject(): Promise<string>;
+  saveState(): SkillSessionState;
+}
