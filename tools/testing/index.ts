@@ -1,2 +1,4 @@
 export * from "./files.js";
+export * from "./pools.js";
 export * from "./processes.js";
+export * from "./servers.js";

@@ -52,14 +52,34 @@ function defineSkills(skills: Command, lazily: Lazily): void {
   );
 }
 
+const TRUST = ["--trust", "start the project's servers this once, without approval"] as const;
+
+function defineMcp(mcp: Command, lazily: Lazily): void {
+  const using = (usage: string, description: string): Command =>
+    mcp
+      .command(usage)
+      .description(description)
+      .option(...TRUST);
+  const use = () => import("./mcp-use.js");
+
+  using("tools [servers...]", "start servers and list their tools").action(
+    lazily(async () => (await use()).tools),
+  );
+  using("call <server> [tool] [json]", "call a tool; its full name can stand for server and tool").action(
+    lazily(async () => (await use()).call),
+  );
+  using("login <server>", "log in to a remote server").action(lazily(async () => (await use()).login));
+}
+
 export function defineCommands(program: Command, lazily: Lazily): void {
   program
     .command("inspect")
     .description("show what an agent would get here, what it would not, and the cost")
     .option(...CONVENTION)
-    .option("--trust", "start the project's servers this once, without approval")
+    .option(...TRUST)
     .action(lazily(async () => (await import("./inspect.js")).inspect));
   defineSkills(program.command("skills").description("list, check and manage skills"), lazily);
+  defineMcp(program.command("mcp").description("configure and use MCP servers"), lazily);
   program
     .command("trust")
     .description("approve what this project asks to run or read")

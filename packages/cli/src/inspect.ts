@@ -3,7 +3,7 @@ import type { ConventionName } from "@saddlery/skills-fs";
 import type { CommandContext } from "./context.js";
 import { type Inspection, inspectHost } from "./inspection.js";
 import type { ColumnKind } from "./layout.js";
-import { serverProgress } from "./server-progress.js";
+import { serverCache, serverProgress } from "./servers.js";
 import type { Terminal } from "./terminal.js";
 
 const count = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
@@ -19,7 +19,7 @@ function print(
   };
   section(
     "Skills",
-    { name: "text", scope: "text", from: "path", tokens: "number" },
+    { name: "name", scope: "text", from: "path", tokens: "number" },
     skills.map(({ name, origin, path, tokens }) => [
       name,
       origin.scope,
@@ -39,7 +39,7 @@ function print(
   );
   section(
     "Servers",
-    { name: "text", state: "text", from: "path", tools: "number", tokens: "number" },
+    { name: "name", state: "text", from: "path", tools: "number", tokens: "number" },
     servers.map(({ name, state, path, tools, tokens }) => [
       name,
       state,
@@ -50,7 +50,7 @@ function print(
   );
   section(
     "Tools",
-    { name: "text", tokens: "number" },
+    { name: "name", tokens: "number" },
     tools.map(({ name, tokens }) => [name, count(tokens)]),
   );
   terminal.line(
@@ -71,6 +71,7 @@ export async function inspect(
     workspace,
     convention: options.convention,
     trustProject: options.trust,
+    cacheDir: serverCache(workspace),
     onServerStatus: serverProgress(terminal),
   });
   try {

@@ -42,8 +42,8 @@ export function wrap(text: string, width: number): string[] {
   });
 }
 
-/** A `path` is cut at its start and `text` at its end. A `number` is never cut, and stands to the right. */
-export type ColumnKind = "text" | "path" | "number";
+/** A `path` is cut at its start and `text` at its end. A `number` stands to the right. A `name` is cut last. */
+export type ColumnKind = "text" | "path" | "number" | "name";
 
 /** Aligns cells within `width`, narrowing the widest columns first. */
 export function align(rows: string[][], kinds: ColumnKind[], width: number): string[] {
@@ -52,7 +52,8 @@ export function align(rows: string[][], kinds: ColumnKind[], width: number): str
   );
   const spare = (): number => width - widths.reduce((sum, next) => sum + next + 2, -2);
   while (spare() < 0) {
-    const widest = widths.indexOf(Math.max(...widths));
+    const slack = widths.map((room, column) => (kinds[column] === "name" ? room / 4 : room));
+    const widest = slack.indexOf(Math.max(...slack));
     widths[widest] = (widths[widest] ?? 0) - 1;
   }
   // Numbers at the end line up from one table to the next.

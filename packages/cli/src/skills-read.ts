@@ -47,7 +47,7 @@ export async function list(
     terminal.note('No skills here. Start one with "saddlery skills new NAME".');
   else {
     const rows = catalog.list().map(({ name, origin, description }) => [name, origin.scope, description]);
-    terminal.table([["name", "scope", "description"], ...rows], ["text", "text", "text"]);
+    terminal.table([["name", "scope", "description"], ...rows], ["name", "text", "text"]);
   }
   terminal.diagnostics(diagnostics);
 }

@@ -51,6 +51,6 @@ export async function search(
   else
     terminal.table(
       [["name", "description"], ...skills.map(({ name, description }) => [name, description])],
-      ["text", "text"],
+      ["name", "text"],
     );
 }

@@ -1,8 +1,10 @@
+export { abortable } from "./abort.js";
 export type * from "./agents.js";
 export type { Diagnostic } from "./diagnostic.js";
 export { errorMessage, SaddleryError } from "./error.js";
 export type * from "./mcp.js";
-export { compareText, escapeAttribute, isRecord } from "./text.js";
+export { serverConfigFault, transportOf } from "./mcp-config.js";
+export { compareText, escapeAttribute, isRecord, matchesWildcard } from "./text.js";
 export type * from "./tool.js";
 export { errorResult, textResult } from "./tool-result.js";
 export type { Workspace } from "./workspace.js";

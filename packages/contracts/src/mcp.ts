@@ -7,7 +7,12 @@ export interface McpOAuthConfig {
   clientSecret?: string;
   scope?: string;
   /** Default: `authorization_code`, which needs a person and a browser once. */
-  grant?: "authorization_code" | "client_credentials";
+  grant?: "authorization_code" | "client_credentials" | "jwt_bearer";
+  /** For `jwt_bearer`: the JWT, or with `identityProvider`, the ID token that is exchanged there for it. */
+  assertion?: string;
+  identityProvider?: { tokenEndpoint: string; clientId: string };
+  /** The loopback port that the browser is sent back to. Default: any free one. */
+  callbackPort?: number;
   /** A PEM key that signs client assertions in place of a secret. */
   privateKey?: string;
   /** The algorithm of `privateKey`. Default: RS256. */

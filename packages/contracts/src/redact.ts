@@ -59,6 +59,7 @@ function maskServer(config: McpServerConfig, hide: Mask): McpServerConfig {
       oauth: {
         ...oauth,
         ...(oauth.clientSecret && { clientSecret: mask(oauth.clientSecret) }),
+        ...(oauth.assertion && { assertion: mask(oauth.assertion) }),
         ...(oauth.privateKey && { privateKey: mask(oauth.privateKey) }),
       },
     }),

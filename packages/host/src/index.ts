@@ -13,6 +13,8 @@ export interface HostOptions {
   convention?: ConventionName;
   /** Treat everything that the project asks for as approved, for the life of this host. */
   trustProject?: boolean;
+  /** Keeps servers' tool lists here, so that a server starts only at its first call. */
+  cacheDir?: string;
   onServerStatus?(status: ServerStatus): void;
 }
 
@@ -40,6 +42,7 @@ export async function createHost({
   workspace,
   convention = "all",
   trustProject,
+  cacheDir,
   onServerStatus,
 }: HostOptions): Promise<Host> {
   const config = await loadServers({ workspace });
@@ -48,6 +51,7 @@ export async function createHost({
     workspace,
     servers: runnableServers(config.servers, { trustProject }),
     onStatus: onServerStatus,
+    cacheDir,
   });
   return {
     catalog,

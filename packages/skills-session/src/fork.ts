@@ -1,4 +1,4 @@
-import { SaddleryError } from "@saddlery/contracts";
+import { abortable, SaddleryError } from "@saddlery/contracts";
 import { type CatalogSkill, subagentType } from "@saddlery/skills-core";
 import { block } from "./blocks.js";
 import { instructionsOf, type Preparation } from "./instructions.js";
@@ -8,15 +8,6 @@ const DEFAULT_TURNS = 20;
 const isA3s = (skill: CatalogSkill): boolean => skill.origin.convention === "a3s";
 
 export const isFork = (skill: CatalogSkill): boolean => skill.context === "fork" || isA3s(skill);
-
-/** Settles when `signal` aborts, even if the runner pays it no heed. */
-function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal?.reason);
-    signal?.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
-}
 
 /** Runs a skill in a sub-agent, and gives its answer. */
 export async function runFork(
@@ -61,6 +52,6 @@ export async function runFork(
     depth: depth + 1,
     signal,
   };
-  const { text } = await untilAborted(runner.run(request), signal);
+  const { text } = await abortable(runner.run(request), signal);
   return block("skill_result", { name }, text) + (note ? `\n${note}` : "");
 }

@@ -1,4 +1,7 @@
+import { join } from "node:path";
+import type { Workspace } from "@saddlery/contracts";
 import type { ServerStatus } from "@saddlery/mcp-client-pool";
+import { userFolders } from "@saddlery/workspace";
 import type { Terminal } from "./terminal.js";
 
 /** Shows which servers are still starting. */
@@ -12,3 +15,5 @@ export function serverProgress(terminal: Terminal): (status: ServerStatus) => vo
     else if (state === "starting") terminal.progress(`Starting ${name}…`);
   };
 }
+
+export const serverCache = (workspace: Workspace): string => join(userFolders(workspace).cache, "servers");

@@ -1,0 +1,68 @@
+// The pool as the conformance suite's client: it connects, lists, and calls what it finds.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { JsonSchema, McpOAuthConfig } from "@saddlery/contracts";
+import { createPool, fileTokenStore } from "@saddlery/mcp-client-pool";
+
+interface Context
+  extends Partial<
+    Record<
+      "client_id" | "client_secret" | "private_key_pem" | "signing_algorithm" | "valid_jwt" | "idp_id_token",
+      string
+    >
+  > {
+  idp_token_endpoint?: string;
+  idp_client_id?: string;
+  toolCalls?: { name: string; arguments: unknown }[];
+}
+
+const scenario = process.env.MCP_CONFORMANCE_SCENARIO ?? "";
+const context: Context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}");
+const { idp_token_endpoint: tokenEndpoint, idp_client_id: clientId = "" } = context;
+const assertion = context.idp_id_token ?? context.valid_jwt;
+
+// What a user of each kind of server would write in its config.
+const oauth: McpOAuthConfig = {
+  clientId: context.client_id,
+  clientSecret: context.client_secret,
+  privateKey: context.private_key_pem,
+  signingAlgorithm: context.signing_algorithm,
+  grant: assertion
+    ? "jwt_bearer"
+    : scenario.includes("client-credentials")
+      ? "client_credentials"
+      : undefined,
+  assertion,
+  identityProvider: tokenEndpoint ? { tokenEndpoint, clientId } : undefined,
+  clientMetadataUrl: "https://conformance-test.local/client-metadata.json",
+};
+
+function sampleInput({ properties = {}, required = [] }: JsonSchema): unknown {
+  const samples: Record<string, unknown> = { string: "a", number: 2, integer: 2, boolean: true };
+  const schemas = properties as Record<string, JsonSchema>;
+  return Object.fromEntries(
+    (required as string[]).map((name) => [name, samples[String(schemas[name]?.type)] ?? {}]),
+  );
+}
+
+const folder = mkdtempSync(join(tmpdir(), "saddlery-conformance-"));
+const pool = createPool({
+  servers: { suite: { url: process.argv.at(-1), oauth } },
+  tokenStore: fileTokenStore(folder),
+  // The suite's issuers approve at once, so following their redirect is all that a browser would do.
+  onLogin: ({ url }) => fetch(url),
+  onElicit: () => ({ action: "accept" }),
+});
+await pool.settled();
+const tools = await pool.tools();
+const calls =
+  context.toolCalls ??
+  tools.map(({ origin, inputSchema }) => ({ name: origin?.tool, arguments: sampleInput(inputSchema) }));
+for (const call of calls)
+  console.log(
+    JSON.stringify(await tools.find(({ origin }) => origin?.tool === call.name)?.call(call.arguments)),
+  );
+console.log(JSON.stringify(pool.diagnostics()));
+await pool.close();
+rmSync(folder, { recursive: true });

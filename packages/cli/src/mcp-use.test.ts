@@ -1,0 +1,44 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { expect, test } from "vitest";
+import { faulty, linesOf, processesWith, saddlery, sandbox, sourceArgs, sourceEnv, write } from "#testing";
+
+test("tools and call use approved servers only, and exit 1 on a failure", async () => {
+  const { workspace } = sandbox({
+    "repo/.mcp.json": JSON.stringify({ mcpServers: { s: faulty(), bad: faulty("dies") } }),
+  });
+  const mcp = (...args) => saddlery(workspace, "mcp", ...args);
+  expect(await mcp("call", "s", "echo")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("waiting for approval"),
+  });
+  expect(await mcp("tools", "--trust")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("mcp__s__echo"),
+    stderr: expect.stringContaining("status 3"),
+  });
+  for (const name of [["s", "echo"], ["mcp__s__echo"]])
+    expect(await mcp("call", "--trust", ...name, '{"message":"hi"}')).toMatchObject({
+      status: 0,
+      stdout: "hi\n",
+    });
+  expect([(await mcp("call", "s", "echo", "{")).status, (await mcp("login", "--trust", "s")).stderr]).toEqual(
+    [2, expect.stringContaining("no login")],
+  );
+});
+
+test("Ctrl-C ends the command's servers", async () => {
+  const { workspace, at } = sandbox();
+  write(workspace.cwd, {
+    ".mcp.json": JSON.stringify({ mcpServers: { s: faulty("silent stubborn", { LOG: at("log") }) } }),
+  });
+  const command = spawn(
+    process.execPath,
+    [...sourceArgs("packages/cli/src/bin.ts"), "mcp", "tools", "--trust"],
+    { cwd: workspace.cwd, env: { ...workspace.env, ...sourceEnv }, stdio: "ignore" },
+  );
+  await expect.poll(() => linesOf(at("log"))).toHaveLength(1);
+  command.kill("SIGINT");
+  expect(await once(command, "exit")).toEqual([130, null]);
+  await expect.poll(() => processesWith(at("log"))).toEqual([]);
+});

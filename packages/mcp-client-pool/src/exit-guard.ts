@@ -1,0 +1,32 @@
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Registers a way to kill a process tree at once. Returns a function that withdraws it. */
+export type ExitGuard = (kill: () => void) => () => void;
+
+/** Listens to the process only while a pool has children. */
+export function createExitGuard(handleSignals: boolean): ExitGuard {
+  const kills = new Set<() => void>();
+  const killAll = (): void => {
+    for (const kill of kills) kill();
+  };
+  const onSignal = (signal: NodeJS.Signals): void => {
+    killAll();
+    process.off(signal, onSignal);
+    // Listening took away the signal's usual effect. Give it back, unless the host has plans of its own.
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+  };
+  const listen = (method: "on" | "off"): void => {
+    // Many pools are no leak, and must not print Node's warning about one.
+    if (process.getMaxListeners() > 0)
+      process.setMaxListeners(process.getMaxListeners() + (method === "on" ? 1 : -1));
+    process[method]("exit", killAll);
+    for (const signal of handleSignals ? SIGNALS : []) process[method](signal, onSignal);
+  };
+  return (kill) => {
+    if (kills.size === 0) listen("on");
+    kills.add(kill);
+    return () => {
+      if (kills.delete(kill) && kills.size === 0) listen("off");
+    };
+  };
+}

@@ -1,0 +1,138 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { errorMessage, SaddleryError } from "@saddlery/contracts";
+import { withDeadline } from "./deadline.js";
+import { type Fetch, plainFetch, watchedFetch } from "./http-fetch.js";
+import type { Link, LinkOptions } from "./link.js";
+import { createAuthenticator } from "./oauth-fetch.js";
+import {
+  CLIENT_INFO,
+  clientCapabilities,
+  MODERN_VERSION,
+  STREAM_CUT,
+  type Transport,
+  type Wire,
+} from "./wire.js";
+
+const PROBE_MS = 2000;
+const GOODBYE_MS = 1000;
+/** Time for the SDK to parse the last bytes of a stream that has ended. */
+const PARSE_MS = 100;
+
+/** Asked first, since a server that speaks both protocols over HTTP can elicit and announce changes only in the newer. */
+async function speaksModern(
+  { server, hooks, signal }: LinkOptions,
+  authenticate: (next: Fetch) => Fetch,
+): Promise<boolean> {
+  const method = "server/discover";
+  const meta = {
+    protocolVersion: MODERN_VERSION,
+    clientInfo: CLIENT_INFO,
+    clientCapabilities: clientCapabilities(hooks),
+  };
+  const _meta = Object.fromEntries(
+    Object.entries(meta).map(([key, value]) => [`io.modelcontextprotocol/${key}`, value]),
+  );
+  const patient: Fetch = (url, init) => plainFetch(url, { ...init, signal: withDeadline(signal, PROBE_MS) });
+  try {
+    const response = await authenticate(patient)(server.config.url ?? "", {
+      method: "POST",
+      redirect: "manual",
+      headers: {
+        ...server.config.headers,
+        "content-type": "application/json",
+        accept: "application/json, text/event-stream",
+        "mcp-protocol-version": MODERN_VERSION,
+        "mcp-method": method,
+      },
+      body: JSON.stringify({ jsonrpc: "2.0", id: "probe", method, params: { _meta } }),
+    });
+    return new RegExp(`"supported(Versions)?"\\s*:\\s*\\[[^\\]]*"${MODERN_VERSION}"`).test(
+      await response.text(),
+    );
+  } catch (error) {
+    if (error instanceof SaddleryError && error.code !== "connection-lost") throw error;
+    return false;
+  }
+}
+
+export function openHttp(options: LinkOptions): Link {
+  const { server, pool, hooks, signal, onLost } = options;
+  const url = new URL(server.config.url ?? "");
+  const authenticate = createAuthenticator(options);
+  /** Requests whose answer has not come, and whether their stream has been cut. */
+  const awaited = new Map<unknown, { isCut: boolean }>();
+  let transport: Transport | undefined;
+
+  const giveUp = (id: unknown): void => {
+    if (awaited.delete(id))
+      transport?.onmessage?.({ jsonrpc: "2.0", id, error: { code: -32000, message: STREAM_CUT } });
+  };
+  const settings = {
+    requestInit: { headers: server.config.headers },
+    fetch: watchedFetch(authenticate(plainFetch), {
+      maxMessageBytes: pool.maxMessageBytes,
+      onOverflow: () =>
+        onLost(`it sent a message over the limit of ${pool.maxMessageBytes} bytes (maxMessageBytes)`),
+      onStream(id) {
+        const state = { isCut: false };
+        awaited.set(id, state);
+        return (isResumable) => {
+          state.isCut = true;
+          if (!isResumable) setTimeout(() => setImmediate(giveUp, id), PARSE_MS).unref();
+        };
+      },
+    }),
+  };
+
+  /** The SDKs call the handlers that they find on a transport before their own. */
+  const adopt = (created: object): Transport => {
+    signal.throwIfAborted();
+    transport = created as Transport;
+    transport.onmessage = (message) => void ("method" in message || awaited.delete(message.id));
+    transport.onerror = ({ message }) => {
+      // Left alone, the event source would open a new session that was never initialised.
+      if (message.startsWith("SSE error")) onLost(message);
+      if (message.startsWith("Maximum reconnection"))
+        for (const [id, { isCut }] of awaited) if (isCut) giveUp(id);
+    };
+    return transport;
+  };
+  const modern = async (): Promise<Wire> => {
+    const [{ connectModern }, sdk] = await Promise.all([
+      import("./modern-wire.js"),
+      import("@modelcontextprotocol/client"),
+    ]);
+    return connectModern(adopt(new sdk.StreamableHTTPClientTransport(url, settings)), hooks);
+  };
+  const legacy = async (): Promise<Wire> => {
+    const { connectLegacy } = await import("./legacy-wire.js");
+    const Kind =
+      server.config.transport === "sse"
+        ? (await import("@modelcontextprotocol/sdk/client/sse.js")).SSEClientTransport
+        : (await import("@modelcontextprotocol/sdk/client/streamableHttp.js")).StreamableHTTPClientTransport;
+    return connectLegacy(adopt(new Kind(url, settings)), hooks);
+  };
+
+  return {
+    async handshake() {
+      if (server.config.transport === "sse") return legacy();
+      const known = server.config.protocol ?? options.protocol;
+      if (known ? known === "modern" : await speaksModern(options, authenticate)) return modern();
+      return legacy().catch((error: unknown) => {
+        if (!server.config.protocol && errorMessage(error).includes("-32022")) return modern();
+        const { code } = error as { code?: unknown };
+        if (typeof code !== "number" || code < 300) throw error;
+        const hint =
+          code === 404 || code === 405 ? ' Check its URL; an SSE server needs the transport "sse".' : "";
+        throw new Error(`it answered HTTP ${code}.${hint} ${errorMessage(error).slice(0, 2000)}`);
+      });
+    },
+    async close() {
+      await Promise.race([
+        transport?.terminateSession?.().catch(() => {}),
+        sleep(GOODBYE_MS, undefined, { ref: false }),
+      ]);
+      await transport?.close();
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import {
+  ElicitRequestSchema,
+  ListRootsRequestSchema,
+  ResultSchema,
+  ToolListChangedNotificationSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import {
+  CLIENT_INFO,
+  type ClientHooks,
+  clientCapabilities,
+  NEVER_MS,
+  type Transport,
+  type Wire,
+} from "./wire.js";
+
+/** Speaks protocol 2025-11-25 and earlier. */
+export async function connectLegacy(transport: Transport, hooks: ClientHooks): Promise<Wire> {
+  const { roots, elicit, onToolsChanged } = hooks;
+  const client = new Client(CLIENT_INFO, {
+    capabilities: clientCapabilities(hooks),
+    // Output schemas are not enforced: that would fail a call after it has run. This spares building Ajv.
+    jsonSchemaValidator: {
+      getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
+    },
+  });
+  if (roots) client.setRequestHandler(ListRootsRequestSchema, () => ({ roots }));
+  if (elicit) {
+    client.setRequestHandler(ElicitRequestSchema, async ({ params }) => ({
+      ...(await elicit(params.message, "requestedSchema" in params ? params.requestedSchema : {})),
+    }));
+  }
+  client.setNotificationHandler(ToolListChangedNotificationSchema, onToolsChanged);
+  await client.connect(transport as Parameters<Client["connect"]>[0], { timeout: NEVER_MS });
+  return {
+    protocol: "legacy",
+    capabilities: client.getServerCapabilities() ?? {},
+    instructions: client.getInstructions(),
+    request: (method, params, options) => client.request({ method, params }, ResultSchema, options),
+    close: () => client.close(),
+  };
+}

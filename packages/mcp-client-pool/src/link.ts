@@ -1,0 +1,37 @@
+import type { Workspace } from "@saddlery/contracts";
+import type { ExitGuard } from "./exit-guard.js";
+import type { ResolvedServer } from "./resolve.js";
+import type { OpenLogin, PoolOptions } from "./types.js";
+import type { ClientHooks, Wire } from "./wire.js";
+
+/** What a pool shares with its connections. */
+export interface Surroundings extends PoolOptions {
+  workspace: Workspace;
+  maxMessageBytes: number;
+  guard: ExitGuard;
+}
+
+export interface LinkOptions {
+  server: ResolvedServer;
+  pool: Surroundings;
+  hooks: ClientHooks;
+  /** What the server spoke last time. */
+  protocol?: Wire["protocol"];
+  onLogin?: OpenLogin;
+  /** Aborts when the connection ends, for whatever reason. */
+  signal: AbortSignal;
+  /** Stops the clocks while a person is asked. */
+  withPerson<T>(work: () => Promise<T>): Promise<T>;
+  /** Hears of secrets that the config does not hold. */
+  onSecret(secret: string): void;
+  onLost(reason: string): void;
+}
+
+/** The way to one server: a process, or an address. */
+export interface Link {
+  pid?: number;
+  handshake(): Promise<Wire>;
+  stderr?(): string;
+  /** Works at any stage, and resolves when nothing is left. */
+  close(): Promise<void>;
+}

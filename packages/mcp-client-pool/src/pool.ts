@@ -1,0 +1,185 @@
+import { type McpServerConfig, SaddleryError, type Tool } from "@saddlery/contracts";
+import { currentWorkspace } from "@saddlery/workspace";
+import { createExitGuard } from "./exit-guard.js";
+import type { Surroundings } from "./link.js";
+import type { Listing } from "./listing.js";
+import { createMember, type Member } from "./member.js";
+import { resolveServer } from "./resolve.js";
+import { type Contribution, contributionOf } from "./tools.js";
+import type { Pool, PoolOptions, PoolView, ServerStatus } from "./types.js";
+
+/** Waits for the members that are starting: for a required one to the end, for the others until their grace is over. */
+async function awaitDiscovery(members: Member[], graceMs: number): Promise<void> {
+  const timers: NodeJS.Timeout[] = [];
+  await Promise.all(
+    members.map((member) => {
+      const discovery = member.discovery();
+      if (!discovery || member.server.config.required || graceMs === Number.POSITIVE_INFINITY)
+        return discovery?.done;
+      const left = discovery.since + graceMs - Date.now();
+      return (
+        left > 0 &&
+        Promise.race([discovery.done, new Promise((resolve) => timers.push(setTimeout(resolve, left)))])
+      );
+    }),
+  );
+  timers.forEach(clearTimeout);
+}
+
+/** A host's callback that throws must not break a server's start. */
+function notify(callback: () => void): void {
+  try {
+    callback();
+  } catch {
+    // There is nobody to tell but the host itself.
+  }
+}
+
+/** Starts the servers side by side, and returns at once. Close it when done: running servers keep the process alive. */
+export function createPool(options: PoolOptions): Pool {
+  const {
+    workspace = currentWorkspace(),
+    maxMessageBytes = 64 * 1024 * 1024,
+    graceMs = 5000,
+    lazy,
+    onStatus,
+  } = options;
+  const surroundings: Surroundings = {
+    ...options,
+    workspace,
+    maxMessageBytes,
+    guard: createExitGuard(options.handleSignals ?? false),
+  };
+  const listeners = new Set<(server: string) => void>();
+  const contributions = new WeakMap<Listing, Contribution>();
+  const retiring = new Set<Member>();
+  let members = new Map<string, Member>();
+  let isClosed = false;
+
+  const contribution = (member: Member): Contribution => {
+    const listing = member.listing();
+    if (!listing || isClosed) return { tools: [], diagnostics: [] };
+    const known =
+      contributions.get(listing) ??
+      contributionOf(member.server, listing, (name) => (isClosed ? undefined : members.get(name)), options);
+    contributions.set(listing, known);
+    return known;
+  };
+  const statusOf = (member: Member): ServerStatus => ({
+    ...member.status(),
+    toolCount: contribution(member).tools.length,
+  });
+  const announce = (server: string): void => {
+    for (const listener of [...listeners]) notify(() => listener(server));
+  };
+  const retire = (member: Member): Promise<void> => {
+    retiring.add(member);
+    const isBusy = member.isBusy();
+    const gone = member.retire().then(() => void retiring.delete(member));
+    return isBusy ? Promise.resolve() : gone;
+  };
+
+  /** Resolves when the replaced servers that had no running call are gone. */
+  function configure(servers: Record<string, McpServerConfig>): Promise<unknown> {
+    const previous = members;
+    const resolved = new Map(
+      Object.entries(servers).map(([name, config]) => [name, resolveServer(name, config, workspace)]),
+    );
+    const leaving = new Map(
+      [...previous]
+        .filter(([name, member]) => member.server.identity !== resolved.get(name)?.identity)
+        .map(([name, member]) => [name, retire(member)]),
+    );
+    members = new Map();
+    for (const [name, server] of resolved) {
+      const onChange = (toolsChanged: boolean): void => {
+        if (members.get(name) !== member) return;
+        if (onStatus) notify(() => onStatus(statusOf(member)));
+        if (toolsChanged) announce(name);
+      };
+      const member: Member =
+        (!leaving.has(name) && previous.get(name)) ||
+        createMember(server, surroundings, onChange, leaving.get(name));
+      members.set(name, member);
+    }
+    for (const member of members.values()) if (!lazy || member.status().error) member.discover(true);
+    for (const name of new Set([...previous.keys(), ...members.keys()]))
+      if (previous.get(name) !== members.get(name)) announce(name);
+    return Promise.all(leaving.values());
+  }
+
+  function createView(includes: (server: string) => boolean): PoolView {
+    const own = (): Member[] => [...members.values()].filter(({ server }) => includes(server.name));
+    const discover = (waitMs: number): Promise<void> => {
+      for (const member of own()) member.discover();
+      return awaitDiscovery(own(), waitMs);
+    };
+    return {
+      name: "mcp",
+      async tools() {
+        await discover(graceMs);
+        const missing = own().find(
+          (member) => member.server.config.required && !member.listing() && member.status().error,
+        );
+        if (missing && !isClosed) {
+          const { name, error, stderr } = missing.status();
+          throw new SaddleryError(
+            "server-required",
+            `The required server "${name}" is not available: ${error}${stderr ? ` It wrote:\n${stderr}` : ""}`,
+          );
+        }
+        const byName = new Map<string, Tool>();
+        for (const tool of own().flatMap((member) => contribution(member).tools))
+          if (!byName.has(tool.name)) byName.set(tool.name, tool);
+        return [...byName.values()];
+      },
+      settled: () => discover(Number.POSITIVE_INFINITY),
+      status: () => own().map(statusOf),
+      diagnostics: () =>
+        own().flatMap((member) => [...member.diagnostics(), ...contribution(member).diagnostics]),
+      instructions: () =>
+        own().flatMap((member) => {
+          const text = member.listing()?.instructions;
+          return text ? [{ server: member.server.name, text }] : [];
+        }),
+      subscribe(onChange) {
+        const listener = (server: string): void => void (includes(server) && onChange());
+        listeners.add(listener);
+        return () => listeners.delete(listener);
+      },
+    };
+  }
+
+  void configure(options.servers);
+  return {
+    ...createView(() => true),
+    view: (servers) => createView((name) => servers.includes(name)),
+    async reload(servers) {
+      if (isClosed) throw new SaddleryError("pool-closed", "This pool is closed. Create a new one.");
+      await configure(servers);
+      await awaitDiscovery([...members.values()], graceMs);
+    },
+    async login(name, open) {
+      const member = members.get(name);
+      if (!member)
+        throw new SaddleryError(
+          "server-not-found",
+          `There is no server "${name}". There are: ${[...members.keys()].join(", ") || "none"}.`,
+        );
+      if (member.server.config.transport === "stdio")
+        throw new SaddleryError(
+          "login-unsupported",
+          `"${name}" is a local server, which has no login. Give it its credentials in "env".`,
+        );
+      await member.login(open);
+    },
+    async close() {
+      const wasOpen = !isClosed;
+      isClosed = true;
+      const closing = Promise.all([...members.values(), ...retiring].map((member) => member.close()));
+      for (const name of wasOpen ? members.keys() : []) announce(name);
+      listeners.clear();
+      await closing;
+    },
+  };
+}

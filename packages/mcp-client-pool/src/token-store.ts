@@ -1,0 +1,30 @@
+import { join } from "node:path";
+import { isRecord } from "@saddlery/contracts";
+import { editStoredFile, readStoredFile } from "@saddlery/workspace";
+
+/** A server's tokens and client registration, as JSON. It is secret, and a store need not look inside. */
+export type StoredLogin = Record<string, unknown>;
+
+/** A plugin that keeps logins. A key is a string of hex digits. */
+export interface TokenStore {
+  name: string;
+  get(key: string): Promise<StoredLogin | undefined>;
+  /**
+   * Stores what `change` makes of the current login. No other update of that key may run meanwhile, in any
+   * process: `change` may spend a refresh token that works once.
+   */
+  update(key: string, change: (current: StoredLogin | undefined) => Promise<StoredLogin>): Promise<void>;
+}
+
+/** Keeps each login in a file of its own, with mode 0600, and updates it under a lock. */
+export function fileTokenStore(folder: string): TokenStore {
+  const pathOf = (key: string): string => join(folder, `${key}.json`);
+  const loginIn = ({ login }: Record<string, unknown>): StoredLogin | undefined =>
+    isRecord(login) ? login : undefined;
+  return {
+    name: "files",
+    get: async (key) => loginIn(readStoredFile(pathOf(key))),
+    update: (key, change) =>
+      editStoredFile(pathOf(key), async (data) => ({ ...data, login: await change(loginIn(data)) })),
+  };
+}

@@ -1,0 +1,113 @@
+import {
+  type CallContext,
+  type Diagnostic,
+  errorMessage,
+  errorResult,
+  isRecord,
+  type McpServerConfig,
+  matchesWildcard,
+  SaddleryError,
+  type Tool,
+  type ToolResult,
+} from "@saddlery/contracts";
+import { sha256 } from "./hash.js";
+import type { Listing } from "./listing.js";
+import type { Member } from "./member.js";
+import { type Operation, operationsOf } from "./operations.js";
+import type { PoolOptions } from "./types.js";
+
+const LEGAL = /^[\w-]{1,64}$/;
+const HASH_LENGTH = 8;
+const ROOM = 64 - "mcp____".length - HASH_LENGTH - 1;
+
+/** Depends on nothing but the pair, so that no other server's coming or going renames a tool. */
+function fittedName(server: string, tool: string): string {
+  const plain = `mcp__${server}__${tool}`;
+  // Otherwise a__b's tool c and a's tool b__c would be one name.
+  if (LEGAL.test(plain) && !/__|_$/.test(server)) return plain;
+  const [left = "", right = ""] = [server, tool].map((part) => part.replace(/[^\w-]/g, "_"));
+  const prefix = left.slice(0, Math.max(16, ROOM - right.length));
+  return `mcp__${prefix}__${right.slice(0, ROOM - prefix.length)}_${sha256(JSON.stringify([server, tool])).slice(0, HASH_LENGTH)}`;
+}
+
+function isOffered({ includeTools, excludeTools }: McpServerConfig, tool: string): boolean {
+  const matches = (pattern: string): boolean => matchesWildcard(pattern, tool);
+  return (includeTools?.some(matches) ?? true) && !excludeTools?.some(matches);
+}
+
+async function run(
+  member: Member | undefined,
+  server: string,
+  operation: Operation,
+  input: unknown,
+  context: CallContext,
+): Promise<ToolResult> {
+  if (!member || !isOffered(member.server.config, operation.name))
+    return errorResult(`The tool "${operation.name}" of the server "${server}" is no longer available.`);
+  if (input !== undefined && input !== null && !isRecord(input))
+    return errorResult("The input must be a JSON object.");
+  try {
+    const result = await operation.run(member, input ?? {}, context);
+    if (!result.isError) return result;
+    return {
+      ...result,
+      content: result.content.map((part) =>
+        part.type === "text" ? { ...part, text: member.redact(part.text) } : part,
+      ),
+    };
+  } catch (error) {
+    context.signal?.throwIfAborted();
+    const code = error instanceof SaddleryError ? error.code : undefined;
+    const cause = member.redact(errorMessage(error));
+    if (code === "server-failed") return errorResult(cause);
+    if (code !== "outcome-unknown") return errorResult(`The call to the server "${server}" failed: ${cause}`);
+    return errorResult(
+      `Outcome unknown: the call to the server "${server}" may or may not have run, because ${cause}. It was not repeated. Check before you repeat it.`,
+    );
+  }
+}
+
+/** What one server adds to the tool list. */
+export interface Contribution {
+  tools: Tool[];
+  diagnostics: Diagnostic[];
+}
+
+/** A tool finds its server anew at each call, so it outlives a reload. */
+export function contributionOf(
+  { name: server, config }: Member["server"],
+  listing: Listing,
+  memberNamed: (server: string) => Member | undefined,
+  { unfitNames }: PoolOptions,
+): Contribution {
+  const tools: Tool[] = [];
+  const diagnostics: Diagnostic[] = [];
+  for (const operation of operationsOf(server, listing)) {
+    const { name: tool, description, inputSchema, annotations } = operation;
+    if (!isOffered(config, tool)) continue;
+    const [plain, name] = [`mcp__${server}__${tool}`, fittedName(server, tool)];
+    if (unfitNames === "skip" && !LEGAL.test(plain)) {
+      diagnostics.push({
+        code: "tool-skipped",
+        severity: "warning",
+        message: `"${plain}" was skipped: a tool's name takes up to 64 letters, digits, underscores and hyphens.`,
+      });
+      continue;
+    }
+    if (name !== plain)
+      diagnostics.push({
+        code: "tool-renamed",
+        severity: "info",
+        message: `"${plain}" is offered as "${name}", which every provider takes.`,
+      });
+    tools.push({
+      name,
+      description,
+      inputSchema,
+      origin: { server, tool },
+      ...(annotations && { annotations }),
+      call: (input, context = {}) => run(memberNamed(server), server, operation, input, context),
+    });
+  }
+  return { tools, diagnostics };
+}

@@ -1,0 +1,61 @@
+import { type JsonSchema, SaddleryError } from "@saddlery/contracts";
+import type { ElicitationAnswer } from "./types.js";
+
+export type Json = Record<string, unknown>;
+
+/** What both SDKs ask of a transport. */
+export interface Transport {
+  start(): Promise<void>;
+  send(message: Json): Promise<void>;
+  close(): Promise<void>;
+  onmessage?(message: Json): void;
+  onerror?(error: Error): void;
+  onclose?(): void;
+  terminateSession?(): Promise<void>;
+}
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  timeout: number;
+  onprogress?(progress: { progress: number; total?: number; message?: string }): void;
+}
+
+/** What a client does for its server. */
+export interface ClientHooks {
+  roots?: { uri: string; name: string }[];
+  elicit?(message: string, requestedSchema: JsonSchema): Promise<ElicitationAnswer>;
+  onToolsChanged(): void;
+}
+
+/** One SDK's client, after its handshake. Results come unvalidated. */
+export interface Wire {
+  protocol: "legacy" | "modern";
+  capabilities: { tools?: unknown; resources?: unknown; prompts?: unknown };
+  instructions?: string;
+  request(method: string, params: Json, options: RequestOptions, inputSchema?: JsonSchema): Promise<Json>;
+  /** The names of the tools that may be called, where the protocol rules some out. */
+  usableTools?(options: RequestOptions): Promise<string[]>;
+  close(): Promise<void>;
+}
+
+export const CLIENT_INFO = { name: "saddlery", version: "0.1.0" };
+
+/** The longest delay that a timer takes. */
+export const NEVER_MS: number = 2 ** 31 - 1;
+
+/** The server provably never got the request, so it is safe to send again. */
+export function undelivered(reason: string): SaddleryError {
+  return new SaddleryError("server-unreachable", reason);
+}
+
+export function clientCapabilities({ roots, elicit }: ClientHooks): {
+  roots?: Json;
+  elicitation?: { form: { applyDefaults: true } };
+} {
+  return { ...(roots && { roots: {} }), ...(elicit && { elicitation: { form: { applyDefaults: true } } }) };
+}
+
+export const MODERN_VERSION = "2026-07-28";
+
+/** The error that we put in place of an answer that can no longer come. */
+export const STREAM_CUT = "its response stream ended before the answer";
