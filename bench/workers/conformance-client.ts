@@ -38,11 +38,12 @@ const oauth: McpOAuthConfig = {
   clientMetadataUrl: "https://conformance-test.local/client-metadata.json",
 };
 
-function sampleInput({ properties = {}, required = [] }: JsonSchema): unknown {
+/** The one tool that takes an object asks to be given back another tool's schema, as the client holds it. */
+function sampleInput({ properties = {}, required = [] }: JsonSchema, firstSchema: unknown): unknown {
   const samples: Record<string, unknown> = { string: "a", number: 2, integer: 2, boolean: true };
   const schemas = properties as Record<string, JsonSchema>;
   return Object.fromEntries(
-    (required as string[]).map((name) => [name, samples[String(schemas[name]?.type)] ?? {}]),
+    (required as string[]).map((name) => [name, samples[String(schemas[name]?.type)] ?? firstSchema]),
   );
 }
 
@@ -58,7 +59,10 @@ await pool.settled();
 const tools = await pool.tools();
 const calls =
   context.toolCalls ??
-  tools.map(({ origin, inputSchema }) => ({ name: origin?.tool, arguments: sampleInput(inputSchema) }));
+  tools.map(({ origin, inputSchema }) => ({
+    name: origin?.tool,
+    arguments: sampleInput(inputSchema, tools[0]?.inputSchema),
+  }));
 for (const call of calls)
   console.log(
     JSON.stringify(await tools.find(({ origin }) => origin?.tool === call.name)?.call(call.arguments)),

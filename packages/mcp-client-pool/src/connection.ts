@@ -7,6 +7,7 @@ import {
   type JsonSchema,
   SaddleryError,
 } from "@saddlery/contracts";
+import { Cancellation } from "./cancellation.js";
 import type { Link, LinkOptions } from "./link.js";
 import type { Listing } from "./listing.js";
 import { fetchListing } from "./pages.js";
@@ -137,7 +138,7 @@ export function openConnection(options: ConnectionOptions): Connection {
     }
   }
 
-  function failure(error: unknown, own: AbortSignal): unknown {
+  function failure(error: unknown, own: Cancellation): unknown {
     const unknown = (why: string): SaddleryError => new SaddleryError("outcome-unknown", why);
     if (error instanceof SaddleryError)
       return error.code === "connection-lost" ? unknown(error.message) : error;
@@ -168,8 +169,7 @@ export function openConnection(options: ConnectionOptions): Connection {
     },
     async request(method, params, { signal, onProgress }, inputSchema) {
       if (!wire || life.signal.aborted) throw undelivered(errorMessage(life.signal.reason));
-      // One controller a call: the SDK never removes its listeners from a signal.
-      const own = new AbortController();
+      const own = new Cancellation();
       const cancel = (): void => own.abort(signal?.reason);
       signal?.addEventListener("abort", cancel);
       const idle = startClock(timeoutMs, () =>
@@ -184,12 +184,12 @@ export function openConnection(options: ConnectionOptions): Connection {
         return await wire.request(
           method,
           params,
-          { signal: own.signal, timeout: Math.min(totalTimeoutMs, NEVER_MS), onprogress },
+          { signal: own, timeout: Math.min(totalTimeoutMs, NEVER_MS), onprogress },
           inputSchema,
         );
       } catch (error) {
         signal?.throwIfAborted();
-        throw failure(error, own.signal);
+        throw failure(error, own);
       } finally {
         stopClock(idle);
         signal?.removeEventListener("abort", cancel);

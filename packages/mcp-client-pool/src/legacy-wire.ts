@@ -1,4 +1,5 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import {
   ElicitRequestSchema,
   ListRootsRequestSchema,
@@ -36,7 +37,8 @@ export async function connectLegacy(transport: Transport, hooks: ClientHooks): P
     protocol: "legacy",
     capabilities: client.getServerCapabilities() ?? {},
     instructions: client.getInstructions(),
-    request: (method, params, options) => client.request({ method, params }, ResultSchema, options),
+    request: (method, params, options) =>
+      client.request({ method, params }, ResultSchema, options as RequestOptions),
     close: () => client.close(),
   };
 }

@@ -35,7 +35,8 @@ export async function connectModern(transport: Transport, hooks: ClientHooks): P
     protocol: "modern",
     capabilities: client.getServerCapabilities() ?? {},
     instructions: client.getInstructions(),
-    request(method, params, options, inputSchema) {
+    request(method, params, { signal, ...rest }, inputSchema) {
+      const options = { ...rest, signal: signal?.toSignal() };
       if (method !== "tools/call") return client.request({ method, params }, ANY_RESULT, options);
       // The definition tells the SDK which arguments to mirror in HTTP headers.
       const call = params as { name: string };
@@ -44,8 +45,8 @@ export async function connectModern(transport: Transport, hooks: ClientHooks): P
         toolDefinition: { name: call.name, inputSchema: { ...inputSchema, type: "object" } },
       });
     },
-    usableTools: async (options) =>
-      (await client.listTools(undefined, { ...options, cacheMode: "refresh" })).tools.map(({ name }) => name),
+    usableTools: async ({ timeout }) =>
+      (await client.listTools(undefined, { timeout, cacheMode: "refresh" })).tools.map(({ name }) => name),
     close: () => client.close(),
   };
 }

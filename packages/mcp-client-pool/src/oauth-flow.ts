@@ -2,7 +2,9 @@ import { randomUUID } from "node:crypto";
 import {
   type AuthOptions,
   auth,
+  discoverOAuthProtectedResourceMetadata,
   extractWWWAuthenticateParams,
+  IssuerMismatchError,
   type StoredOAuthClientInformation,
   type StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
@@ -68,6 +70,11 @@ export async function logIn({
       fetchFn: attempt.fetch,
       ...extra,
     });
+  const namesIssuer = (): Promise<boolean> =>
+    discoverOAuthProtectedResourceMetadata(serverUrl, { resourceMetadataUrl }, attempt.fetch).then(
+      () => true,
+      () => resourceMetadataUrl !== undefined,
+    );
   let callback: Callback | undefined;
 
   const prepareCallback = async ({ login }: Attempt): Promise<void> => {
@@ -96,7 +103,11 @@ export async function logIn({
       );
       login.scope = [...new Set(scopes)].join(" ") || undefined;
       if (needsPerson) await prepareCallback(attempt);
-      await run({ forceReauthorization: isStepUp });
+      await run({ forceReauthorization: isStepUp }).catch(async (error: unknown) => {
+        // Under protocol 2025-03-26 a server names no issuer, so there is none for its metadata to match.
+        if (!(error instanceof IssuerMismatchError) || (await namesIssuer())) throw error;
+        await run({ forceReauthorization: isStepUp, skipIssuerMetadataValidation: true });
+      });
       return login;
     });
     if (!attempt.authorizationUrl) return attempt.login;

@@ -1,4 +1,5 @@
 import { type JsonSchema, SaddleryError } from "@saddlery/contracts";
+import type { Cancellation } from "./cancellation.js";
 import type { ElicitationAnswer } from "./types.js";
 
 export type Json = Record<string, unknown>;
@@ -15,7 +16,7 @@ export interface Transport {
 }
 
 export interface RequestOptions {
-  signal?: AbortSignal;
+  signal?: Cancellation;
   timeout: number;
   onprogress?(progress: { progress: number; total?: number; message?: string }): void;
 }
