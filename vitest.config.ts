@@ -9,6 +9,10 @@ export default defineConfig({
     alias: [
       { find: /^@saddlery\/([^/]+)$/, replacement: `${root}packages/$1/src/index.ts` },
       { find: /^@saddlery\/([^/]+)\/(.+)$/, replacement: `${root}packages/$1/src/$2.ts` },
+      // `npm run check:vendors` runs the adapter's tests again on the next major of the AI SDK.
+      ...(process.env.AI_SDK_MAJOR === "7"
+        ? [{ find: /^ai(\/test)?$/, replacement: `${root}tools/vendors/node_modules/ai/dist$1/index.js` }]
+        : []),
       { find: "#testing", replacement: `${root}tools/testing/index.ts` },
     ],
   },

@@ -30,7 +30,11 @@ execFileSync(process.execPath, [...command, "--cwd", workspace.cwd], {
 });
 
 // 2. The same parts as a library. A model would choose these two calls from `session.tools()`.
-const host = await createHost({ workspace, trustProject: true });
+const host = await createHost({
+  workspace,
+  trustProject: true,
+  permissions: { allow: ["mcp__filesystem__read*"] },
+});
 try {
   const session = await host.createSession();
   show("skill add-endpoint", await session.tool("skill", { name: "add-endpoint", args: "GET /loans" }));

@@ -81,6 +81,15 @@ export function defineCommands(program: Command, lazily: Lazily): void {
   defineSkills(program.command("skills").description("list, check and manage skills"), lazily);
   defineMcp(program.command("mcp").description("configure and use MCP servers"), lazily);
   program
+    .command("permissions")
+    .description("try out permission rules")
+    .command("check <tool> [input]")
+    .description("say whether a call would run; the input is JSON, a command or a path")
+    .option("--allow <rule>", "add an allow rule (repeatable)", collect)
+    .option("--ask <rule>", "add an ask rule (repeatable)", collect)
+    .option("--deny <rule>", "add a deny rule (repeatable)", collect)
+    .action(lazily(async () => (await import("./permissions.js")).check));
+  program
     .command("trust")
     .description("approve what this project asks to run or read")
     .option("-y, --yes", "approve without asking")

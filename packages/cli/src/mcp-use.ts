@@ -1,7 +1,8 @@
-import { type Content, errorMessage, SaddleryError } from "@saddlery/contracts";
+import { modelText, SaddleryError } from "@saddlery/contracts";
 import { createPool, type Pool } from "@saddlery/mcp-client-pool";
 import { loadServers, runnableServers } from "@saddlery/mcp-config";
 import type { CommandContext } from "./context.js";
+import { parseInput } from "./input.js";
 import { serverCache, serverProgress } from "./servers.js";
 
 interface Flags {
@@ -68,23 +69,6 @@ export function tools(context: CommandContext, flags: Flags): Promise<number> {
   });
 }
 
-function describe(part: Content): string {
-  if (part.type === "text") return part.text;
-  if (part.type === "resource") return part.resource.text ?? `[${part.resource.uri}]`;
-  return `[${part.type === "resource_link" ? part.uri : part.mimeType}]`;
-}
-
-export function parseInput(text = "{}"): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new SaddleryError(
-      "usage",
-      `The input must be JSON, such as '{"path": "a.txt"}': ${errorMessage(error)}`,
-    );
-  }
-}
-
 export function call(context: CommandContext, flags: Flags): Promise<number> {
   const { terminal, json, args } = context;
   const [first = "", second, third] = args;
@@ -111,10 +95,7 @@ export function call(context: CommandContext, flags: Flags): Promise<number> {
     });
     terminal.progress();
     if (json) terminal.json(result);
-    else
-      terminal.verbatim(
-        result.content.map(describe).join("\n") || JSON.stringify(result.structuredContent ?? ""),
-      );
+    else terminal.verbatim(modelText(result));
     return result.isError ? 1 : 0;
   });
 }

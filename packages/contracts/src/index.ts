@@ -6,5 +6,5 @@ export type * from "./mcp.js";
 export { serverConfigFault, transportOf } from "./mcp-config.js";
 export { compareText, escapeAttribute, isRecord, matchesWildcard } from "./text.js";
 export type * from "./tool.js";
-export { errorResult, textResult } from "./tool-result.js";
+export { errorResult, type ModelContent, modelContent, modelText, textResult } from "./tool-result.js";
 export type { Workspace } from "./workspace.js";

@@ -59,6 +59,8 @@ export interface Tool {
   annotations?: ToolAnnotations;
   /** Puts an input in its usual form, before it is validated and before permissions look at it. */
   normalizeInput?(input: unknown): unknown;
+  /** Takes the place of validation against `inputSchema`. Permissions look at the value that it gives. */
+  validateInput?(input: unknown): Promise<Validation>;
   call(input: unknown, context?: CallContext): Promise<ToolResult>;
 }
 
@@ -79,4 +81,24 @@ export interface ToolGrants {
   deny?: string[];
   /** Anything else is denied. Absent: no such limit. */
   only?: string[];
+}
+
+/** An input as its tool will see it, or what is wrong with it. */
+export type Validation = { value: unknown } | { issues: string[] };
+
+/** A model provider whose limits on tools are known. */
+export type Provider = "openai" | "anthropic" | "gemini";
+
+/** Whom a list of tools is for. */
+export interface ListOptions {
+  /** Adapts the schemas to this provider, and keeps to its limit on tools. */
+  provider?: Provider;
+  /** Past this many, tools wait behind `search_tools`. Default: the provider's limit, or none. */
+  maxTools?: number;
+}
+
+/** What an agent loop needs of a registry. */
+export interface ToolRouter {
+  list(options?: ListOptions): Promise<Tool[]>;
+  call(name: string, input: unknown, context?: CallContext): Promise<ToolResult>;
 }

@@ -5,7 +5,9 @@ import { loadServers, runnableServers, type ServerEntry } from "@saddlery/mcp-co
 import { type Catalog, createCatalog } from "@saddlery/skills-core";
 import { type ConventionName, conventionSources } from "@saddlery/skills-fs";
 import { createSkillSession } from "@saddlery/skills-session";
-import { createRegistry } from "@saddlery/tool-registry";
+import { type Consent, createPolicy, createRegistry, type PolicyRules } from "@saddlery/tool-registry";
+
+const ALWAYS_ALLOWED = ["skill", "search_skills", "search_tools"];
 
 /** How a host is wired. */
 export interface HostOptions {
@@ -15,6 +17,9 @@ export interface HostOptions {
   trustProject?: boolean;
   /** Keeps servers' tool lists here, so that a server starts only at its first call. */
   cacheDir?: string;
+  /** Added to rules that allow `skill`, `search_skills` and `search_tools`. */
+  permissions?: PolicyRules;
+  consent?: Consent;
   onServerStatus?(status: ServerStatus): void;
 }
 
@@ -43,6 +48,8 @@ export async function createHost({
   convention = "all",
   trustProject,
   cacheDir,
+  permissions,
+  consent,
   onServerStatus,
 }: HostOptions): Promise<Host> {
   const config = await loadServers({ workspace });
@@ -58,7 +65,13 @@ export async function createHost({
     pool,
     servers: () => config.servers,
     async createSession() {
-      const registry = createRegistry({ sources: [createSkillSession({ catalog }), pool] });
+      const skills = createSkillSession({ catalog });
+      const policy = createPolicy({
+        ...permissions,
+        workspace,
+        allow: [...ALWAYS_ALLOWED, ...(permissions?.allow ?? [])],
+      });
+      const registry = createRegistry({ sources: [skills, pool], policy, consent, grants: skills.grants });
       const prompt = await assemblePrompt({ workspace });
       return {
         systemPrompt: async () => prompt.text,

@@ -1,0 +1,1 @@
+export { toolSet } from "./tool-set.js";

@@ -1,0 +1,13 @@
+import { errorMessage, SaddleryError } from "@saddlery/contracts";
+
+/** A tool's input, as given on the command line. */
+export function parseInput(text = "{}"): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new SaddleryError(
+      "usage",
+      `The input must be JSON, such as '{"path": "a.txt"}': ${errorMessage(error)}`,
+    );
+  }
+}

@@ -1,0 +1,23 @@
+import { createPolicy, type PolicyRules } from "@saddlery/tool-registry";
+import type { CommandContext } from "./context.js";
+import { parseInput } from "./input.js";
+
+function inputFor(tool: string, text: string | undefined): unknown {
+  if (text === undefined || /^\s*\{\s*["}]/.test(text)) return parseInput(text);
+  if (/^(bash|sh|shell)$/i.test(tool)) return { command: text };
+  return /^(skill|task|agent|web_?fetch)$/i.test(tool) ? { name: text } : { file_path: text };
+}
+
+export async function check(
+  { workspace, terminal, json, args: [tool = "", text] }: CommandContext,
+  rules: PolicyRules,
+): Promise<number> {
+  const policy = createPolicy({ ...rules, workspace });
+  const decision = await policy.check(tool, inputFor(tool, text));
+  if (json) terminal.json({ ...decision, diagnostics: policy.diagnostics });
+  else {
+    terminal.line(`${decision.decision}: ${decision.reason}`);
+    terminal.diagnostics(policy.diagnostics);
+  }
+  return decision.decision === "allow" ? 0 : 1;
+}

@@ -1,0 +1,90 @@
+import { abortable, errorMessage, type Tool, type ToolGrants } from "@saddlery/contracts";
+import { redactText, redactValue } from "@saddlery/contracts/redact";
+import { createPolicy } from "./policy.js";
+import type { Decision, Policy } from "./policy-types.js";
+import type { ConsentRequest, RegistryOptions, RegistryViewOptions } from "./types.js";
+
+const PREVIEW_LENGTH = 240;
+
+/** Resolves with why a call may not run, or with undefined if it may. */
+export type Check = (tool: Tool, input: unknown, signal?: AbortSignal) => Promise<string | undefined>;
+
+function requestFor(
+  { name, origin }: Tool,
+  input: unknown,
+  { reason, rule, command }: Decision,
+): ConsentRequest {
+  const json = JSON.stringify(redactValue(input)) ?? "";
+  return {
+    kind: origin ? "mcp-tool" : "tool",
+    name,
+    ...origin,
+    preview: json.length > PREVIEW_LENGTH ? `${json.slice(0, PREVIEW_LENGTH - 1)}…` : json,
+    // Hiding a "secret" that holds shell syntax would hide a command from the person who is to judge it.
+    ...(command !== undefined && { command: /[`$;&|<>\n]/.test(command) ? command : redactText(command) }),
+    reason: redactText(reason),
+    ...(rule !== undefined && { rule }),
+  };
+}
+
+/** Lets through only what the given rules allow, and never asks. */
+export function narrowing(
+  base: Policy,
+  { allowedTools = ["*"], disallowedTools }: RegistryViewOptions,
+): Check {
+  const policy = base.derive(() => ({ allow: allowedTools, deny: disallowedTools }));
+  return async ({ name, origin }, input) => {
+    const { decision, reason, rule } = await policy.check(name, input, origin);
+    return decision === "allow"
+      ? undefined
+      : `${reason}${rule ? "" : `, and only these are allowed here: ${allowedTools.join(", ")}`}`;
+  };
+}
+
+/** The policy, the grants of the moment, and the user's consent. */
+export function createGate({ policy, consent, grants, workspace }: RegistryOptions): {
+  base(): Policy;
+  check: Check;
+} {
+  const granted = new Set<string>();
+  let standIn: Policy | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+  const base = (): Policy => {
+    standIn ??= policy ?? createPolicy({ workspace, allow: consent ? [] : ["*"] });
+    return standIn;
+  };
+
+  function ask(tool: Tool, input: unknown, decision: Decision, signal?: AbortSignal): ReturnType<Check> {
+    const key = JSON.stringify([tool.origin ?? tool.name, decision.rule, decision.command]);
+    const asked = queue.then(async () => {
+      // An answer given while this call waited in line may cover it.
+      if (granted.has(key)) return undefined;
+      if (!consent) return `${decision.reason}, and there is nobody to ask`;
+      signal?.throwIfAborted();
+      const answer = await abortable(
+        Promise.resolve(consent.ask(requestFor(tool, input, decision), { signal })),
+        signal,
+      );
+      if (answer === "allow-session") granted.add(key);
+      return answer === "allow-once" || answer === "allow-session" ? undefined : "the user declined";
+    });
+    const outcome = asked.catch((error: unknown) => `the user could not be asked (${errorMessage(error)})`);
+    queue = outcome;
+    return granted.has(key) ? Promise.resolve(undefined) : abortable(outcome, signal);
+  }
+
+  const check: Check = async (tool, input, signal) => {
+    const { allow = [], deny = [], only }: ToolGrants = grants?.() ?? {};
+    const refusal =
+      only || deny.length > 0
+        ? await narrowing(base(), { allowedTools: only, disallowedTools: deny })(tool, input)
+        : undefined;
+    if (refusal || !(policy || consent)) return refusal;
+    const current =
+      allow.length > 0 ? base().derive((rules) => ({ ...rules, allow: [...rules.allow, ...allow] })) : base();
+    const decision = await current.check(tool.name, input, tool.origin);
+    if (decision.decision === "ask") return ask(tool, input, decision, signal);
+    return decision.decision === "allow" ? undefined : decision.reason;
+  };
+  return { base, check };
+}

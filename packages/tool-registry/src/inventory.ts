@@ -1,0 +1,98 @@
+import {
+  type Diagnostic,
+  errorMessage,
+  SaddleryError,
+  type Tool,
+  type ToolSource,
+} from "@saddlery/contracts";
+
+/** All tools at one moment. */
+export interface Snapshot {
+  tools: Tool[];
+  byName: Map<string, Tool>;
+  diagnostics: Diagnostic[];
+}
+
+/** Follows sources. */
+export interface Inventory {
+  /** The last snapshot, unless a source has announced a change since. */
+  current(): Snapshot | undefined;
+  /** Asks every source. Gives the same object as before if nothing has changed. */
+  refresh(): Promise<Snapshot>;
+  diagnostics(): Diagnostic[];
+  subscribe(onChange: () => void): () => void;
+  close(): void;
+}
+
+function merge(offers: { source: string; tools: Tool[] }[], failures: Diagnostic[]): Snapshot {
+  const all = offers.flatMap(({ source, tools }) => tools.map((tool) => ({ source, tool })));
+  const winners = new Map<string, (typeof all)[number]>();
+  const diagnostics = [...failures];
+  // The host's tools go first, so that no server takes one of their names.
+  for (const offer of all.toSorted(
+    (a, b) => Number(Boolean(a.tool.origin)) - Number(Boolean(b.tool.origin)),
+  )) {
+    const winner = winners.get(offer.tool.name);
+    if (!winner) winners.set(offer.tool.name, offer);
+    else
+      diagnostics.push({
+        code: "tool-shadowed",
+        severity: "warning",
+        message: `The tool "${offer.tool.name}" from "${offer.source}" is shadowed by the one from "${winner.source}".`,
+      });
+  }
+  const tools = all.filter((offer) => winners.get(offer.tool.name) === offer).map(({ tool }) => tool);
+  return { tools, byName: new Map(tools.map((tool) => [tool.name, tool])), diagnostics };
+}
+
+export function createInventory(sources: ToolSource[]): Inventory {
+  const listeners = new Set<() => void>();
+  let last: Snapshot | undefined;
+  let changes = 0;
+  let seen = -1;
+  const stops = sources.map((source) =>
+    source.subscribe?.(() => {
+      changes++;
+      for (const listener of [...listeners]) listener();
+    }),
+  );
+  return {
+    current: () => (seen === changes ? last : undefined),
+    async refresh() {
+      const started = changes;
+      const failures: Diagnostic[] = [];
+      const offerOf = async (source: ToolSource): Promise<{ source: string; tools: Tool[] }> => {
+        try {
+          return { source: source.name, tools: [...(await source.tools())] };
+        } catch (error) {
+          if (error instanceof SaddleryError && error.code === "server-required") throw error;
+          failures.push({
+            code: "source-failed",
+            severity: "error",
+            message: `The source "${source.name}" gave no tools: ${errorMessage(error)}`,
+          });
+          return { source: source.name, tools: [] };
+        }
+      };
+      const next = merge(await Promise.all(sources.map(offerOf)), failures);
+      const isSame =
+        last?.tools.length === next.tools.length &&
+        last.tools.every((tool, index) => tool === next.tools[index]);
+      last = last && isSame ? Object.assign(last, { diagnostics: next.diagnostics }) : next;
+      seen = started;
+      return last;
+    },
+    diagnostics: () => [
+      ...sources.flatMap((source) => source.diagnostics?.() ?? []),
+      ...(last?.diagnostics ?? []),
+    ],
+    subscribe(onChange) {
+      listeners.add(onChange);
+      return () => listeners.delete(onChange);
+    },
+    close() {
+      listeners.clear();
+      for (const stop of stops.splice(0)) stop?.();
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import { errorResult, modelContent, type Tool, type ToolResult } from "@saddlery/contracts";
+import { estimateTokens } from "@saddlery/contracts/tokens";
+import { defineTool } from "./define-tool.js";
+
+export const READ_RESULT = "read_result";
+/** The oldest results are forgotten once all together pass this. */
+const MAX_KEPT_CHARACTERS = 128 * 1024 * 1024;
+const MARKER_TOKENS = 60;
+/** The estimate is low for text without spaces, so length is bounded as well. */
+const MAX_CHARACTERS_A_TOKEN = 4;
+
+/** Cuts long results, and keeps their text for `read_result`. */
+export interface Overflow {
+  cap(result: ToolResult): ToolResult;
+  /** Undefined until something has been cut. */
+  tool(): Tool | undefined;
+}
+
+export function createOverflow(maxTokens: number, onFirstCut: () => void): Overflow {
+  const kept = new Map<string, string>();
+  let count = 0;
+
+  function page(id: string, text: string, offset: number): string {
+    const room = Math.max(1, maxTokens - MARKER_TOKENS);
+    let piece = text.slice(offset, offset + room * MAX_CHARACTERS_A_TOKEN);
+    for (
+      let tokens = estimateTokens(piece);
+      tokens > room && piece.length > 2;
+      tokens = estimateTokens(piece)
+    ) {
+      piece = piece.slice(0, Math.max(2, Math.floor((piece.length * room) / tokens) - 1));
+    }
+    const end = offset + piece.replace(/[\ud800-\udbff]$/, "").length;
+    if (end >= text.length) return piece;
+    return `${text.slice(offset, end)}\n[Cut at character ${end} of ${text.length}. For more, call ${READ_RESULT} with {"id":"${id}","offset":${end}}.]`;
+  }
+
+  const reader = defineTool({
+    name: READ_RESULT,
+    description: "Reads on in a tool result that was cut.",
+    inputSchema: {
+      type: "object",
+      properties: { id: { type: "string" }, offset: { type: "integer", minimum: 0 } },
+      required: ["id", "offset"],
+    },
+    annotations: { readOnlyHint: true },
+    call({ id, offset }) {
+      const text = kept.get(id);
+      return text === undefined
+        ? errorResult(`The result "${id}" is not kept. Run its tool again.`)
+        : page(id, text, offset);
+    },
+  });
+
+  return {
+    tool: () => (count > 0 ? reader : undefined),
+    cap(result) {
+      const [only] = result.content;
+      const isPlainlyShort =
+        result.content.length === 1 && only?.type === "text" && only.text.length <= maxTokens / 2;
+      if (isPlainlyShort && result.structuredContent === undefined) return result;
+      const parts = modelContent(result);
+      const text = parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
+      if (
+        text.length <= maxTokens / 2 ||
+        (text.length <= maxTokens * MAX_CHARACTERS_A_TOKEN && estimateTokens(text) <= maxTokens)
+      )
+        return result;
+
+      const id = `r${++count}`;
+      let size = [...kept.values()].reduce((sum, { length }) => sum + length, text.length);
+      for (const [old, { length }] of kept)
+        if (size > MAX_KEPT_CHARACTERS && kept.delete(old)) size -= length;
+      kept.set(id, text);
+      if (count === 1) onFirstCut();
+      return {
+        content: [{ type: "text", text: page(id, text, 0) }, ...parts.filter(({ type }) => type === "image")],
+        ...(result.isError && { isError: true }),
+      };
+    },
+  };
+}

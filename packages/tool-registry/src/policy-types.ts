@@ -1,0 +1,47 @@
+import type { Diagnostic, ToolOrigin, Workspace } from "@saddlery/contracts";
+
+/** Rules such as `Read`, `Bash(git add:*)`, `Edit(src/**)` and `mcp__server__get*`. */
+export interface PolicyRules {
+  allow?: readonly string[];
+  ask?: readonly string[];
+  deny?: readonly string[];
+}
+
+/** Which fields of a tool's input a rule's parentheses are about. */
+export interface ToolSubject {
+  /** Holds a shell command line. */
+  command?: string;
+  /** Each holds a path, or a list of them. */
+  paths?: string[];
+}
+
+/** What a policy is made of. */
+export interface PolicyOptions extends PolicyRules {
+  /** Where relative paths and `~` start. Default: this process's. */
+  workspace?: Workspace;
+  /** By tool name. Default: `command`, else `file_path` and `path`. */
+  subjects?: Record<string, ToolSubject>;
+  /** Variables that a command may set and still match an allow rule. Default: `CI`, `NODE_ENV` and other harmless ones. */
+  safeVariables?: readonly string[];
+}
+
+/** A policy's answer. */
+export interface Decision {
+  decision: "allow" | "ask" | "deny";
+  /** The rule that decided, as written. Absent when it asks for want of one. */
+  rule?: string;
+  reason: string;
+  /** The command line that was judged, if the tool runs one. */
+  command?: string;
+}
+
+/** Deny beats ask, ask beats allow, and what matches nothing asks. A check of names and text, not a sandbox. */
+export interface Policy {
+  check(toolName: string, input: unknown, origin?: ToolOrigin): Promise<Decision>;
+  /** A rule that would allow just this call, for an "always allow" button, or undefined if there is no sound one. */
+  suggest(toolName: string, input: unknown, origin?: ToolOrigin): Promise<string | undefined>;
+  /** A policy with other rules, and the same view of paths and inputs. */
+  derive(change: (rules: Required<PolicyRules>) => PolicyRules): Policy;
+  /** Rules that are broken or cannot match. */
+  readonly diagnostics: readonly Diagnostic[];
+}

@@ -1,0 +1,133 @@
+import { textResult } from "@saddlery/contracts";
+import { expect, test } from "vitest";
+import { codes, openPool, realServer } from "#testing";
+import { anthropicResult, anthropicTools } from "./anthropic.js";
+import { geminiResult, geminiTools } from "./gemini.js";
+import { createRegistry } from "./index.js";
+import { chatResults, chatTools, responsesResult, responsesTools } from "./openai.js";
+
+const PROVIDERS = [
+  ["chat", chatTools, (tool) => tool.function.parameters],
+  ["responses", responsesTools, (tool) => tool.parameters],
+  ["anthropic", anthropicTools, (tool) => tool.input_schema],
+  ["gemini", geminiTools, (tool) => tool.parametersJsonSchema],
+];
+const registryOf = (...schemas) =>
+  createRegistry({
+    tools: schemas.map((inputSchema, n) => ({
+      name: `t${n}`,
+      description: "",
+      inputSchema,
+      call: async () => textResult("ran"),
+    })),
+  });
+
+test("every tool of the reference servers converts for each provider, with all its properties", async () => {
+  const { pool } = openPool({
+    e: { command: "node", args: [realServer("everything")] },
+    f: { command: "node", args: [realServer("filesystem"), "."] },
+  });
+  const registry = createRegistry({ sources: [pool] });
+  const originals = await registry.list();
+  expect(originals.length).toBeGreaterThan(25);
+  for (const [, convert, schemaOf] of PROVIDERS) {
+    const { tools, diagnostics } = await convert(registry);
+    const outline = ({ type, properties = {}, required = [] }) => [type, Object.keys(properties), required];
+    expect(tools.map(schemaOf).map(outline)).toEqual(
+      originals.map(({ inputSchema }) => outline(inputSchema)),
+    );
+    expect(diagnostics.filter(({ severity }) => severity !== "info")).toEqual([]);
+  }
+});
+
+test.each(PROVIDERS)(
+  "awkward schemas are adapted for %s, and calls are validated against the original",
+  async (name, convert, schemaOf) => {
+    const branch = (kind, field) => ({
+      properties: { kind: { const: kind }, [field]: { type: "string" } },
+      required: ["kind", field],
+    });
+    const registry = registryOf(
+      {
+        type: "object",
+        properties: {
+          tags: { type: "array" },
+          const: { type: "string", default: { $ref: "text" } },
+          far: { $ref: "https://example.test/a" },
+        },
+      },
+      {
+        type: "object",
+        properties: { root: { $ref: "#/$defs/node" } },
+        $defs: { node: { type: "object", properties: { next: { $ref: "#/$defs/node" } } } },
+      },
+      { oneOf: [branch("a", "x"), branch("b", "y")] },
+    );
+    const { tools, diagnostics } = await convert(registry);
+    const [plain, recursive, union] = tools.map(schemaOf);
+    expect(plain.properties).toEqual({
+      tags: { type: "array", items: {} },
+      const: { type: "string", default: { $ref: "text" } },
+      far: {},
+    });
+    expect(JSON.stringify(recursive).includes("$ref")).toBe(name !== "gemini");
+    expect([Object.keys(union), Object.keys(union.properties), union.required]).toEqual([
+      ["type", "properties", "required"],
+      ["kind", "x", "y"],
+      ["kind"],
+    ]);
+    expect(codes(diagnostics)).toEqual(Array(name === "gemini" ? 3 : 2).fill("schema-adapted"));
+    expect([
+      (await registry.call("t2", { kind: "a", y: "" })).isError,
+      (await registry.call("t2", { kind: "a", x: "" })).isError,
+    ]).toEqual([true, undefined]);
+  },
+);
+
+test("references that multiply do not blow up, and a long list is deferred or reported", async () => {
+  const $defs = Object.fromEntries(
+    Array.from({ length: 30 }, (_, n) => [
+      `d${n}`,
+      { properties: { a: { $ref: `#/$defs/d${n + 1}` }, b: { $ref: `#/$defs/d${n + 1}` } } },
+    ]),
+  );
+  expect(JSON.stringify(await geminiTools(registryOf({ $ref: "#/$defs/d0", $defs }))).length).toBeLessThan(
+    500_000,
+  );
+  const registry = registryOf(...Array(200).fill({}));
+  expect((await chatTools(registry)).tools.at(-1).function.name).toBe("search_tools");
+  expect(codes((await chatTools(await registry.list())).diagnostics)).toEqual(["too-many-tools"]);
+});
+
+test("results keep their text, image and error for each provider", () => {
+  const call = {
+    callId: "1",
+    name: "t",
+    result: {
+      content: [
+        { type: "text", text: "no" },
+        { type: "image", data: "QQ==", mimeType: "image/png" },
+      ],
+      isError: true,
+    },
+  };
+  const url = "data:image/png;base64,QQ==";
+  expect(chatResults([call])).toMatchObject([
+    { role: "tool", tool_call_id: "1", content: "Error: no\n[image/png]" },
+    { role: "user", content: [{}, { image_url: { url } }] },
+  ]);
+  expect(responsesResult(call)).toMatchObject({
+    call_id: "1",
+    output: [{ text: "Error:" }, { text: "no" }, { image_url: url }],
+  });
+  expect(anthropicResult(call)).toMatchObject({
+    tool_use_id: "1",
+    is_error: true,
+    content: [{ text: "no" }, { source: { data: "QQ==" } }],
+  });
+  expect(geminiResult(call).functionResponse).toMatchObject({
+    id: "1",
+    response: { error: "no\n[image/png]" },
+    parts: [{ inlineData: { data: "QQ==" } }],
+  });
+});

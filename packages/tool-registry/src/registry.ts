@@ -1,0 +1,190 @@
+import {
+  abortable,
+  type CallContext,
+  type Diagnostic,
+  errorMessage,
+  errorResult,
+  type Tool,
+  type ToolResult,
+} from "@saddlery/contracts";
+import { nearestNames } from "@saddlery/search";
+import { adaptTools, PROVIDER_LIMITS } from "./adapt-schema.js";
+import { createDeferral, SEARCH_TOOLS } from "./deferral.js";
+import { type Check, createGate, narrowing } from "./gate.js";
+import { createInventory, type Inventory, type Snapshot } from "./inventory.js";
+import { createOverflow, READ_RESULT } from "./overflow.js";
+import { namesTool, parseRule } from "./rule.js";
+import type { Registry, RegistryOptions, RegistryViewOptions } from "./types.js";
+import { createValidation } from "./validate.js";
+
+/** What a registry shares with its views. */
+interface Core {
+  options: RegistryOptions;
+  inventory: Inventory;
+  gate: ReturnType<typeof createGate>;
+  validate: ReturnType<typeof createValidation>;
+  reported: Map<string, Diagnostic>;
+}
+
+/** One view's narrowing. */
+interface Limit {
+  shows(tool: Tool): boolean;
+  check: Check;
+  faults(tools: Tool[]): Diagnostic[];
+}
+
+function limitOf(core: Core, view: RegistryViewOptions): Limit {
+  const allowed = (view.allowedTools ?? ["*"]).map((text) => parseRule(text, false));
+  const hidden = (view.disallowedTools ?? [])
+    .map((text) => parseRule(text, true))
+    .filter(({ pattern }) => pattern === undefined);
+  const naming =
+    ({ name, origin }: Tool) =>
+    (rule: (typeof allowed)[number]) =>
+      (rule.restricts || !rule.isBroken) && namesTool(rule, name, origin);
+  return {
+    shows: (tool) => allowed.some(naming(tool)) && !hidden.some(naming(tool)),
+    check: narrowing(core.gate.base(), view),
+    faults: (tools) =>
+      allowed
+        .filter((rule) => rule.text !== "*" && !tools.some((tool) => naming(tool)(rule)))
+        .map(({ text }) => ({
+          code: "rule-unmatchable",
+          severity: "warning",
+          message: `The allowed tool ${JSON.stringify(text)} matches no tool here.`,
+        })),
+  };
+}
+
+/** OpenAI gives a call's arguments as JSON text. */
+function parsedInput(input: unknown): unknown {
+  if (typeof input !== "string") return input ?? {};
+  try {
+    return input.trim() === "" ? {} : JSON.parse(input);
+  } catch (error) {
+    throw new Error(`its input is not valid JSON (${errorMessage(error)})`);
+  }
+}
+
+function openRegistry(core: Core, limits: Limit[]): Registry {
+  const { options, inventory, gate, validate, reported } = core;
+  const { middleware = [], maxResultTokens = 25_000 } = options;
+  const report = (diagnostic: Diagnostic): void => void reported.set(diagnostic.message, diagnostic);
+  const subscriptions = new Map<() => void, () => void>();
+  const announce = (): void => {
+    for (const listener of [...subscriptions.keys()]) listener();
+  };
+  const isShown = (tool: Tool): boolean => limits.every((limit) => limit.shows(tool));
+  let memo: { snapshot: Snapshot; tools: Tool[] } | undefined;
+  const visible = async (): Promise<Tool[]> => {
+    const snapshot = await inventory.refresh();
+    if (memo?.snapshot !== snapshot) memo = { snapshot, tools: snapshot.tools.filter(isShown) };
+    return memo.tools;
+  };
+  const overflow = createOverflow(maxResultTokens, announce);
+  const deferral = createDeferral(visible, options, announce, report);
+
+  async function find(name: string): Promise<Tool | undefined> {
+    const tool = inventory.current()?.byName.get(name) ?? (await inventory.refresh()).byName.get(name);
+    if (tool) return isShown(tool) ? tool : undefined;
+    return name === READ_RESULT ? overflow.tool() : name === SEARCH_TOOLS ? deferral.tool : undefined;
+  }
+
+  async function run(tool: Tool, given: unknown, context: CallContext): Promise<ToolResult> {
+    const input = tool.normalizeInput ? tool.normalizeInput(given) : given;
+    const checked = await validate(tool, input);
+    if ("issues" in checked)
+      return errorResult(
+        `The input of ${tool.name} is invalid. Correct it and call again.\n${checked.issues.join("\n")}`,
+      );
+    // Reading on shows only what an allowed call gave, and searching only what this view shows.
+    let refusal: string | undefined;
+    if (tool !== overflow.tool()) {
+      for (const limit of tool === deferral.tool ? [] : limits)
+        refusal ??= await limit.check(tool, checked.value);
+      refusal ??= await gate.check(tool, checked.value, context.signal);
+    }
+    if (refusal !== undefined) return errorResult(`${tool.name} was not run: ${refusal}.`);
+    context.signal?.throwIfAborted();
+    const result = await abortable(tool.call(input, context), context.signal);
+    if (!Array.isArray(result?.content)) throw new Error("it ran, but gave no { content: [...] }");
+    return result;
+  }
+
+  function through(index: number, tool: Tool, input: unknown, context: CallContext): Promise<ToolResult> {
+    const wrapper = middleware[index];
+    return wrapper
+      ? wrapper({ tool, input, context }, (changed = input) => through(index + 1, tool, changed, context))
+      : run(tool, input, context);
+  }
+
+  const registry: Registry = {
+    async list({
+      provider,
+      maxTools = provider ? PROVIDER_LIMITS[provider] : Number.POSITIVE_INFINITY,
+    } = {}) {
+      const reader = overflow.tool();
+      const shown = [
+        ...deferral.shown(await visible(), maxTools - (reader ? 1 : 0)),
+        ...(reader ? [reader] : []),
+      ];
+      const adapted = provider ? adaptTools(shown, provider) : { tools: shown, diagnostics: [] };
+      adapted.diagnostics.forEach(report);
+      // A listed tool's `call` goes through the gate as well.
+      return adapted.tools.map(({ name, description, inputSchema, origin, annotations }) => ({
+        name,
+        description,
+        inputSchema,
+        ...(origin && { origin }),
+        ...(annotations && { annotations }),
+        call: (input, context) => registry.call(name, input, context),
+      }));
+    },
+    async call(name, input, context = {}) {
+      try {
+        const tool = await find(name);
+        if (tool) return overflow.cap(await through(0, tool, parsedInput(input), context));
+        const near = nearestNames(
+          name,
+          (await visible()).map((item) => item.name),
+        );
+        return errorResult(
+          `There is no tool "${name}" here.${near.length > 0 ? ` Did you mean: ${near.join(", ")}?` : ""}`,
+        );
+      } catch (error) {
+        context.signal?.throwIfAborted();
+        return overflow.cap(errorResult(`${name} failed: ${errorMessage(error)}`));
+      }
+    },
+    view: (view) => openRegistry(core, [...limits, limitOf(core, view)]),
+    diagnostics: () => [
+      ...inventory.diagnostics(),
+      ...(options.policy?.diagnostics ?? []),
+      ...limits.flatMap((limit) => (memo ? limit.faults(memo.snapshot.tools) : [])),
+      ...reported.values(),
+    ],
+    subscribe(onChange) {
+      const listener = (): void => onChange();
+      subscriptions.set(listener, inventory.subscribe(listener));
+      return () => {
+        subscriptions.get(listener)?.();
+        subscriptions.delete(listener);
+      };
+    },
+    close() {
+      for (const stop of subscriptions.values()) stop();
+      subscriptions.clear();
+      if (limits.length === 0) inventory.close();
+    },
+  };
+  return registry;
+}
+
+/** Joins tools into one list. Each call is validated, checked, consented to, run and capped, in that order. */
+export function createRegistry(options: RegistryOptions): Registry {
+  const { tools = [], sources = [] } = options;
+  const reported = new Map<string, Diagnostic>();
+  const inventory = createInventory([{ name: "built-in", tools: async () => tools }, ...sources]);
+  const validate = createValidation((diagnostic) => reported.set(diagnostic.message, diagnostic));
+  return openRegistry({ options, inventory, validate, reported, gate: createGate(options) }, []);
+}

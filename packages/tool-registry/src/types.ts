@@ -1,0 +1,97 @@
+import type {
+  CallContext,
+  Diagnostic,
+  ListOptions,
+  Ranker,
+  Tool,
+  ToolGrants,
+  ToolResult,
+  ToolRouter,
+  ToolSource,
+  Workspace,
+} from "@saddlery/contracts";
+import type { Policy } from "./policy-types.js";
+
+/** A call that waits for the user's word. */
+export interface ConsentRequest {
+  kind: "tool" | "mcp-tool";
+  /** The name that the model used. */
+  name: string;
+  /** For `mcp-tool`: the server, and its own name for the tool. */
+  server?: string;
+  tool?: string;
+  /** The input as JSON, with secrets hidden, cut to 240 characters. */
+  preview: string;
+  /** The whole command line, if the tool runs one. Show this: the end of a command matters as much as its start. */
+  command?: string;
+  /** Why the policy asks. */
+  reason: string;
+  rule?: string;
+}
+
+/** `allow-session` covers this tool under this rule, and for a shell, only this command line. */
+export type ConsentAnswer = "allow-once" | "allow-session" | "deny";
+
+/** A plugin that asks the user. It is asked one thing at a time. If it throws, the answer is no. */
+export interface Consent {
+  name: string;
+  ask(request: ConsentRequest, options: { signal?: AbortSignal }): ConsentAnswer | Promise<ConsentAnswer>;
+}
+
+/** One call on its way. */
+export interface ToolCall {
+  tool: Tool;
+  input: unknown;
+  context: CallContext;
+}
+
+/** Wraps a call. `next` validates, checks and runs it, so a changed input is judged like any other. */
+export type Middleware = (
+  call: ToolCall,
+  next: (input?: unknown) => Promise<ToolResult>,
+) => Promise<ToolResult>;
+
+/** What a registry is made of. */
+export interface RegistryOptions {
+  /** Of two tools with one name, a host's beats a server's, and otherwise the earlier wins. */
+  sources?: ToolSource[];
+  /** The host's own tools. They come before the sources'. */
+  tools?: Tool[];
+  /** With neither this nor `consent`, every call runs. With this and no `consent`, ask means no. */
+  policy?: Policy;
+  consent?: Consent;
+  /** Asked at each call, as for a skill session's `grants`. */
+  grants?(): ToolGrants;
+  /** Outermost first. */
+  middleware?: Middleware[];
+  /** For the path rules of views and grants when there is no policy. Default: this process's. */
+  workspace?: Workspace;
+  /** A longer result is cut, and `read_result` gives the rest. Default: 25,000. */
+  maxResultTokens?: number;
+  /** Tools to keep out of the list until `search_tools` finds them. */
+  defer?(tool: Tool): boolean;
+  /** Fused with the built-in ranking of `search_tools`. */
+  ranker?: Ranker;
+}
+
+/** What a view keeps of its registry, as permission rules. */
+export interface RegistryViewOptions {
+  /** Absent: every tool. Empty: none. */
+  allowedTools?: readonly string[];
+  disallowedTools?: readonly string[];
+}
+
+/** One list of tools, and one gate in front of them. */
+export interface Registry extends ToolRouter {
+  list(options?: ListOptions): Promise<Tool[]>;
+  /** Whatever goes wrong comes back as an error result. Rejects only when `context.signal` aborts. */
+  call(name: string, input: unknown, context?: CallContext): Promise<ToolResult>;
+  /** A registry that can only do less: a tool that it hides cannot be called. It shares policy and consent. */
+  view(options: RegistryViewOptions): Registry;
+  /** As of the last `list()` or `call()`. */
+  diagnostics(): Diagnostic[];
+  /** Calls `onChange` whenever `list()` may give something new. Returns a function that stops it. */
+  subscribe(onChange: () => void): () => void;
+  /** Stops following the sources, and does not close them. */
+  close(): void;
+}
