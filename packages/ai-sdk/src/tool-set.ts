@@ -6,7 +6,19 @@ import {
   type ToolResult,
   type ToolRouter,
 } from "@saddlery/contracts";
+import * as ai from "ai";
 import { dynamicTool, type JSONSchema7, jsonSchema, type ToolResultPart, type ToolSet } from "ai";
+
+type OutputPart = Extract<ToolResultPart["output"], { type: "content" }>["value"][number];
+
+/** Major 7, which is the first to have `toolSearch`, warns about the only form that major 6 knows. */
+function imagePart(data: string, mediaType: string): OutputPart {
+  const part: unknown =
+    "toolSearch" in ai
+      ? { type: "file", mediaType, data: { type: "data", data } }
+      : { type: "image-data", data, mediaType };
+  return part as OutputPart;
+}
 
 function modelOutput(result: ToolResult): ToolResultPart["output"] {
   const parts = modelContent(result);
@@ -14,9 +26,7 @@ function modelOutput(result: ToolResult): ToolResultPart["output"] {
     return { type: result.isError ? "error-text" : "text", value: modelText(result) };
   return {
     type: "content",
-    value: parts.map((part) =>
-      part.type === "text" ? part : { type: "image-data", data: part.data, mediaType: part.mimeType },
-    ),
+    value: parts.map((part) => (part.type === "text" ? part : imagePart(part.data, part.mimeType))),
   };
 }
 

@@ -31,7 +31,7 @@ export interface Decision {
   /** The rule that decided, as written. Absent when it asks for want of one. */
   rule?: string;
   reason: string;
-  /** The command line that was judged, if the tool runs one. */
+  /** The command line, if the tool runs one. Always present when the decision is not `allow`. */
   command?: string;
 }
 

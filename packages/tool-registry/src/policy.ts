@@ -8,6 +8,13 @@ import { judgeOf, subjectOf } from "./subject.js";
 type Verdict = Decision["decision"];
 type Rules = Record<Verdict, Rule[]>;
 
+/** The rules about one tool, and their decision if no input can change it. */
+interface ToolRules {
+  rules: Rules;
+  origin?: ToolOrigin;
+  fixed?: Decision;
+}
+
 const hasPattern = (rule: Rule): rule is Rule & { pattern: string } => rule.pattern !== undefined;
 
 const VERBS: Record<Verdict, string> = { allow: "allows it", ask: "says to ask", deny: "denies it" };
@@ -86,19 +93,24 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
   const parsed = (list: readonly string[], restricts: boolean): Rule[] =>
     [list].flat().map((text) => parseRule(text, restricts));
   const all: Rules = { allow: parsed(allow, false), ask: parsed(ask, true), deny: parsed(deny, true) };
-  const byTool = new Map<string, Rules>();
+  const byTool = new Map<string, ToolRules>();
 
-  function rulesFor(toolName: string, origin: ToolOrigin | undefined): Rules {
-    const key = `${toolName}\0${origin?.server}\0${origin?.tool}`;
+  function rulesFor(toolName: string, origin: ToolOrigin | undefined): ToolRules {
+    const known = byTool.get(toolName);
+    if (known && known.origin?.server === origin?.server && known.origin?.tool === origin?.tool) return known;
     const about = (rule: Rule): boolean =>
       (rule.restricts || !rule.isBroken) && namesTool(rule, toolName, origin);
-    const rules = byTool.get(key) ?? {
+    const rules: Rules = {
       allow: all.allow.filter(about),
       ask: all.ask.filter(about),
       deny: all.deny.filter(about),
     };
-    byTool.set(key, rules);
-    return rules;
+    const fixed = Object.values(rules).flat().some(hasPattern)
+      ? undefined
+      : Object.freeze(decide(rules, undefined));
+    const found = { rules, origin, fixed };
+    byTool.set(toolName, found);
+    return found;
   }
 
   const policy: Policy = {
@@ -107,14 +119,10 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
     ),
     derive: (change) => createPolicy({ workspace, subjects, safeVariables, ...change({ allow, ask, deny }) }),
     async check(toolName, input, origin = originIn(toolName)) {
-      const rules = rulesFor(toolName, origin);
+      const { rules, fixed } = rulesFor(toolName, origin);
+      if (fixed?.decision === "allow") return fixed;
       const subject = subjectOf(toolName, input, subjects);
-      const needsJudge =
-        rules.allow.some(hasPattern) || rules.ask.some(hasPattern) || rules.deny.some(hasPattern);
-      const decision = decide(
-        rules,
-        needsJudge ? await judgeOf(subject, toolName, workspace, safeVariables) : undefined,
-      );
+      const decision = fixed ?? decide(rules, await judgeOf(subject, toolName, workspace, safeVariables));
       return subject.command === undefined ? decision : { ...decision, command: subject.command };
     },
     async suggest(toolName, input, origin = originIn(toolName)) {

@@ -1,10 +1,13 @@
+import { Validator } from "@cfworker/json-schema";
 import { modelText, textResult } from "@saddlery/contracts";
 import { estimateTokens } from "@saddlery/contracts/tokens";
 import { createCatalog } from "@saddlery/skills-core";
 import { createSkillSession } from "@saddlery/skills-session";
+import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { codes, faulty, openPool, textOf } from "#testing";
+import { flatCheck } from "./flat-schema.js";
 import { createPolicy, createRegistry, defineTool } from "./index.js";
 
 const tool = (name, rest = {}) => ({
@@ -173,6 +176,29 @@ describe("a call", () => {
   });
 });
 
+test("the quick check of flat inputs accepts nothing that the full validator refuses", () => {
+  const name = fc.constantFrom("a", "b");
+  const field = fc.record(
+    { type: fc.constantFrom("string", "number", "integer", "boolean"), maxLength: fc.constant(0) },
+    { requiredKeys: ["type"] },
+  );
+  const schema = fc.record(
+    {
+      type: fc.constant("object"),
+      properties: fc.dictionary(name, field),
+      required: fc.uniqueArray(name),
+      additionalProperties: fc.boolean(),
+      minProperties: fc.constant(2),
+    },
+    { requiredKeys: ["type", "properties"] },
+  );
+  const accepted = fc
+    .sample(fc.tuple(schema, fc.dictionary(name, fc.constantFrom("x", 1.5, true, null))), 50_000)
+    .filter(([s, input]) => flatCheck(s)(input));
+  expect(accepted.length).toBeGreaterThan(100);
+  expect(accepted.filter(([s, input]) => !new Validator(s).validate(input).valid)).toEqual([]);
+});
+
 describe("consent", () => {
   const remote = (name) => tool(`mcp__s__${name}`, { origin: { server: "s", tool: name } });
 
@@ -192,7 +218,10 @@ describe("consent", () => {
   });
 
   test("an MCP call asks with its server, tool and a redacted preview, and a session grant covers that tool alone", async () => {
-    const consent = answering("allow-session", "deny");
+    const consent = {
+      name: "by tool",
+      ask: vi.fn(({ tool: name }) => (name === "a" ? "allow-session" : "deny")),
+    };
     const registry = createRegistry({ sources: [source("mcp", remote("a"), remote("b"))], consent });
     const calls = [
       ["mcp__s__a", { token: "canary", text: "x".repeat(999) }],
@@ -200,7 +229,10 @@ describe("consent", () => {
       ["mcp__s__b", {}],
     ];
     expect(await Promise.all(calls.map((call) => ran(registry, ...call)))).toEqual([true, true, false]);
-    const [[first], [second]] = consent.ask.mock.calls;
+    expect(consent.ask).toHaveBeenCalledTimes(2);
+    const [first, second] = ["a", "b"].map(
+      (name) => consent.ask.mock.calls.find(([request]) => request.tool === name)[0],
+    );
     expect([first, first.preview.length, second.tool]).toMatchObject([
       { kind: "mcp-tool", server: "s", tool: "a", preview: expect.stringContaining('"token":"[redacted]"') },
       240,

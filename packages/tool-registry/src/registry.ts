@@ -84,15 +84,16 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
   const overflow = createOverflow(maxResultTokens, announce);
   const deferral = createDeferral(visible, options, announce, report);
 
-  async function find(name: string): Promise<Tool | undefined> {
-    const tool = inventory.current()?.byName.get(name) ?? (await inventory.refresh()).byName.get(name);
+  function find(name: string, snapshot: Snapshot | undefined): Tool | undefined {
+    const tool = snapshot?.byName.get(name);
     if (tool) return isShown(tool) ? tool : undefined;
     return name === READ_RESULT ? overflow.tool() : name === SEARCH_TOOLS ? deferral.tool : undefined;
   }
 
   async function run(tool: Tool, given: unknown, context: CallContext): Promise<ToolResult> {
     const input = tool.normalizeInput ? tool.normalizeInput(given) : given;
-    const checked = await validate(tool, input);
+    const validation = validate(tool, input);
+    const checked = "then" in validation ? await validation : validation;
     if ("issues" in checked)
       return errorResult(
         `The input of ${tool.name} is invalid. Correct it and call again.\n${checked.issues.join("\n")}`,
@@ -142,7 +143,8 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     },
     async call(name, input, context = {}) {
       try {
-        const tool = await find(name);
+        const known = inventory.current();
+        const tool = find(name, known?.byName.has(name) ? known : await inventory.refresh());
         if (tool) return overflow.cap(await through(0, tool, parsedInput(input), context));
         const near = nearestNames(
           name,

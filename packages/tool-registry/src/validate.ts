@@ -6,6 +6,7 @@ import {
   type Tool,
   type Validation,
 } from "@saddlery/contracts";
+import { flatCheck } from "./flat-schema.js";
 
 const MAX_ISSUES = 8;
 
@@ -32,10 +33,10 @@ function check(validator: Validator, input: unknown): ReturnType<Validator["vali
 /** Validates inputs against each tool's own schema, compiling a schema at its first use. */
 export function createValidation(
   report: (diagnostic: Diagnostic) => void,
-): (tool: Tool, input: unknown) => Promise<Validation> {
+): (tool: Tool, input: unknown) => Validation | Promise<Validation> {
   const validators = new WeakMap<JsonSchema, Validator>();
-  return async (tool, input) => {
-    if (tool.validateInput) return tool.validateInput(input);
+  const flatChecks = new WeakMap<JsonSchema, (input: unknown) => boolean>();
+  const validateFully = async (tool: Tool, input: unknown): Promise<Validation> => {
     try {
       let validator = validators.get(tool.inputSchema);
       if (!validator) {
@@ -62,5 +63,11 @@ export function createValidation(
       });
       return { value: input };
     }
+  };
+  return (tool, input) => {
+    if (tool.validateInput) return tool.validateInput(input);
+    const { inputSchema } = tool;
+    if (!flatChecks.has(inputSchema)) flatChecks.set(inputSchema, flatCheck(inputSchema));
+    return flatChecks.get(inputSchema)?.(input) ? { value: input } : validateFully(tool, input);
   };
 }
