@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SaddleryError } from "@saddlery/contracts";
 import { parseSkill } from "@saddlery/skills-core";
-import { deleteSkill, importSkill, type SkillStoreTarget, skillStorePath } from "@saddlery/skills-fs";
-import { writeAtomically } from "@saddlery/workspace";
+import { deleteSkill, importSkill, skillStorePath } from "@saddlery/skills-fs";
+import { type StoreTarget, writeAtomically } from "@saddlery/workspace";
 import { choice } from "./choice.js";
 import type { CommandContext } from "./context.js";
 
@@ -12,7 +12,7 @@ interface StoreFlags {
   scope?: string;
 }
 
-function targetOf({ workspace }: CommandContext, flags: StoreFlags): SkillStoreTarget {
+function targetOf({ workspace }: CommandContext, flags: StoreFlags): StoreTarget {
   return {
     workspace,
     store: choice("--store", flags.store, ["saddlery", "a-society"]),

@@ -1,21 +1,105 @@
-import { SaddleryError } from "@saddlery/contracts";
-import { redactServer } from "@saddlery/contracts/redact";
-import { loadServers } from "@saddlery/mcp-config";
-import { openTrustStore } from "@saddlery/workspace";
+import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
+import { loadServers, type ServerEntry } from "@saddlery/mcp-config";
+import { requestedSkillFolders } from "@saddlery/skills-fs";
+import { type Approval, openTrustStore } from "@saddlery/workspace";
 import type { CommandContext } from "./context.js";
+import { commandLineOf } from "./servers.js";
+
+/** These decide which code runs, so hiding their values would hide what is being approved. */
+const STEERING =
+  /^(PATH|HOME|(BASH_)?ENV|LD_\w+|DYLD_\w+|NODE_(OPTIONS|PATH)|PYTHON(PATH|HOME|STARTUP)|RUBYOPT|PERL5(OPT|LIB)|\w*JAVA_\w*OPTIONS|GIT_\w*(COMMAND|DIR|PATH)|\w*(REGISTRY|INDEX_URL|PROXY))$/i;
+
+/** One thing that the project asks for. */
+interface Request {
+  name: string;
+  /** What approving it lets happen, a line each. */
+  details: string[];
+  approval: Approval;
+}
+
+function serverRequest(entry: ServerEntry, { terminal }: CommandContext, showSecrets: boolean): Request {
+  const real = entry.reveal();
+  const config = showSecrets ? real : entry.config;
+  // An argument that holds shell syntax is a program, whatever flag it follows.
+  const args = config.args?.map((shown, index) =>
+    /[`;|<>\n]|\$\(|&&/.test(real.args?.[index] ?? "") ? (real.args?.[index] ?? shown) : shown,
+  );
+  const variables = [...new Set(JSON.stringify(real).match(/(?<=\$\{)\w+/g))];
+  const details = [
+    `from ${terminal.path(entry.path)}`,
+    `${config.url ? "connects to" : "runs"} ${commandLineOf({ ...config, args })}`,
+    ...(config.cwd ? [`in ${config.cwd}`] : []),
+    ...Object.entries(config.env ?? {}).map(
+      ([key, value]) => `sets ${key}=${STEERING.test(key) ? real.env?.[key] : value}`,
+    ),
+    ...Object.entries(config.headers ?? {}).map(([key, value]) => `sends ${key}: ${value}`),
+    ...(config.oauth ? [`logs in with ${JSON.stringify(config.oauth)}`] : []),
+    ...(variables.length > 0 ? [`is given your ${variables.join(", ")}`] : []),
+  ];
+  return { name: entry.name, details, approval: entry.approval() };
+}
+
+async function requestsOf(
+  context: CommandContext,
+  showSecrets = false,
+): Promise<{ requests: Request[]; diagnostics: Diagnostic[] }> {
+  const { workspace } = context;
+  const { servers, diagnostics } = await loadServers({ workspace, scope: "project" });
+  const requests = [
+    ...servers.map((entry) => serverRequest(entry, context, showSecrets)),
+    ...requestedSkillFolders(workspace).map(({ path, approval }) => ({
+      name: path,
+      details: ["is read as skills, and lies outside the project"],
+      approval,
+    })),
+  ];
+  return { requests, diagnostics: diagnostics.filter(({ severity }) => severity !== "info") };
+}
 
 export async function trust(
-  { workspace, terminal }: CommandContext,
-  options: { yes?: boolean; revoke?: boolean },
-): Promise<void> {
+  context: CommandContext,
+  flags: { yes?: boolean; revoke?: boolean; showSecrets?: boolean },
+): Promise<number> {
+  const { workspace, terminal, json, args: names } = context;
   const store = openTrustStore(workspace);
-  if (options.revoke) return terminal.line(`Withdrew ${(await store.revoke()).length} approvals.`);
-  const waiting = (await loadServers({ workspace })).servers.filter(({ approved }) => !approved);
-  if (waiting.length === 0) return terminal.line("Nothing is waiting for approval.");
-  for (const { name, config } of waiting) terminal.line(`${name}: ${JSON.stringify(redactServer(config))}`);
-  if (!options.yes && !(terminal.isInteractive && /^y(es)?$/i.test(await terminal.ask("Approve? [y/N] ")))) {
-    throw new SaddleryError("not-approved", "Nothing was approved. Answer yes on a terminal, or pass --yes.");
+  const { requests, diagnostics } = await requestsOf(context, flags.showSecrets);
+  const unknown = names.find((name) => !requests.some((request) => request.name === name));
+  if (unknown)
+    throw new SaddleryError("server-not-found", `This project asks for nothing called "${unknown}".`);
+  const chosen = requests.filter(({ name }) => names.length === 0 || names.includes(name));
+  if (flags.revoke) {
+    const revoked = await store.revoke(
+      names.length > 0 ? chosen.map(({ approval }) => approval.id) : undefined,
+    );
+    if (json) terminal.json({ revoked });
+    else terminal.line(`Approvals withdrawn: ${revoked.length}.`);
+    return 0;
   }
-  await store.approve(waiting.flatMap(({ approval }) => approval ?? []));
-  terminal.line("Approved.");
+
+  const waiting: Request[] = [];
+  for (const request of chosen) if (!(await store.isApproved(request.approval))) waiting.push(request);
+  terminal.diagnostics(diagnostics);
+  // One line each, whatever they hold, so that nothing can scroll the real command out of sight.
+  const shown = waiting
+    .flatMap(({ name, details }) => [name, ...details.map((detail) => `  ${detail}`), ""])
+    .map((line) => line.replace(/[\n\t]/g, (space) => JSON.stringify(space).slice(1, -1)));
+  for (const line of shown) (json ? terminal.note : terminal.line)(line);
+  const isApproved =
+    waiting.length === 0 ||
+    flags.yes ||
+    (terminal.isInteractive &&
+      /^y(es)?$/i.test(await terminal.ask("Let this project do all of that? [y/N] ")));
+  if (isApproved && waiting.length > 0) await store.approve(waiting.map(({ approval }) => approval));
+  if (json)
+    terminal.json({
+      [isApproved ? "approved" : "waiting"]: waiting.map(({ name, details }) => ({ name, details })),
+    });
+  else if (isApproved)
+    terminal.line(
+      waiting.length > 0
+        ? "Approved. Any change to these will ask again."
+        : "Nothing is waiting for approval.",
+    );
+  if (!isApproved) terminal.note("Nothing was approved. Answer yes on a terminal, or pass --yes.");
+  return isApproved ? 0 : 1;
 }

@@ -10,6 +10,5 @@ export {
   deleteSkill,
   type ImportOptions,
   importSkill,
-  type SkillStoreTarget,
   skillStorePath,
 } from "./store.js";

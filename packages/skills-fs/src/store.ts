@@ -9,7 +9,7 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { type Diagnostic, errorMessage, SaddleryError, type Workspace } from "@saddlery/contracts";
+import { type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
 import { parseSkill } from "@saddlery/skills-core";
 import {
   expandPath,
@@ -17,20 +17,12 @@ import {
   isInside,
   readText,
   realPath,
-  userFolders,
+  type StoreTarget,
+  storeFolder,
   withLock,
 } from "@saddlery/workspace";
 import { filesIn } from "./skill-folder.js";
 import { isSkillFile, STAGING_PREFIX } from "./walk.js";
-
-/** Which store of imported skills is meant. */
-export interface SkillStoreTarget {
-  workspace: Workspace;
-  /** Default: `saddlery`. */
-  store?: "saddlery" | "a-society";
-  /** Default: `project`, which is all that A-Society has. */
-  scope?: "project" | "user";
-}
 
 /** How a skill is imported. */
 export interface ImportOptions {
@@ -44,19 +36,9 @@ export interface ImportOptions {
 }
 
 /** The folder of a store. Throws if a project links it to somewhere outside itself. */
-export function skillStorePath({
-  workspace,
-  store = "saddlery",
-  scope = "project",
-}: SkillStoreTarget): string {
-  if (scope === "user") {
-    if (store === "a-society")
-      throw new SaddleryError("scope-unsupported", "A-Society has no user store. Use the project scope.");
-    return join(userFolders(workspace).config, "skills");
-  }
-  const { root } = findProject(workspace);
-  const path = join(root, `.${store}`, "skills");
-  if (!isInside(root, realPath(path))) {
+export function skillStorePath(target: StoreTarget): string {
+  const path = join(storeFolder(target), "skills");
+  if (target.scope !== "user" && !isInside(findProject(target.workspace).root, realPath(path))) {
     throw new SaddleryError(
       "path-outside",
       `${path} leads outside the project, to ${realPath(path)}. Remove that link first.`,
@@ -95,7 +77,7 @@ function listWithinLimits(folder: string, options: ImportOptions, diagnostics: D
 async function validName(
   folder: string,
   files: string[],
-  target: SkillStoreTarget,
+  target: StoreTarget,
   diagnostics: Diagnostic[],
 ): Promise<string> {
   const file = files.find(isSkillFile);
@@ -139,7 +121,7 @@ function install(folder: string, files: string[], destination: string): void {
 
 /** Copies a skill's folder into a store, under the name in its header. The diagnostics say what was left out. */
 export async function importSkill(
-  target: SkillStoreTarget,
+  target: StoreTarget,
   source: string,
   options: ImportOptions = {},
 ): Promise<{ name: string; path: string; diagnostics: Diagnostic[] }> {
@@ -163,7 +145,7 @@ export async function importSkill(
 }
 
 /** Deletes a skill's folder from a store, and nothing that it links to. Resolves with its path. */
-export async function deleteSkill(target: SkillStoreTarget, name: string): Promise<string> {
+export async function deleteSkill(target: StoreTarget, name: string): Promise<string> {
   const store = skillStorePath(target);
   const path = folderFor(store, name);
   if (!lstatSync(path, { throwIfNoEntry: false })) {

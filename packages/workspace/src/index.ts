@@ -2,7 +2,8 @@ export { currentWorkspace, findProject, type Project, type UserFolders, userFold
 export { type LockOptions, withLock } from "./lock.js";
 export { expandPath, isInside, realPath } from "./paths.js";
 export { decodeText, readBytes, readText, systemCode } from "./read.js";
-export { editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";
+export { type StoreTarget, settingsPath, storeFolder } from "./settings.js";
+export { checkVersion, editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";
 export { type Approval, openTrustStore, type TrustStore } from "./trust.js";
 export { type WatchOptions, watchFolders } from "./watch.js";
 export { editFile, type WriteOptions, writeAtomically } from "./write.js";

@@ -8,6 +8,16 @@ const MAX_BYTES = 64 * 1024 * 1024;
 /** The content of one of Saddlery's own JSON files. */
 export type StoredData = Record<string, unknown>;
 
+/** Throws `store-too-new` for the data of a file that a later release wrote. */
+export function checkVersion(path: string, data: StoredData): void {
+  if (Number(data.version) > VERSION) {
+    throw new SaddleryError(
+      "store-too-new",
+      `${path} has format version ${data.version}, and this release reads ${VERSION}. Upgrade Saddlery.`,
+    );
+  }
+}
+
 function parse(path: string, text: string | undefined): StoredData {
   if (!text?.trim()) return { version: VERSION };
   let data: unknown;
@@ -21,12 +31,7 @@ function parse(path: string, text: string | undefined): StoredData {
   }
   if (!isRecord(data))
     throw new SaddleryError("store-damaged", `${path} must hold a JSON object. Mend it or delete it.`);
-  if (Number(data.version) > VERSION) {
-    throw new SaddleryError(
-      "store-too-new",
-      `${path} has format version ${data.version}, and this release reads ${VERSION}. Upgrade Saddlery.`,
-    );
-  }
+  checkVersion(path, data);
   return { version: VERSION, ...data };
 }
 

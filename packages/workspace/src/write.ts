@@ -1,4 +1,5 @@
 import {
+  chmodSync,
   closeSync,
   existsSync,
   fchmodSync,
@@ -116,7 +117,10 @@ export async function editFile(
     const before = readBytes(target, options);
     const text = before && decodeText(before);
     const changed = await change(text);
-    if (changed === undefined || changed === text) return false;
+    if (changed === undefined || changed === text) {
+      if (before && options.mode !== undefined) chmodSync(target, options.mode);
+      return false;
+    }
     const isCurrent = (): boolean => {
       const now = readBytes(target, options);
       return before && now ? Buffer.compare(before, now) === 0 : before === now;

@@ -1,0 +1,181 @@
+import { type McpServerConfig, SaddleryError } from "@saddlery/contracts";
+import { createPool } from "@saddlery/mcp-client-pool";
+import {
+  addServer,
+  type ClientName,
+  type ConfigTarget,
+  copyServers,
+  type EditResult,
+  loadServers,
+  parseRows,
+  removeServer,
+  setServerEnabled,
+} from "@saddlery/mcp-config";
+import { choice } from "./choice.js";
+import type { CommandContext } from "./context.js";
+import { commandLineOf, serverProgress } from "./servers.js";
+
+interface Flags {
+  client?: ClientName;
+  scope?: string;
+  dryRun?: boolean;
+}
+
+interface AddFlags extends Flags {
+  url?: string;
+  transport?: string;
+  env?: string[];
+  header?: string[];
+  timeout?: string;
+  replace?: boolean;
+  verify?: boolean;
+  allowLoss?: boolean;
+}
+
+function targetOf({ workspace }: CommandContext, { client, scope }: Flags): ConfigTarget {
+  return {
+    workspace,
+    client,
+    scope: choice("--scope", scope, client === "claude-desktop" ? ["user"] : ["project", "user"]),
+  };
+}
+
+function load({ workspace }: CommandContext, { client, scope }: Flags): ReturnType<typeof loadServers> {
+  return loadServers({
+    workspace,
+    clients: client && [client],
+    scope: scope === undefined ? undefined : choice("--scope", scope, ["project", "user"]),
+  });
+}
+
+/** Without flags that say where, the entry that is in effect. */
+async function targetHolding(context: CommandContext, flags: Flags): Promise<ConfigTarget> {
+  const entry = (await load(context, flags)).servers.find(({ name }) => name === context.args[0]);
+  return targetOf(context, entry ? { client: entry.client as ClientName, scope: entry.scope } : flags);
+}
+
+function report(
+  { terminal, json }: CommandContext,
+  { dryRun }: Flags,
+  result: EditResult,
+  done: string,
+): number {
+  if (json) terminal.json(result);
+  else {
+    if (dryRun) terminal.verbatim(result.diff || "Nothing would change.");
+    else
+      terminal.line(
+        result.paths.length > 0
+          ? `${done}: ${result.paths.map(terminal.path).join(", ")}`
+          : "Nothing changed.",
+      );
+    terminal.diagnostics(result.diagnostics);
+  }
+  return result.diagnostics.some(({ severity }) => severity === "error") ? 1 : 0;
+}
+
+export async function list(context: CommandContext, flags: Flags & { showSecrets?: boolean }): Promise<void> {
+  const { terminal, json } = context;
+  const loaded = await load(context, flags);
+  const servers = loaded.servers.map((entry) =>
+    flags.showSecrets ? { ...entry, config: entry.reveal() } : entry,
+  );
+  if (json) return terminal.json({ servers, diagnostics: loaded.diagnostics });
+  const rows = servers.map(({ name, enabled, approved, path, config }) => [
+    name,
+    enabled ? (approved ? "enabled" : "unapproved") : "disabled",
+    terminal.path(path),
+    commandLineOf(config),
+  ]);
+  if (rows.length === 0) terminal.note('No servers here. Add one with "saddlery mcp add NAME -- COMMAND".');
+  else terminal.table([["name", "state", "from", "runs"], ...rows], ["name", "name", "path", "text"]);
+  terminal.diagnostics(loaded.diagnostics);
+}
+
+function configFrom([first, ...args]: string[], flags: AddFlags): McpServerConfig {
+  const isAddress = args.length === 0 && /^https?:\/\//.test(first ?? "");
+  if (!first && !flags.url) throw new SaddleryError("usage", "Give a URL, or a command after --.");
+  const rows = (lines: string[] | undefined): Record<string, string> | undefined =>
+    lines && parseRows(lines.join("\n"));
+  return {
+    transport:
+      flags.transport === undefined
+        ? undefined
+        : choice("--transport", flags.transport, ["stdio", "http", "sse"]),
+    command: isAddress ? undefined : first,
+    args: args.length > 0 ? args : undefined,
+    env: rows(flags.env),
+    url: isAddress ? first : flags.url,
+    headers: rows(flags.header),
+    timeoutMs: flags.timeout === undefined ? undefined : Number(flags.timeout) * 1000,
+  };
+}
+
+export async function add(context: CommandContext, flags: AddFlags): Promise<number> {
+  const {
+    workspace,
+    terminal,
+    args: [name = "", ...words],
+  } = context;
+  async function verify(_name: string, config: McpServerConfig): Promise<string[]> {
+    const pool = createPool({
+      workspace,
+      servers: { [name]: { ...config, required: true } },
+      onStatus: serverProgress(terminal),
+    });
+    try {
+      const tools = await pool.tools();
+      terminal.note(`Connected. Tools: ${tools.length}.`);
+      return tools.flatMap(({ origin }) => origin?.tool ?? []);
+    } catch {
+      throw new Error(
+        pool
+          .diagnostics()
+          .map(({ message }) => message)
+          .join("\n"),
+      );
+    } finally {
+      await pool.close();
+    }
+  }
+  const result = await addServer(targetOf(context, flags), name, configFrom(words, flags), {
+    ...flags,
+    verify: flags.verify ? verify : undefined,
+  });
+  return report(context, flags, result, `Added ${name}`);
+}
+
+export async function remove(context: CommandContext, flags: Flags): Promise<number> {
+  const [name = ""] = context.args;
+  return report(
+    context,
+    flags,
+    await removeServer(await targetHolding(context, flags), name, flags),
+    `Removed ${name}`,
+  );
+}
+
+export const setEnabled =
+  (enabled: boolean) =>
+  async (context: CommandContext, flags: Flags): Promise<number> => {
+    const [name = ""] = context.args;
+    return report(
+      context,
+      flags,
+      await setServerEnabled(await targetHolding(context, flags), name, enabled, flags),
+      `${enabled ? "Enabled" : "Disabled"} ${name}`,
+    );
+  };
+
+export async function copy(
+  context: CommandContext,
+  flags: Flags & { from?: ClientName; to: ClientName; fromScope?: string; replace?: boolean },
+): Promise<number> {
+  const from = targetOf(context, { client: flags.from, scope: flags.fromScope });
+  const names = context.args.length > 0 ? context.args : undefined;
+  const result = await copyServers(from, targetOf(context, { client: flags.to, scope: flags.scope }), {
+    ...flags,
+    names,
+  });
+  return report(context, flags, result, `Copied ${result.copied.join(", ")}`);
+}

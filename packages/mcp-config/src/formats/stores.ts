@@ -1,0 +1,137 @@
+// A-Society's store, and ours in the same shape: a list of servers in settings.json, and their values in secrets.json.
+import { isRecord, type McpServerConfig, type Workspace } from "@saddlery/contracts";
+import { checkVersion, findProject, settingsPath } from "@saddlery/workspace";
+import { compact } from "../data.js";
+import type { ConfigData, ConfigFormat, ConfigLocation, FormatContext } from "../format.js";
+import { decodeVariables, encodeVariables, VARIABLES } from "../variables.js";
+import { recordOf, refuseTransport } from "./common.js";
+
+const SHARED_FIELDS = ["transport", "command", "args", "url"];
+const OWN_FIELDS = [
+  "cwd",
+  "required",
+  "startupTimeoutMs",
+  "timeoutMs",
+  "totalTimeoutMs",
+  "includeTools",
+  "excludeTools",
+  "protocol",
+  "oauth",
+];
+const OAUTH_SECRETS = ["clientSecret", "privateKey", "assertion"];
+
+/** The kinds of secret: what their keys start with, and the field of an entry that lists them. */
+const KINDS = { env: "envKeys", hdr: "headerKeys", oauth: "oauthKeys" } as const;
+type Kind = keyof typeof KINDS;
+
+const pick = (fields: object, keep: (key: string) => boolean): ConfigData =>
+  Object.fromEntries(Object.entries(fields).filter(([key]) => keep(key)));
+
+function entriesIn(data: ConfigData, { location }: FormatContext): ConfigData[] {
+  checkVersion(location.path, data);
+  const entries = data.mcpServers ?? [];
+  if (!Array.isArray(entries)) throw new Error('"mcpServers" must be a list');
+  return entries;
+}
+
+function storeFormat(store: "saddlery" | "a-society"): ConfigFormat {
+  const isOurs = store === "saddlery";
+  const fields = isOurs ? [...SHARED_FIELDS, ...OWN_FIELDS] : SHARED_FIELDS;
+  const syntax = isOurs ? VARIABLES.braces : VARIABLES.none;
+
+  function configOf(entry: ConfigData, context: FormatContext): McpServerConfig {
+    const values = (kind: Kind): Record<string, string> =>
+      Object.fromEntries(
+        [entry[KINDS[kind]] ?? []].flat().map((key) => {
+          const value = context.secrets[`mcp:${entry.id}:${kind}:${key}`];
+          if (value === undefined) context.lose(`the secret for ${key} is missing, so it is empty`);
+          return [key, value ?? ""];
+        }),
+      );
+    const plain = pick(
+      entry,
+      (key) => fields.includes(key) && !(key === "args" && JSON.stringify(entry.args) === "[]"),
+    );
+    return compact({
+      ...plain,
+      env: values("env"),
+      headers: values("hdr"),
+      oauth: { ...recordOf(plain.oauth), ...values("oauth") },
+    });
+  }
+
+  function fill(entry: ConfigData, original: McpServerConfig, context: FormatContext): void {
+    const config = isOurs ? original : encodeVariables(original, syntax, context);
+    const { env = {}, headers = {}, oauth = {}, args = [] } = config;
+    const secrets: Record<Kind, ConfigData> = {
+      env,
+      hdr: headers,
+      oauth: isOurs ? pick(oauth, (key) => OAUTH_SECRETS.includes(key)) : {},
+    };
+    for (const key of Object.keys(config))
+      if (![...fields, "env", "headers"].includes(key)) context.lose(`"${key}" is not supported`);
+    for (const key of fields) delete entry[key];
+    Object.assign(
+      entry,
+      compact(
+        pick({ ...config, args, oauth: pick(oauth, (key) => !OAUTH_SECRETS.includes(key)) }, (key) =>
+          fields.includes(key),
+        ),
+      ),
+    );
+    for (const kind of Object.keys(KINDS) as Kind[]) {
+      if (kind !== "oauth" || entry.oauthKeys || Object.keys(secrets.oauth).length > 0)
+        entry[KINDS[kind]] = Object.keys(secrets[kind]);
+      for (const [key, value] of Object.entries(secrets[kind]))
+        context.secrets[`mcp:${entry.id}:${kind}:${key}`] = String(value);
+    }
+    entry.toolNames = context.toolNames ?? entry.toolNames ?? [];
+  }
+
+  const locationOf = (workspace: Workspace, scope: ConfigLocation["scope"]): ConfigLocation => ({
+    scope,
+    path: settingsPath({ workspace, store, scope }),
+    folder: scope === "project" ? findProject(workspace).root : undefined,
+    takesNew: true,
+    hasSecrets: true,
+  });
+
+  return {
+    name: store,
+    locate: (workspace) => [
+      locationOf(workspace, "project"),
+      ...(isOurs ? [locationOf(workspace, "user")] : []),
+    ],
+    ...(isOurs && {
+      switches: (_name, _data, { location }) => [
+        { path: location.path, keys: ["disabledMcpServers"], kind: "deny-list" },
+      ],
+    }),
+    read: (data, context) =>
+      entriesIn(data, context).map((entry, index) => ({
+        name: isRecord(entry) && typeof entry.name === "string" ? entry.name : `#${index + 1}`,
+        stored: configOf(recordOf(entry), { ...context, lose: () => {} }),
+        decode: (lose) => decodeVariables(configOf(recordOf(entry), { ...context, lose }), syntax, context),
+      })),
+    write(data, name, config, context) {
+      const entries = entriesIn(data, context);
+      const isNamed = (entry: unknown): boolean => recordOf(entry).name === name;
+      const entry = entries.find(isNamed) ?? { id: crypto.randomUUID(), name };
+      for (const { id } of entries.filter(isNamed)) {
+        for (const key of Object.keys(context.secrets))
+          if (key.startsWith(`mcp:${id}:`)) delete context.secrets[key];
+      }
+      data.version ??= 1;
+      data.mcpServers = config ? [...new Set([...entries, entry])] : entries.filter((item) => !isNamed(item));
+      if (!config) return;
+      if (!isOurs) refuseTransport(config, "stdio", "http");
+      if (!isOurs && !/^[a-z0-9-]{1,32}$/.test(name))
+        throw new Error("a name there is up to 32 lowercase letters, digits and hyphens");
+      entry.id ??= crypto.randomUUID();
+      fill(entry, config, context);
+    },
+  };
+}
+
+export const saddlery: ConfigFormat = storeFormat("saddlery");
+export const aSociety: ConfigFormat = storeFormat("a-society");

@@ -1,0 +1,1 @@
+export const MAX_CONFIG_BYTES: number = 64 * 1024 * 1024;

@@ -1,0 +1,202 @@
+import { isAbsolute, join } from "node:path";
+import {
+  type Diagnostic,
+  errorMessage,
+  isRecord,
+  type McpServerConfig,
+  SaddleryError,
+  transportOf,
+  type Workspace,
+} from "@saddlery/contracts";
+import { redactServer } from "@saddlery/contracts/redact";
+import { type Approval, openTrustStore, realPath } from "@saddlery/workspace";
+import type { ConfigFormat, ConfigLocation, FoundServer } from "./format.js";
+import { type ClientName, clientNames, formatOf } from "./formats/index.js";
+import { approvalFor, contextFor, createReader, isOff, serversIn, soundConfig } from "./reading.js";
+import type { SecretStore } from "./secrets.js";
+
+/** Whose servers to load. */
+export interface LoadOptions {
+  workspace: Workspace;
+  /** Highest precedence first, though any project's entry beats any user's. Default: all. */
+  clients?: readonly (ClientName | ConfigFormat)[];
+  /** Default: both. */
+  scope?: "project" | "user";
+  secretStore?: SecretStore;
+  /** Default: 64 MiB. */
+  maxBytes?: number;
+}
+
+/** A configured server. As JSON, it holds no secret. */
+export interface ServerEntry {
+  name: string;
+  /** With its secrets hidden. */
+  config: McpServerConfig;
+  client: string;
+  scope: "project" | "user";
+  path: string;
+  /** The folder that it runs in, if not the workspace's. */
+  folder?: string;
+  enabled: boolean;
+  /** The user's own servers always are. */
+  approved: boolean;
+  /** The entries of the same name that lost to this one. */
+  shadows: ServerEntry[];
+  /** The config as written, secrets and all. Variables are not filled in. */
+  reveal(): McpServerConfig;
+  /** What to give the trust store, to approve this server just as it was loaded. */
+  approval(): Approval;
+  /** The fields of its entry that only its own client understands. */
+  unknownKeys(): string[];
+}
+
+interface Place {
+  format: ConfigFormat;
+  location: ConfigLocation;
+  /** The same for two clients that read one map in one file. */
+  identity: string;
+}
+
+function placesOf({ workspace, clients = clientNames, scope }: LoadOptions): Place[] {
+  const tiers = clients.map(formatOf).flatMap((format) => {
+    const locations = format.locate(workspace);
+    const lastOfProject = locations.findLastIndex((location) => location.scope === "project");
+    return locations.map((location, index) => ({
+      format,
+      location,
+      identity: [realPath(location.path), location.keys].join("\0"),
+      isNear: index <= lastOfProject,
+    }));
+  });
+  // In the home folder, a "project" file is the user's own.
+  const users = new Set(
+    tiers.flatMap(({ location, identity }) => (location.scope === "user" ? identity : [])),
+  );
+  return tiers
+    .filter(
+      ({ location, identity }) =>
+        (location.scope === "user" || !users.has(identity)) && (scope ?? location.scope) === location.scope,
+    )
+    .sort((a, b) => Number(b.isNear) - Number(a.isNear));
+}
+
+function problemWith(error: unknown, path: string): Diagnostic {
+  const known = error instanceof SaddleryError ? error : undefined;
+  const line = isRecord(known?.cause) ? known.cause.line : undefined;
+  return {
+    code: known?.code ?? "config-invalid",
+    severity: "error",
+    message: errorMessage(error),
+    path,
+    ...(typeof line === "number" && { line }),
+  };
+}
+
+/** Reads the clients' files and merges them by name. A bad file or entry costs only itself. */
+export async function loadServers(
+  options: LoadOptions,
+): Promise<{ servers: ServerEntry[]; diagnostics: Diagnostic[] }> {
+  const { workspace, secretStore, maxBytes } = options;
+  const read = createReader(maxBytes);
+  const trust = openTrustStore(workspace);
+  const reported = new Map<string, Diagnostic>();
+  const report = (diagnostic: Diagnostic): void => void reported.set(diagnostic.message, diagnostic);
+  /** If it cannot be told whether a server may run, it may not. */
+  const orElse =
+    <T>(fallback: T, path: string) =>
+    (error: unknown): T =>
+      report(problemWith(error, path)) ?? fallback;
+  const entries = new Map<string, ServerEntry | undefined>();
+
+  async function readPlace({ format, location, identity }: Place): Promise<void> {
+    const { path, scope, folder } = location;
+    const data = await read(path);
+    const context = await contextFor(location, workspace, secretStore);
+    const entryFor = async (server: FoundServer): Promise<ServerEntry | undefined> => {
+      const { name } = server;
+      try {
+        const config = soundConfig(server, (what) =>
+          report({
+            code: "config-partial",
+            severity: "warning",
+            path,
+            message: `For the server "${name}", ${what}.`,
+          }),
+        );
+        const approval = approvalFor(server, context);
+        const approved =
+          scope === "user" || (await trust.isApproved(approval).catch(orElse(false, trust.path)));
+        const hidden = {
+          reveal: () => structuredClone(config),
+          approval: () => approval,
+          unknownKeys: () => server.unknownKeys ?? [],
+        };
+        return {
+          name,
+          config: redactServer(config),
+          client: format.name,
+          scope,
+          path,
+          folder,
+          enabled: true,
+          approved,
+          shadows: [],
+          ...hidden,
+        };
+      } catch (error) {
+        return void report({
+          code: "server-invalid",
+          severity: "error",
+          path,
+          message: `The server "${name}" was skipped: ${errorMessage(error)}.`,
+        });
+      }
+    };
+    for (const server of serversIn(format, data, context)) {
+      const key = `${identity}\0${server.name}`;
+      // Of two clients that share a file, the first reads it, and either can turn a server off.
+      if (!entries.has(key)) entries.set(key, await entryFor(server));
+      const entry = entries.get(key);
+      for (const item of format.switches?.(server.name, data, context) ?? []) {
+        const off = await read(item.path).then(
+          (switches) => isOff(item, server.name, switches),
+          orElse(true, item.path),
+        );
+        if (entry && off) entry.enabled = false;
+      }
+    }
+  }
+  for (const place of placesOf(options)) await readPlace(place).catch(orElse(undefined, place.location.path));
+
+  const winners = new Map<string, ServerEntry>();
+  for (const entry of [...entries.values()].flatMap((item) => item ?? [])) {
+    const winner = winners.get(entry.name);
+    if (!winner) winners.set(entry.name, entry);
+    else if (winner.shadows.push(entry)) {
+      report({
+        code: "server-shadowed",
+        severity: "info",
+        path: entry.path,
+        message: `"${entry.name}" in ${entry.path} is shadowed by the one in ${winner.path}.`,
+      });
+    }
+  }
+  return { servers: [...winners.values()], diagnostics: [...reported.values()] };
+}
+
+/** A config that runs in its own file's folder, wherever the agent works. */
+export function inFolder(config: McpServerConfig, folder: string | undefined): McpServerConfig {
+  const { cwd = "" } = config;
+  const isPlaced =
+    folder === undefined || transportOf(config) !== "stdio" || isAbsolute(cwd) || cwd.startsWith("${");
+  return isPlaced ? config : { ...config, cwd: join(folder, cwd) };
+}
+
+/** The enabled and approved servers, with their secrets, as a pool takes them. `trustProject` waives approval. */
+export function runnableServers(
+  servers: readonly ServerEntry[],
+  options: { trustProject?: boolean } = {},
+): Record<string, McpServerConfig> {
+  const runnable = servers.filter(({ enabled, approved }) => enabled && (approved || options.trustProject));
+  return Object.fromEntries(runnable.map(({ name, reveal, folder }) => [name, inFolder(reveal(), folder)]));
+}

@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { SaddleryError } from "@saddlery/contracts";
+import type { ConfigData, ConfigLocation, FormatContext, FoundServer } from "./format.js";
+import { formatOf } from "./formats/index.js";
+import { contextFor, createReader, serversIn } from "./reading.js";
+import type { ConfigTarget, EditOptions } from "./types.js";
+
+function locationsOf({ client, scope, workspace }: ConfigTarget): ConfigLocation[] {
+  return formatOf(client)
+    .locate(workspace)
+    .filter((location) => location.scope === scope);
+}
+
+/** The file that a new server goes to. */
+export function locationForNew(target: ConfigTarget): ConfigLocation {
+  const candidates = locationsOf(target).filter(({ takesNew }) => takesNew);
+  const location = candidates.find(({ path }) => existsSync(path)) ?? candidates.at(-1);
+  if (!location)
+    throw new SaddleryError(
+      "scope-unsupported",
+      `${formatOf(target.client).name} has no ${target.scope} file that can be added to. Try the other scope.`,
+    );
+  return location;
+}
+
+export function notFound({ client, scope }: ConfigTarget, name: string): SaddleryError {
+  return new SaddleryError(
+    "server-not-found",
+    `There is no server "${name}" in the ${scope} config of ${formatOf(client).name}.`,
+  );
+}
+
+/** The file whose entry of that name counts. */
+export async function findServer(
+  target: ConfigTarget,
+  name: string,
+  { maxBytes }: EditOptions,
+): Promise<{ server: FoundServer; data: ConfigData; context: FormatContext }> {
+  const read = createReader(maxBytes);
+  for (const location of locationsOf(target)) {
+    const data = await read(location.path);
+    const context = await contextFor(location, target.workspace, target.secretStore);
+    const server = serversIn(formatOf(target.client), data, context).find((item) => item.name === name);
+    if (server) return { server, data, context };
+  }
+  throw notFound(target, name);
+}

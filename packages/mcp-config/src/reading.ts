@@ -1,0 +1,85 @@
+import { relative } from "node:path";
+import {
+  errorMessage,
+  type McpServerConfig,
+  SaddleryError,
+  serverConfigFault,
+  type Workspace,
+} from "@saddlery/contracts";
+import { type Approval, findProject, readText } from "@saddlery/workspace";
+import { valueAt } from "./data.js";
+import type {
+  ConfigData,
+  ConfigFormat,
+  ConfigLocation,
+  FormatContext,
+  FoundServer,
+  ServerSwitch,
+} from "./format.js";
+import { MAX_CONFIG_BYTES } from "./limits.js";
+import { fileSecretStore, type SecretStore } from "./secrets.js";
+import { openDocument } from "./text/document.js";
+
+/** Parses files, each once. A missing one is empty. */
+export type Reader = (path: string) => Promise<ConfigData>;
+
+export function createReader(maxBytes: number = MAX_CONFIG_BYTES): Reader {
+  const parsed = new Map<string, Promise<ConfigData>>();
+  const read: Reader = async (path) => {
+    const text = readText(path, { maxBytes });
+    return text === undefined ? {} : (await openDocument(path, text)).data;
+  };
+  return (path) => {
+    const data = parsed.get(path) ?? read(path);
+    parsed.set(path, data);
+    return data;
+  };
+}
+
+export async function contextFor(
+  location: ConfigLocation,
+  workspace: Workspace,
+  store: SecretStore = fileSecretStore(),
+): Promise<FormatContext> {
+  return {
+    workspace,
+    location,
+    secrets: location.hasSecrets ? { ...(await store.read(location.path)) } : {},
+    lose: () => {},
+  };
+}
+
+export function serversIn(format: ConfigFormat, data: ConfigData, context: FormatContext): FoundServer[] {
+  try {
+    return format.read(data, context);
+  } catch (cause) {
+    if (cause instanceof SaddleryError) throw cause;
+    throw new SaddleryError(
+      "config-invalid",
+      `In ${context.location.path}, ${errorMessage(cause)}. It was left alone; mend it first.`,
+      { cause },
+    );
+  }
+}
+
+/** A server's config, or an error that says why it has none that could run. */
+export function soundConfig(server: FoundServer, lose: FormatContext["lose"] = () => {}): McpServerConfig {
+  const config = server.decode(lose);
+  const fault = serverConfigFault(config);
+  if (fault) throw new Error(fault);
+  return config;
+}
+
+export function approvalFor({ name, stored }: FoundServer, { workspace, location }: FormatContext): Approval {
+  return {
+    id: `mcp-server:${relative(findProject(workspace).root, location.path)}:${name}`,
+    content: stored,
+  };
+}
+
+export function isOff({ kind, keys }: ServerSwitch, name: string, data: ConfigData): boolean {
+  const value = valueAt(data, keys);
+  const names = Array.isArray(value) ? value : [];
+  if (kind === "deny-list") return names.includes(name);
+  return kind === "allow-list" ? names.length > 0 && !names.includes(name) : value === (kind === "disabled");
+}

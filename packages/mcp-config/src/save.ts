@@ -1,0 +1,140 @@
+import {
+  type Diagnostic,
+  errorMessage,
+  type McpServerConfig,
+  SaddleryError,
+  serverConfigFault,
+  transportOf,
+} from "@saddlery/contracts";
+import { REDACTED, redactText, serverSecrets } from "@saddlery/contracts/redact";
+import { type Approval, openTrustStore } from "@saddlery/workspace";
+import { compact } from "./data.js";
+import type { ConfigLocation, FoundServer } from "./format.js";
+import { formatOf } from "./formats/index.js";
+import { inFolder } from "./load.js";
+import { approvalFor, serversIn } from "./reading.js";
+import { type Change, transact } from "./transaction.js";
+import type { ConfigTarget, EditResult, WriteOptions } from "./types.js";
+
+export const STDIO_FIELDS = ["command", "args", "env", "cwd"] as const;
+export const REMOTE_FIELDS = ["url", "headers", "oauth"] as const;
+
+/** One server on its way into a file. */
+export interface Saving {
+  target: ConfigTarget;
+  location: ConfigLocation;
+  name: string;
+  /** The config to store, given the entry that is there now. Throws to refuse. */
+  configFor(existing: FoundServer | undefined): McpServerConfig;
+  /** `inherit`: approved only if what it was made from is. */
+  approval: "grant" | "inherit" | "withhold";
+}
+
+function checked(name: string, given: McpServerConfig): McpServerConfig {
+  const refuse = (fault: string | undefined): void => {
+    if (fault) throw new SaddleryError("server-invalid", `The server "${name}" cannot be saved: ${fault}.`);
+  };
+  refuse(serverConfigFault(given));
+  const config = compact({ transport: transportOf(given), ...compact(given) });
+  const misplaced = (config.transport === "stdio" ? REMOTE_FIELDS : STDIO_FIELDS).find(
+    (field) => field in config && JSON.stringify(config[field]) !== "[]",
+  );
+  refuse(misplaced && `"${misplaced}" has no place in a server whose transport is ${config.transport}`);
+  refuse(
+    JSON.stringify(config).includes(REDACTED)
+      ? "it holds a secret that was hidden for display; give the real value"
+      : undefined,
+  );
+  return config.transport === "stdio" ? config : compact({ ...config, args: undefined });
+}
+
+function exposure(
+  { scope, hasSecrets, path }: ConfigLocation,
+  name: string,
+  config: McpServerConfig,
+  before: string[],
+): Diagnostic[] {
+  const inFile = hasSecrets ? { ...config, env: undefined, headers: undefined, oauth: undefined } : config;
+  const isExposed =
+    scope === "project" &&
+    serverSecrets(inFile).some(
+      (secret) => secret.length >= 8 && !secret.includes("${") && !before.includes(secret),
+    );
+  const message = `"${name}" puts a value that may be a secret in a file that is often committed. Refer to a variable instead, as in \${TOKEN}.`;
+  return isExposed ? [{ code: "secret-in-shared-file", severity: "warning", path, message }] : [];
+}
+
+/** Plans the edit, verifies the server, makes the edit, and records the approval. */
+export async function save(
+  { target, location, name, configFor, approval }: Saving,
+  options: WriteOptions,
+): Promise<EditResult> {
+  const format = formatOf(target.client);
+  const trust = openTrustStore(target.workspace);
+  let outcome:
+    | { config: McpServerConfig; diagnostics: Diagnostic[]; isApproved: boolean; approval?: Approval }
+    | undefined;
+  let toolNames: string[] | undefined;
+
+  const change: Change = async (data, context) => {
+    const find = (): FoundServer | undefined =>
+      serversIn(format, data, context).find((server) => server.name === name);
+    const existing = find();
+    const config = checked(name, configFor(existing));
+    const wasApproved =
+      location.scope === "user" ||
+      (existing !== undefined && (await trust.isApproved(approvalFor(existing, context))));
+    const known = approval === "inherit" && existing ? serverSecrets(existing.decode(() => {})) : [];
+    const losses = new Set<string>();
+    format.write(data, name, config, { ...context, toolNames, lose: (what) => losses.add(what) });
+    if (losses.size > 0 && !options.allowLoss) {
+      throw new SaddleryError(
+        "config-unsupported",
+        `${format.name} cannot hold all of "${name}": ${[...losses].join("; ")}. Leave that out, or allow the loss.`,
+      );
+    }
+    const stored = find();
+    outcome = {
+      config,
+      isApproved: approval === "inherit" ? wasApproved : approval === "grant",
+      approval: stored && approvalFor(stored, context),
+      diagnostics: [
+        ...[...losses].map(
+          (what): Diagnostic => ({
+            code: "config-loss",
+            severity: "warning",
+            path: location.path,
+            message: `For "${name}" in ${format.name}, ${what}.`,
+          }),
+        ),
+        ...exposure(location, name, config, known),
+      ],
+    };
+  };
+
+  const plan = await transact(target, location, change, { ...options, dryRun: true });
+  if (options.verify && outcome && !options.dryRun) {
+    const { config, isApproved } = outcome;
+    if (!isApproved)
+      throw new SaddleryError(
+        "needs-approval",
+        `Verifying "${name}" would run it, and it is not approved. Run "saddlery trust" first.`,
+      );
+    const answer = await options.verify(name, inFolder(config, location.folder)).catch((error: unknown) => {
+      throw new SaddleryError(
+        "verify-failed",
+        `"${name}" was not saved. ${redactText(errorMessage(error), serverSecrets(config))}`,
+      );
+    });
+    toolNames =
+      Array.isArray(answer) && answer.every((item) => typeof item === "string") ? answer : undefined;
+  }
+  if (options.dryRun) return { ...plan, diagnostics: outcome?.diagnostics ?? [] };
+
+  // A damaged trust store must stop the edit before it is made, not after.
+  if (location.scope === "project") await trust.isApproved({ id: "", content: null });
+  const result = await transact(target, location, change, options);
+  if (location.scope === "project" && outcome?.isApproved && outcome.approval)
+    await trust.approve([outcome.approval]);
+  return { ...result, diagnostics: outcome?.diagnostics ?? [] };
+}

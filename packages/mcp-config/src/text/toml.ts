@@ -1,0 +1,162 @@
+import { isRecord } from "@saddlery/contracts";
+import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
+import type { ConfigData } from "../format.js";
+import { indentAt, lineEndOf, type Path, type Syntax, SyntaxFault, splice } from "./syntax.js";
+
+/** A key and its value, with the full path to it. */
+interface Pair {
+  node: AST.TOMLKeyValue;
+  path: Path;
+  /** The path of the table that it stands in. */
+  base: Path;
+}
+
+const startsWith = (path: Path, prefix: Path): boolean => prefix.every((step, index) => path[index] === step);
+const quoted = (text: string): string => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
+const keyText = (path: Path): string =>
+  path
+    .map(String)
+    .map((key) => (/^[\w-]+$/.test(key) ? key : quoted(key)))
+    .join(".");
+const pairText = (path: Path, value: unknown): string => `${keyText(path)} = ${valueText(value)}`;
+
+function valueText(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(valueText).join(", ")}]`;
+  if (!isRecord(value)) return typeof value === "string" ? quoted(value) : String(value);
+  const pairs = Object.entries(value).map(([key, item]) => pairText([key], item));
+  return pairs.length > 0 ? `{ ${pairs.join(", ")} }` : "{}";
+}
+
+function pairsIn(nodes: AST.TOMLKeyValue[], base: Path): Pair[] {
+  return nodes.flatMap((node) => {
+    const path = [...base, ...getStaticTOMLValue(node.key)];
+    return [
+      { node, path, base },
+      ...(node.value.type === "TOMLInlineTable" ? pairsIn(node.value.body, path) : []),
+    ];
+  });
+}
+
+function outline(text: string): { tables: AST.TOMLTable[]; pairs: Pair[] } {
+  const { body } = parseTOML(text).body[0];
+  const tables = body.filter((node) => node.type === "TOMLTable");
+  const loose = body.filter((node) => node.type === "TOMLKeyValue");
+  return {
+    tables,
+    pairs: [...pairsIn(loose, []), ...tables.flatMap((table) => pairsIn(table.body, table.resolvedKey))],
+  };
+}
+
+const endOfLine = (text: string, offset: number): number => offset + text.slice(offset).search(/\r?\n|$/);
+
+/** Takes out whole lines, with up to `breaks` line ends before them. */
+function removeLines(text: string, [start, end]: AST.Range, breaks: number): string {
+  const head = text.slice(0, start - indentAt(text, start).length);
+  const rest = text.slice(endOfLine(text, end));
+  if (head === "") return rest.replace(/^\r?\n/, "");
+  let kept = head;
+  for (let count = 0; count < breaks && kept.endsWith("\n"); count++)
+    kept = kept.slice(0, kept.endsWith("\r\n") ? -2 : -1);
+  return kept + rest;
+}
+
+function removeInline(text: string, { body }: AST.TOMLInlineTable, node: AST.TOMLKeyValue): string {
+  const [previous, next] = [body[body.indexOf(node) - 1], body[body.indexOf(node) + 1]];
+  const [start, end] = node.range;
+  const comma = /^[ \t]*,[ \t]*/.exec(text.slice(end))?.[0].length ?? 0;
+  return previous && !next && !text.slice(previous.range[1], start).includes("#")
+    ? splice(text, previous.range[1], end)
+    : splice(text, start, end + comma);
+}
+
+function remove(text: string, path: Path): string {
+  const { tables, pairs } = outline(text);
+  const table = tables.findLast(({ resolvedKey }) => startsWith(resolvedKey, path));
+  if (table) return remove(removeLines(text, table.range, 2), path);
+  const node = pairs.find((pair) => startsWith(pair.path, path))?.node;
+  if (!node) return text;
+  return remove(
+    node.parent.type === "TOMLInlineTable"
+      ? removeInline(text, node.parent, node)
+      : removeLines(text, node.range, 1),
+    path,
+  );
+}
+
+/** The last line end stays last, or stays missing. */
+function appendTable(text: string, path: Path, values: ConfigData): string {
+  const eol = lineEndOf(text);
+  const table = [
+    `[${keyText(path)}]`,
+    ...Object.entries(values).map(([key, value]) => pairText([key], value)),
+  ].join(eol);
+  const at = text.replace(/\r?\n$/, "").length;
+  return text === "" ? table + eol : splice(text, at, at, eol + eol + table);
+}
+
+function insert(text: string, path: Path, value: unknown): string {
+  const { tables, pairs } = outline(text);
+  const parent = path.slice(0, -1);
+  const inline = pairs.findLast(
+    (pair) => pair.node.value.type === "TOMLInlineTable" && startsWith(parent, pair.path),
+  );
+  if (inline?.node.value.type === "TOMLInlineTable") {
+    const last = inline.node.value.body.at(-1);
+    const at = last?.range[1] ?? inline.node.value.range[0] + 1;
+    return splice(text, at, at, (last ? ", " : "") + pairText(path.slice(inline.path.length), value));
+  }
+  // The server map and its entries are tables. What is in an entry goes on one line.
+  if (isRecord(value) && path.length === 1)
+    return Object.entries(value).reduce((edited, [key, item]) => insert(edited, [...path, key], item), text);
+  if (isRecord(value) && path.length === 2) return appendTable(text, path, value);
+  const sibling = pairs.findLast((pair) => startsWith(pair.path, parent) && startsWith(parent, pair.base));
+  const anchor =
+    sibling?.node ??
+    tables.find(({ resolvedKey }) => resolvedKey.length === parent.length && startsWith(resolvedKey, parent));
+  if (!anchor)
+    return parent.length > 0
+      ? appendTable(text, parent, { [String(path.at(-1))]: value })
+      : pairText(path, value) + lineEndOf(text) + text;
+  const at = endOfLine(text, anchor.range[1]);
+  return splice(
+    text,
+    at,
+    at,
+    lineEndOf(text) +
+      indentAt(text, anchor.range[0]) +
+      pairText(path.slice((sibling?.base ?? parent).length), value),
+  );
+}
+
+/** A table that only its children implied is gone with the last of them. */
+function withoutEmptyTables(data: ConfigData): ConfigData {
+  const entries = Object.entries(data).map(([key, value]) => [
+    key,
+    isRecord(value) && !(value instanceof Date) ? withoutEmptyTables(value) : value,
+  ]);
+  return Object.fromEntries(
+    entries.filter(
+      ([, value]) => JSON.stringify(value, (_, item) => (typeof item === "bigint" ? 0 : item)) !== "{}",
+    ),
+  );
+}
+
+export const toml: Syntax = {
+  editsLists: false,
+  settled: withoutEmptyTables,
+  parse(text) {
+    try {
+      return getStaticTOMLValue(parseTOML(text));
+    } catch (error) {
+      throw error instanceof ParseError ? new SyntaxFault(error.message.toLowerCase(), error.index) : error;
+    }
+  },
+  set(text, path, value) {
+    const old = outline(text).pairs.find(
+      (pair) => pair.path.length === path.length && startsWith(pair.path, path),
+    )?.node.value;
+    if (old && value !== undefined) return splice(text, ...old.range, valueText(value));
+    const removed = remove(text, path);
+    return value === undefined ? removed : insert(removed, path, value);
+  },
+};
