@@ -1,4 +1,5 @@
 export * from "./files.js";
+export * from "./model.js";
 export * from "./pools.js";
 export * from "./processes.js";
 export * from "./servers.js";

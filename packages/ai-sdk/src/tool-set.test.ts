@@ -1,8 +1,7 @@
 import { createRegistry, defineTool } from "@saddlery/tool-registry";
 import { generateText, stepCountIs } from "ai";
-import { MockLanguageModelV3 } from "ai/test";
 import { expect, test } from "vitest";
-import { openPool, realServer } from "#testing";
+import { openPool, realServer, scriptedModel } from "#testing";
 import { toolSet } from "./index.js";
 
 test("a loop finds a deferred tool, is told of a bad input, and gets a real server's image", async () => {
@@ -19,20 +18,7 @@ test("a loop finds a deferred tool, is told of a bad input, and gets a real serv
     ["mcp__e__echo", { message: 7 }],
     ["mcp__e__get-tiny-image", {}],
   ];
-  const model = new MockLanguageModelV3({
-    async doGenerate() {
-      const [toolName, input] = script.shift() ?? [];
-      const content = toolName
-        ? [{ type: "tool-call", toolCallId: toolName, toolName, input: JSON.stringify(input) }]
-        : [{ type: "text", text: "done" }];
-      return {
-        content,
-        finishReason: { unified: toolName ? "tool-calls" : "stop" },
-        usage: { inputTokens: {}, outputTokens: {} },
-        warnings: [],
-      };
-    },
-  });
+  const model = scriptedModel(...script, "done");
   const { text } = await generateText({
     model,
     prompt: "go",

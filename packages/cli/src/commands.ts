@@ -52,6 +52,8 @@ function defineSkills(skills: Command, lazily: Lazily): void {
   );
 }
 
+const DRY_RUN = ["--dry-run", "print the diff, and write nothing"] as const;
+const SHOW_SECRETS = ["--show-secrets", "do not hide secrets"] as const;
 const TRUST = ["--trust", "start the project's servers this once, without approval"] as const;
 
 function defineMcp(mcp: Command, lazily: Lazily): void {
@@ -62,6 +64,50 @@ function defineMcp(mcp: Command, lazily: Lazily): void {
       .option(...TRUST);
   const use = () => import("./mcp-use.js");
 
+  const placed = (usage: string, description: string): Command =>
+    mcp
+      .command(usage)
+      .description(description)
+      .option(
+        "--client <name>",
+        "claude-code (.mcp.json), claude-desktop, cursor, vscode, codex, opencode, gemini, seshat, a-society or saddlery",
+      )
+      .option("--scope <scope>", "project or user");
+  const edit = () => import("./mcp-edit.js");
+
+  placed("list", "list the servers of every client")
+    .option(...SHOW_SECRETS)
+    .action(lazily(async () => (await edit()).list));
+  placed("add <name> [command...]", "add a server: give its URL, or its command after --")
+    .option("--url <url>", "the address of a remote server")
+    .option("--transport <name>", "stdio, http or sse (default: inferred)")
+    .option("-e, --env <KEY=value>", "set a variable (repeatable)", collect)
+    .option("-H, --header <KEY: value>", "send a header (repeatable)", collect)
+    .option("--timeout <seconds>", "how long a call may go without progress")
+    .option("--verify", "save only if it connects and lists its tools")
+    .option("--replace", "take the place of a server of that name")
+    .option("--allow-loss", "save even if the client cannot hold all of it")
+    .option(...DRY_RUN)
+    .action(lazily(async () => (await edit()).add));
+  placed("remove <name>", "remove a server and its secrets")
+    .option(...DRY_RUN)
+    .action(lazily(async () => (await edit()).remove));
+  placed("enable <name>", "turn a server on")
+    .option(...DRY_RUN)
+    .action(lazily(async () => (await edit()).setEnabled(true)));
+  placed("disable <name>", "turn a server off")
+    .option(...DRY_RUN)
+    .action(lazily(async () => (await edit()).setEnabled(false)));
+  mcp
+    .command("copy [names...]")
+    .description("copy servers from one client to another")
+    .option("--from <client>", "default: claude-code")
+    .option("--from-scope <scope>", "project (default) or user")
+    .requiredOption("--to <client>", "the client to copy to")
+    .option("--scope <scope>", "project (default) or user")
+    .option("--replace", "take the place of servers of the same names")
+    .option(...DRY_RUN)
+    .action(lazily(async () => (await edit()).copy));
   using("tools [servers...]", "start servers and list their tools").action(
     lazily(async () => (await use()).tools),
   );
@@ -81,6 +127,13 @@ export function defineCommands(program: Command, lazily: Lazily): void {
   defineSkills(program.command("skills").description("list, check and manage skills"), lazily);
   defineMcp(program.command("mcp").description("configure and use MCP servers"), lazily);
   program
+    .command("prompt")
+    .description("print the instructions that an agent gets here, or their manifest")
+    .option("--file <path>", "add what touching this file would load (repeatable)", collect)
+    .option("--max-bytes <n>", "the budget for instruction files (default: 65536)")
+    .option("--preset <name>", "all (default), seepient, mew, codex, claude, gemini or opencode")
+    .action(lazily(async () => (await import("./prompt.js")).prompt));
+  program
     .command("permissions")
     .description("try out permission rules")
     .command("check <tool> [input]")
@@ -90,7 +143,8 @@ export function defineCommands(program: Command, lazily: Lazily): void {
     .option("--deny <rule>", "add a deny rule (repeatable)", collect)
     .action(lazily(async () => (await import("./permissions.js")).check));
   program
-    .command("trust")
+    .command("trust [names...]")
+    .option(...SHOW_SECRETS)
     .description("approve what this project asks to run or read")
     .option("-y, --yes", "approve without asking")
     .option("--revoke", "withdraw this project's approvals")

@@ -30,16 +30,14 @@ async function copyOne(entry: ServerEntry, to: ConfigTarget, options: CopyOption
     { ...addition(to, name, entry.reveal(), options.replace), approval: approved ? "grant" : "withhold" },
     { ...options, allowLoss: true },
   );
-  const lost = entry
-    .unknownKeys()
-    .map(
-      (key): Diagnostic => ({
-        code: "config-loss",
-        severity: "warning",
-        path,
-        message: `For "${name}", the field "${key}" was not copied.`,
-      }),
-    );
+  const lost = entry.unknownKeys().map(
+    (key): Diagnostic => ({
+      code: "config-loss",
+      severity: "warning",
+      path,
+      message: `For "${name}", the field "${key}" was not copied.`,
+    }),
+  );
   const switched = enabled || options.dryRun ? [] : [await setServerEnabled(to, name, false, options)];
   return combined([saved, ...switched, { paths: [], diff: "", diagnostics: lost }]);
 }

@@ -1,0 +1,66 @@
+import type { Diagnostic } from "@saddlery/contracts";
+
+/** The four layers, in the order of the prompt. */
+export type Layer = "invariants" | "global" | "repository" | "turn";
+
+/** Some instructions from a source. No source can give invariants. */
+export interface Instruction {
+  layer: "global" | "repository";
+  text: string;
+  /** Names it in the manifest. */
+  path: string;
+  /** Names it to the model. Default: `path`. */
+  label?: string;
+  /** The folder or the globs that it is for. */
+  governs?: string;
+}
+
+/** What became of one file. */
+export interface ManifestEntry {
+  path: string;
+  layer: Instruction["layer"];
+  /** `waiting`: a rule that loads when a file that it is for is touched. */
+  status: "loaded" | "cut" | "shadowed" | "duplicate" | "refused" | "waiting";
+  reason?: string;
+  /** Of its text in the prompt. */
+  bytes: number;
+  tokens: number;
+  /** Of its text that the budget left out. */
+  droppedBytes?: number;
+}
+
+/** What a source found. */
+export interface LoadedInstructions {
+  /** Least specific first. */
+  instructions: Instruction[];
+  /** The files that it passed over. */
+  skipped?: ManifestEntry[];
+  diagnostics?: Diagnostic[];
+  /** Gives what applies to a path and has not been given yet. */
+  forPath?(path: string): Promise<LoadedInstructions>;
+}
+
+/** A plugin that finds instructions. */
+export interface InstructionSource {
+  name: string;
+  load(options?: { signal?: AbortSignal }): Promise<LoadedInstructions>;
+}
+
+/** One part of a prompt. */
+export interface Section {
+  /** `preamble` tells the model how the layers relate. */
+  layer: Layer | "preamble";
+  path?: string;
+  /** With its tags. */
+  text: string;
+}
+
+/** A prompt, and what went into it. */
+export interface Prompt {
+  /** The sections, with a blank line between them. Empty if there is nothing to say. */
+  text: string;
+  /** All but a `turn` section are the same bytes, whatever the turn. */
+  sections: Section[];
+  files: ManifestEntry[];
+  diagnostics: Diagnostic[];
+}

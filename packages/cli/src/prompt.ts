@@ -1,0 +1,30 @@
+import { assemblePrompt, type PresetName } from "@saddlery/agents-md";
+import { SaddleryError } from "@saddlery/contracts";
+import type { CommandContext } from "./context.js";
+
+export async function prompt(
+  { workspace, terminal, json }: CommandContext,
+  flags: { file?: string[]; maxBytes?: string; preset?: PresetName },
+): Promise<void> {
+  if (flags.maxBytes !== undefined && !/^\d+$/.test(flags.maxBytes))
+    throw new SaddleryError("usage", "--max-bytes takes a whole number.");
+  const start = await assemblePrompt({
+    workspace,
+    preset: flags.preset,
+    maxBytes: flags.maxBytes === undefined ? undefined : Number(flags.maxBytes),
+  });
+  const parts = [start, ...(await Promise.all((flags.file ?? []).map(start.onFileTouched)))];
+  const text = parts.flatMap((part) => part.text || []).join("\n\n");
+  const diagnostics = parts.flatMap((part) => part.diagnostics);
+  // A rule that was waiting may have loaded since.
+  const files = parts
+    .flatMap((part) => part.files)
+    .filter(
+      (file, index, all) =>
+        file.status !== "waiting" || !all.slice(index + 1).some(({ path }) => path === file.path),
+    );
+  if (json) return terminal.json({ text, files, diagnostics });
+  if (text) terminal.verbatim(text);
+  else terminal.note("No instructions here. Write some in AGENTS.md.");
+  terminal.diagnostics(diagnostics);
+}
