@@ -31,7 +31,12 @@ export function createOffer(
   report: (diagnostic: Diagnostic) => void,
 ): Offer {
   const { maxListingTokens = 8000, ranker } = options;
-  const skills = all.filter((skill) => !skill.disableModelInvocation);
+  const skills = all
+    .filter((skill) => !skill.disableModelInvocation)
+    .map((skill) => {
+      const obstacle = options.unavailable?.(skill);
+      return obstacle ? { ...skill, description: `Unavailable: ${obstacle}. ${skill.description}` } : skill;
+    });
   let listing: Listing | undefined;
   let section: Listing | undefined;
   let index: SearchIndex | undefined;

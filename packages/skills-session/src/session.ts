@@ -58,16 +58,18 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
   let activated = state?.active.map(({ name, args }) => ({ name, args })) ?? [];
   let isTurnOpen = activated.length > 0;
   let pinnedText: string | undefined;
-  let memo: { list: readonly CatalogSkill[]; offer: Offer; tools?: Tool[] } | undefined;
+  let memo: { list: readonly CatalogSkill[]; reasons: string; offer: Offer; tools?: Tool[] } | undefined;
 
   const existing = (names: string[]): CatalogSkill[] => [
     ...new Set(names.flatMap((name) => catalog.get(name) ?? [])),
   ];
   const current = (): NonNullable<typeof memo> => {
     const list = catalog.list();
-    if (memo?.list !== list) {
+    const reasons = options.unavailable ? list.map(options.unavailable).join() : "";
+    if (memo?.list !== list || memo.reasons !== reasons) {
       memo = {
         list,
+        reasons,
         offer: createOffer(
           list,
           new Set(existing(pinnedNames).map(({ name }) => name)),
@@ -122,6 +124,9 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
       const skill = requireSkill(catalog, requested, by);
       const { name } = skill;
       const args = given.trim();
+      const obstacle = options.unavailable?.(skill);
+      if (obstacle)
+        throw new SaddleryError("skill-unavailable", `The skill "${name}" is unavailable: ${obstacle}.`);
       if (!args && existing(pinnedNames).includes(skill)) {
         return {
           name,

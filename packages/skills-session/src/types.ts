@@ -41,6 +41,8 @@ export interface SkillSessionOptions {
   enforceActiveSkillToolRestrictions?: boolean;
   /** Which active skills may have their `allowed-tools` run without asking. Default: none. */
   preApprove?(skill: CatalogSkill): boolean;
+  /** Why a skill cannot be used now, as when a server in its `mcpServers` is missing. It is listed as such, and refused. */
+  unavailable?(skill: CatalogSkill): string | undefined;
   /** For a host that knows nothing of turns: every activation gives the whole text, and none is remembered. */
   stateless?: boolean;
   /** From `saveState()`, to go on with a conversation. */

@@ -1,3 +1,10 @@
+export {
+  type LoadedSettings,
+  loadSettings,
+  type Mode,
+  type Settings,
+  updateSettings,
+} from "./load-settings.js";
 export { currentWorkspace, findProject, type Project, type UserFolders, userFolders } from "./locations.js";
 export { type LockOptions, withLock } from "./lock.js";
 export { expandPath, isInside, realPath } from "./paths.js";

@@ -1,0 +1,48 @@
+import type { SubagentRequest, SubagentRunner, ToolRouter } from "@saddlery/contracts";
+import { generateText, type LanguageModel, stepCountIs } from "ai";
+import { toolSet } from "./tool-set.js";
+
+/** What a sub-agent works with. */
+export interface Subagent {
+  registry: ToolRouter;
+  /** Comes before the request's own system prompt. */
+  systemPrompt?(): Promise<string>;
+  close?(): void;
+}
+
+/** How sub-agents are run. */
+export interface SubagentRunnerOptions {
+  /** The model of a name, or with none, the parent's. */
+  model(name: string | undefined): LanguageModel | Promise<LanguageModel>;
+  /** Must narrow the parent's tools by the request's `allowedTools` and `disallowedTools`, as `registry.view(request)` does. */
+  open(request: SubagentRequest): Subagent | Promise<Subagent>;
+}
+
+/** Runs each sub-agent as a loop of its own, with a fresh history. */
+export function subagentRunner({ model, open }: SubagentRunnerOptions): SubagentRunner {
+  return {
+    name: "ai-sdk",
+    async run(request) {
+      const child = await open(request);
+      try {
+        const { text, finishReason } = await generateText({
+          model: await model(request.model),
+          system:
+            [await child.systemPrompt?.(), request.systemPrompt].filter(Boolean).join("\n\n") || undefined,
+          prompt: request.task,
+          tools: await toolSet(child.registry),
+          stopWhen: stepCountIs(request.maxTurns),
+          abortSignal: request.signal,
+        });
+        return {
+          text:
+            finishReason === "tool-calls"
+              ? `${text}\n[Stopped unfinished, at the limit of ${request.maxTurns} turns.]`.trim()
+              : text,
+        };
+      } finally {
+        child.close?.();
+      }
+    },
+  };
+}

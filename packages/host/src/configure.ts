@@ -1,0 +1,104 @@
+import { type Candidate, SaddleryError } from "@saddlery/contracts";
+import { fileSelectionStore, type Role, selectForRole } from "@saddlery/roles";
+import type { RegistryViewOptions } from "@saddlery/tool-registry";
+import type { LoadedSettings } from "@saddlery/workspace";
+import type { Configuration, Host, HostOptions, Notice, SessionOptions } from "./types.js";
+
+/** All that is decided about a session before it opens. */
+export interface Plan {
+  configuration: Configuration;
+  pinned: string[];
+  limits: RegistryViewOptions[];
+  notices: Notice[];
+  depth: number;
+}
+
+function common(lists: (string[] | undefined)[]): string[] | undefined {
+  return lists.reduce(
+    (kept, list) => (kept && list ? kept.filter((name) => list.includes(name)) : (kept ?? list)),
+    undefined,
+  );
+}
+
+async function findRole(host: Host, wanted: string | Role): Promise<Role> {
+  if (typeof wanted !== "string") return wanted;
+  const { roles } = await host.roles();
+  const role = roles.find(({ name }) => name === wanted);
+  if (!role)
+    throw new SaddleryError(
+      "role-not-found",
+      `There is no role "${wanted}". There are: ${roles.map(({ name }) => name).join(", ") || "none"}.`,
+    );
+  return role;
+}
+
+export async function configureSession(
+  host: Host,
+  options: HostOptions,
+  { user }: LoadedSettings,
+  session: SessionOptions,
+): Promise<Plan> {
+  const { model, models = [], automation = {}, mandatorySkills = [] } = host.settings();
+  const pinned = [...mandatorySkills, ...(session.skills ?? [])];
+  if (session.role === undefined)
+    return { configuration: { model: session.model ?? model }, pinned, limits: [], notices: [], depth: 0 };
+
+  const role = await findRole(host, session.role);
+  const limits = [role, ...(role.limitedBy ?? [])];
+  const [skills, servers] = [
+    common(limits.map((item) => item.skills)),
+    common(limits.map((item) => item.servers)),
+  ];
+  const within =
+    (list: string[] | undefined) =>
+    ({ name }: { name: string }): boolean =>
+      list?.includes(name) ?? true;
+  const candidate = ({ name, description = "" }: { name: string; description?: string }): Candidate => ({
+    name,
+    description,
+  });
+  const { selection, diagnostics } = await selectForRole({
+    role: { name: role.name, description: role.description ?? role.prompt?.slice(0, 1000) ?? "" },
+    task: session.task,
+    flow: session.flow ?? "default",
+    modes: {
+      models: session.model ? undefined : automation.models,
+      skills: automation.skills,
+      servers: automation.mcpServers,
+    },
+    candidates: {
+      models: models.map((name) => candidate({ name })),
+      skills: host.catalog.list().filter(within(skills)).map(candidate),
+      servers: host.pool
+        .status()
+        .filter(within(servers))
+        .map(({ name }) =>
+          candidate({ name, description: host.pool.view([name]).instructions()[0]?.text.slice(0, 500) }),
+        ),
+    },
+    store: options.selectionStore ?? fileSelectionStore(options.workspace),
+    selector: options.selector,
+    ask: options.askSelection,
+    signal: session.signal,
+  });
+  // What the host or the user makes mandatory is added to a role's skills. What a project does is not.
+  const insisted = [options.mandatorySkills, user.mandatorySkills, session.skills].flatMap(
+    (list) => list ?? [],
+  );
+  const chosen = selection.skills ?? skills;
+  const configuration = {
+    role,
+    model: session.model ?? selection.models?.[0] ?? role.model ?? model,
+    skills: chosen && [...new Set([...chosen, ...insisted])],
+    servers: selection.servers ?? servers,
+  };
+  const listed = (names: string[] | undefined): string => (names ? names.join(", ") || "none" : "all");
+  const message = `The role "${role.name}" has the model ${configuration.model ?? "of its host"}; skills: ${listed(configuration.skills)}; servers: ${listed(configuration.servers)}.`;
+  return {
+    configuration,
+    pinned,
+    limits,
+    depth: 0,
+    notices: [...diagnostics, { code: "role-configured", severity: "info", message, configuration }],
+  };
+}

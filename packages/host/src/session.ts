@@ -1,0 +1,193 @@
+import { assemblePrompt, type Instruction, renderPrompt } from "@saddlery/agents-md";
+import type { SubagentRequest, TemplateContext, TemplateRenderer } from "@saddlery/contracts";
+import { loadProjectVars } from "@saddlery/roles";
+import { createSkillSession, type SkillSession } from "@saddlery/skills-session";
+import { createRegistry, type Middleware, type Registry } from "@saddlery/tool-registry";
+import { findProject } from "@saddlery/workspace";
+import type { Plan } from "./configure.js";
+import { sessionServers } from "./session-servers.js";
+import type { Host, HostOptions, Notice, Session } from "./types.js";
+
+/** What a host shares with its sessions. */
+export interface Shared {
+  host: Host;
+  options: HostOptions;
+  renderer: TemplateRenderer;
+  /** The open sessions, each with the function that brings it up to date. */
+  sessions: Map<Session, () => void>;
+}
+
+export async function openSession(shared: Shared, plan: Plan): Promise<Session> {
+  const { host, options, renderer, sessions } = shared;
+  const { workspace, invariants } = options;
+  const { configuration, pinned, limits, depth } = plan;
+  const { role, model = "" } = configuration;
+  const prompt = await assemblePrompt({ workspace, invariants, ...options.promptOptions });
+  const catalog = host.catalog.view({ allow: configuration.skills });
+  // Without turns no skill is ever active, so all count as such.
+  const servers = sessionServers(host.pool, catalog, configuration.servers, () =>
+    options.skillOptions?.stateless ? [...catalog.list()] : skills.active(),
+  );
+  const notices = new Map<string, Notice>();
+  const listeners = new Set<(notice: Notice) => void>();
+  const sessionId = crypto.randomUUID();
+
+  function report(items: readonly Notice[]): void {
+    for (const notice of items) {
+      const key = [notice.code, notice.path, notice.message].join("\n");
+      if (notices.has(key)) continue;
+      notices.set(key, notice);
+      for (const listener of listeners) listener(notice);
+    }
+  }
+  function sync(): void {
+    servers.sync();
+    report([...catalog.diagnostics, ...prompt.diagnostics, ...host.diagnostics(), ...registry.diagnostics()]);
+  }
+  const synced = <T>(work: Promise<T>): Promise<T> => work.finally(sync);
+
+  const templateContext = async (): Promise<TemplateContext> => ({
+    personaName: role?.name,
+    providerId: model.includes("/") ? model.split("/")[0] : "",
+    modelId: model.slice(model.indexOf("/") + 1),
+    sessionId,
+    cwd: workspace.cwd,
+    tools: (await registry.list()).map(({ name }) => name),
+    deniedTools: role?.disallowedTools,
+    skills: catalog.skillNames(),
+    mcpServers: servers
+      .view()
+      .status()
+      .flatMap(({ name, error }) => (error ? [] : name)),
+    availableSubagents: skills.subagentTypes().map(({ name, description }) => ({ name, description })),
+    projectVars: await loadProjectVars(workspace),
+    ...options.templateContext,
+  });
+  const openChild = (request: SubagentRequest): Promise<Session> => {
+    const { only, deny } = skills.grants();
+    return openSession(shared, {
+      configuration: {
+        ...configuration,
+        role: role && { ...role, prompt: undefined },
+        model: request.model ?? configuration.model,
+      },
+      limits: [...limits, { allowedTools: only, disallowedTools: deny }, request],
+      pinned: [],
+      notices: [],
+      depth: request.depth,
+    });
+  };
+  const skills: SkillSession = createSkillSession({
+    renderer,
+    templateContext: (role ? role.template : host.settings().convention !== "mew")
+      ? templateContext
+      : undefined,
+    runner: options.runner?.(openChild),
+    projectDir: findProject(workspace).root,
+    unavailable: servers.unavailable,
+    sessionId,
+    ...options.skillOptions,
+    catalog,
+    pinned,
+    depth,
+  });
+
+  // Only an activation can change which servers there are.
+  const follow: Middleware = ({ tool }, next) => (tool.origin ? next() : synced(next()));
+  const { tools, consent, middleware = [], toolSources = [] } = options;
+  const whole = createRegistry({
+    tools,
+    consent,
+    workspace,
+    policy: host.policy,
+    grants: skills.grants,
+    middleware: [follow, ...middleware],
+    sources: [skills, ...toolSources, servers.source],
+  });
+  const registry: Registry = limits.reduce((outer, limit) => outer.view(limit), whole);
+
+  async function rolePrompt(): Promise<Instruction[]> {
+    if (!role?.prompt) return [];
+    const { text, diagnostics } = role.template
+      ? await renderer.render(role.prompt, await templateContext(), { path: role.path })
+      : { text: role.prompt, diagnostics: [] };
+    report(diagnostics);
+    return [
+      { layer: role.scope === "project" ? "repository" : "global", path: `your role, ${role.name}`, text },
+    ];
+  }
+  async function systemPrompt(): Promise<string> {
+    await registry.list();
+    const instructions: Instruction[] = [
+      ...(await rolePrompt()),
+      ...servers
+        .view()
+        .instructions()
+        .map(
+          ({ server, text }): Instruction => ({
+            layer: "repository",
+            path: `the MCP server ${server}`,
+            text,
+          }),
+        ),
+      { layer: "repository", path: "mandatory skills", text: await skills.pinnedPrompt() },
+    ];
+    // Rendered like the files, so that none of these can pose as the host either.
+    const { sections } = renderPrompt({
+      instructions,
+      maxBytes: Number.POSITIVE_INFINITY,
+      precedence: options.promptOptions?.precedence,
+    });
+    return [...prompt.sections, ...sections.slice(prompt.text ? 1 : 0)].map(({ text }) => text).join("\n\n");
+  }
+
+  const session: Session = {
+    configuration,
+    registry,
+    skills,
+    addSkill: catalog.addSkill,
+    removeSkill: catalog.removeSkill,
+    skillNames: catalog.skillNames,
+    pruneHistory: skills.pruneHistory,
+    instructions: () => prompt,
+    systemPrompt: () => synced(systemPrompt()),
+    tools: (listOptions) => synced(registry.list(listOptions)),
+    tool: registry.call,
+    beginTurn: (input, turnOptions) => synced(skills.beginTurn(input, turnOptions)),
+    endTurn() {
+      skills.endTurn();
+      sync();
+    },
+    async onFileTouched(path) {
+      const { text, diagnostics } = await prompt.onFileTouched(path);
+      report(diagnostics);
+      return text;
+    },
+    notices() {
+      sync();
+      return [...notices.values()];
+    },
+    subscribe(onNotice) {
+      session.notices().forEach((notice) => void onNotice(notice));
+      listeners.add(onNotice);
+      return () => listeners.delete(onNotice);
+    },
+    close() {
+      sessions.delete(session);
+      listeners.clear();
+      whole.close();
+      catalog.close();
+    },
+  };
+  try {
+    await skills.pinnedPrompt();
+  } catch (error) {
+    session.close();
+    throw error;
+  }
+  sessions.set(session, sync);
+  whole.subscribe(sync);
+  report(plan.notices);
+  servers.sync();
+  return session;
+}

@@ -1,0 +1,37 @@
+import type { LoadedSettings, Mode, Settings } from "@saddlery/workspace";
+
+const ALWAYS_ALLOWED = ["skill", "search_skills", "search_tools"];
+
+/** Lists add up. For a single value the host's wins, then the project's, then the user's. */
+export function mergeSettings(own: Settings, { user, project }: LoadedSettings): Settings {
+  const layers = [own, project, user];
+  const first = <Key extends keyof Settings>(key: Key): Settings[Key] =>
+    layers.find((layer) => layer[key] !== undefined)?.[key];
+  const all = <T>(pick: (layer: Settings) => T[] | undefined): T[] => [
+    ...new Set(layers.flatMap((layer) => pick(layer) ?? [])),
+  ];
+  const mode = (key: keyof NonNullable<Settings["automation"]>): Mode | undefined => {
+    // A project cannot take away a choice that the user has kept for themselves.
+    const given =
+      [own, user].find(
+        (layer) => layer.automation?.[key] === "manual" || (layer === own && own.automation?.[key]),
+      ) ?? layers.find((layer) => layer.automation?.[key]);
+    return given && (given.automation?.[key] === "auto" ? "auto" : "manual");
+  };
+  return {
+    convention: first("convention"),
+    model: first("model"),
+    baseUrl: first("baseUrl"),
+    models: all((layer) => layer.models),
+    agentDirs: [user, project, own].flatMap((layer) => layer.agentDirs ?? []),
+    skillDirs: all((layer) => layer.skillDirs),
+    mandatorySkills: all((layer) => layer.mandatorySkills),
+    aliases: { ...user.aliases, ...project.aliases, ...own.aliases },
+    automation: { models: mode("models"), skills: mode("skills"), mcpServers: mode("mcpServers") },
+    permissions: {
+      allow: [...ALWAYS_ALLOWED, ...all((layer) => layer.permissions?.allow)],
+      ask: all((layer) => layer.permissions?.ask),
+      deny: all((layer) => layer.permissions?.deny),
+    },
+  };
+}

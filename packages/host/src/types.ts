@@ -1,0 +1,124 @@
+import type { AssembleOptions, Prompt } from "@saddlery/agents-md";
+import type {
+  CallContext,
+  Diagnostic,
+  ListOptions,
+  SubagentRequest,
+  SubagentRunner,
+  TemplateContext,
+  TemplateRenderer,
+  Tool,
+  ToolResult,
+  ToolSource,
+  Workspace,
+} from "@saddlery/contracts";
+import type { Pool, PoolOptions } from "@saddlery/mcp-client-pool";
+import type { LoadOptions, ServerEntry } from "@saddlery/mcp-config";
+import type { Role, RoleSource, SelectionStore, SelectOptions } from "@saddlery/roles";
+import type { Catalog, SkillSource } from "@saddlery/skills-core";
+import type { ConventionOptions } from "@saddlery/skills-fs";
+import type { SkillSession, SkillSessionOptions } from "@saddlery/skills-session";
+import type { Policy, Registry, RegistryOptions } from "@saddlery/tool-registry";
+import type { Settings, StoreTarget } from "@saddlery/workspace";
+
+/** How a host is wired. The fields of `Settings` add to the settings files, and win where only one value can. */
+export interface HostOptions extends Settings, Pick<RegistryOptions, "tools" | "consent" | "middleware"> {
+  workspace: Workspace;
+  /** Whose project settings are read. Default: `saddlery`. */
+  store?: StoreTarget["store"];
+  /** Treat everything that the project asks for as approved, for the life of this host. */
+  trustProject?: boolean;
+  /** Follow changes to skills, servers, approvals and permissions. Default: true. */
+  watch?: boolean;
+  /** Whose server configs are read. Default: all clients'. */
+  clients?: LoadOptions["clients"];
+  /** Changes the approved, enabled servers before the pool gets them. */
+  adaptServers?(servers: PoolOptions["servers"]): PoolOptions["servers"];
+  invariants?: string[];
+  /** Ahead of the convention's. */
+  skillSources?: SkillSource[];
+  roleSources?: RoleSource[];
+  toolSources?: ToolSource[];
+  selector?: SelectOptions["selector"];
+  askSelection?: SelectOptions["ask"];
+  selectionStore?: SelectionStore;
+  /** Makes the runner of forks. `open` gives a sub-agent's session, within its parent's limits. */
+  runner?(open: (request: SubagentRequest) => Promise<Session>): SubagentRunner;
+  /** Each of these takes the place of the host's own, and is not closed with it. */
+  catalog?: Catalog;
+  pool?: Pool;
+  policy?: Policy;
+  renderer?: TemplateRenderer;
+  /** Passed on to the parts. */
+  discoveryOptions?: ConventionOptions;
+  poolOptions?: Partial<PoolOptions>;
+  promptOptions?: AssembleOptions;
+  skillOptions?: Partial<SkillSessionOptions>;
+  templateContext?: TemplateContext;
+}
+
+/** Who a conversation is with. */
+export interface SessionOptions {
+  role?: string | Role;
+  /** Mandatory skills. A missing one is an error. */
+  skills?: string[];
+  /** Selections are saved for each flow and role. Default: `default`. */
+  flow?: string;
+  /** Helps a selector choose. */
+  task?: string;
+  /** Wins over the role's and the settings'. */
+  model?: string;
+  signal?: AbortSignal;
+}
+
+/** What a session ended up with. An absent list is no limit. */
+export interface Configuration {
+  role?: Role;
+  model?: string;
+  skills?: string[];
+  servers?: string[];
+}
+
+/** Something for the user to know. `role-configured` has the effective model, skills and servers. */
+export interface Notice extends Diagnostic {
+  configuration?: Configuration;
+}
+
+/** One conversation. */
+export interface Session
+  extends Pick<Catalog, "addSkill" | "removeSkill" | "skillNames">,
+    Pick<SkillSession, "beginTurn" | "endTurn" | "pruneHistory"> {
+  readonly configuration: Configuration;
+  readonly registry: Registry;
+  readonly skills: SkillSession;
+  /** Instruction files, the role's prompt, the servers' instructions and the mandatory skills. */
+  systemPrompt(): Promise<string>;
+  /** The instruction files behind the system prompt. */
+  instructions(): Prompt;
+  tools(options?: ListOptions): Promise<Tool[]>;
+  tool(name: string, input: unknown, context?: CallContext): Promise<ToolResult>;
+  /** The instructions that apply to a path and have not been given yet. Empty if there are none. */
+  onFileTouched(path: string): Promise<string>;
+  /** All notices so far. */
+  notices(): Notice[];
+  /** Gives the notices so far, then each new one. Returns a function that stops it. */
+  subscribe(onNotice: (notice: Notice) => void): () => void;
+  close(): void;
+}
+
+/** What all conversations in a workspace share. */
+export interface Host {
+  readonly catalog: Catalog;
+  readonly pool: Pool;
+  readonly policy: Policy;
+  servers(): ServerEntry[];
+  /** What is amiss in the settings and server configs. */
+  diagnostics(): Diagnostic[];
+  /** The options and both settings files, merged. */
+  settings(): Settings;
+  roles(): Promise<{ roles: Role[]; diagnostics: Diagnostic[] }>;
+  createSession(options?: SessionOptions): Promise<Session>;
+  /** Reads skills, settings and server configs again. */
+  refresh(): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import { isRecord, type Selection, type Workspace } from "@saddlery/contracts";
+import { editStoredFile, findProject, readStoredFile, userFolders } from "@saddlery/workspace";
+
+/** A plugin that keeps what was chosen for each role in each flow. */
+export interface SelectionStore {
+  name: string;
+  get(flow: string, role: string): Promise<Selection>;
+  /** Replaces the dimensions that `selection` has, and keeps the others. */
+  set(flow: string, role: string, selection: Selection): Promise<void>;
+}
+
+/** Keeps a project's selections in the user's state folder, so that a cloned project cannot bring its own. */
+export function fileSelectionStore(workspace: Workspace): SelectionStore {
+  const path = join(userFolders(workspace).state, "selections.json");
+  const { root } = findProject(workspace);
+  const keyOf = (flow: string, role: string): string => JSON.stringify([root, flow, role]);
+  const recordsIn = ({ selections }: Record<string, unknown>): Record<string, Selection> =>
+    isRecord(selections) ? (selections as Record<string, Selection>) : {};
+  return {
+    name: "selections.json",
+    get: async (flow, role) => recordsIn(readStoredFile(path))[keyOf(flow, role)] ?? {},
+    set: (flow, role, selection) =>
+      editStoredFile(path, (data) => {
+        const records = recordsIn(data);
+        return {
+          ...data,
+          selections: { ...records, [keyOf(flow, role)]: { ...records[keyOf(flow, role)], ...selection } },
+        };
+      }),
+  };
+}
