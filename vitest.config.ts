@@ -18,6 +18,7 @@ export default defineConfig({
   },
   test: {
     include: ["{packages,examples,tools}/**/*.test.ts"],
+    globalSetup: ["tools/build-page.mjs"],
     setupFiles: ["tools/testing/setup.ts"],
     reporters: ["dot"],
     testTimeout: 60_000,

@@ -52,9 +52,13 @@ function defineSkills(skills: Command, lazily: Lazily): void {
   );
 }
 
+const ruleFlag = (kind: string) =>
+  [`--${kind} <rule>`, `add a rule to "${kind}" (repeatable)`, collect] as const;
+const ROLE = ["--role <name>", "work in this role"] as const;
+const PORT = ["--port <n>", "default: any free one"] as const;
 const DRY_RUN = ["--dry-run", "print the diff, and write nothing"] as const;
 const SHOW_SECRETS = ["--show-secrets", "do not hide secrets"] as const;
-const TRUST = ["--trust", "start the project's servers this once, without approval"] as const;
+const TRUST = ["--trust", "grant what the project asks for this once, without approval"] as const;
 
 function defineMcp(mcp: Command, lazily: Lazily): void {
   const using = (usage: string, description: string): Command =>
@@ -138,10 +142,44 @@ export function defineCommands(program: Command, lazily: Lazily): void {
     .description("try out permission rules")
     .command("check <tool> [input]")
     .description("say whether a call would run; the input is JSON, a command or a path")
-    .option("--allow <rule>", "add an allow rule (repeatable)", collect)
-    .option("--ask <rule>", "add an ask rule (repeatable)", collect)
-    .option("--deny <rule>", "add a deny rule (repeatable)", collect)
+    .option(...ruleFlag("allow"))
+    .option(...ruleFlag("ask"))
+    .option(...ruleFlag("deny"))
     .action(lazily(async () => (await import("./permissions.js")).check));
+  program
+    .command("roles")
+    .description("list personas and agent definitions")
+    .action(lazily(async () => (await import("./roles.js")).roles));
+  program
+    .command("run [prompt...]")
+    .description("run a small agent on these parts; with no prompt, converse")
+    .option("--model <name>", "anthropic/ID or openai/ID")
+    .option("--base-url <url>", "another endpoint for that provider's API")
+    .option(...ROLE)
+    .option("--flow <name>", "whose saved selections to use (default: default)")
+    .option("--skill <name>", "load this skill first, and keep it (repeatable)", collect)
+    .option(...ruleFlag("allow"))
+    .option(...ruleFlag("ask"))
+    .option(...ruleFlag("deny"))
+    .option(...TRUST)
+    .action(lazily(async () => (await import("./run.js")).run));
+  program
+    .command("serve")
+    .description("be one MCP server for this project's skills and servers")
+    .option("--http", "listen on loopback, with a token, in place of stdio")
+    .option(...PORT)
+    .option(...ROLE)
+    .option(...ruleFlag("allow"))
+    .option(...ruleFlag("deny"))
+    .option(...TRUST)
+    .action(lazily(async () => (await import("./serve.js")).serve));
+  program
+    .command("ui")
+    .description("open the settings page, on loopback")
+    .option(...PORT)
+    .option("--client <name>", "whose server config to edit (default: saddlery)")
+    .option("--scope <scope>", "project (default) or user")
+    .action(lazily(async () => (await import("./ui.js")).ui));
   program
     .command("trust [names...]")
     .option(...SHOW_SECRETS)

@@ -11,3 +11,9 @@ export function parseInput(text = "{}"): unknown {
     );
   }
 }
+
+export function parsePort(text = "0"): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535)
+    throw new SaddleryError("usage", "--port takes a number up to 65535.");
+  return Number(text);
+}

@@ -71,8 +71,8 @@ export async function inspect(
     workspace,
     convention: options.convention,
     trustProject: options.trust,
-    cacheDir: serverCache(workspace),
-    onServerStatus: serverProgress(terminal),
+    watch: false,
+    poolOptions: { cacheDir: serverCache(workspace), onStatus: serverProgress(terminal) },
   });
   try {
     const inspection = await inspectHost(host);

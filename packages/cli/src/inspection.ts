@@ -33,7 +33,7 @@ export async function inspectHost(host: Host): Promise<Inspection> {
       origin,
       tokens: disableModelInvocation ? 0 : estimateTokens(`- ${name}: ${description}`),
     })),
-    instructions: (await session.instructions()).files,
+    instructions: session.instructions().files,
     servers: host.servers().map(({ name, path, enabled }) => {
       const own = tools.filter(({ server }) => server === name);
       const state =
@@ -43,6 +43,6 @@ export async function inspectHost(host: Host): Promise<Inspection> {
     }),
     tools,
     tokens: { prompt, tools: sum(tools), total: prompt + sum(tools) },
-    diagnostics: session.diagnostics(),
+    diagnostics: session.notices(),
   };
 }

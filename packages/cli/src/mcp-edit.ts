@@ -1,10 +1,11 @@
 import { type McpServerConfig, SaddleryError } from "@saddlery/contracts";
-import { createPool } from "@saddlery/mcp-client-pool";
+import { verifyServer } from "@saddlery/mcp-client-pool";
 import {
   addServer,
   type ClientName,
   type ConfigTarget,
   copyServers,
+  describeServer,
   type EditResult,
   loadServers,
   parseRows,
@@ -13,7 +14,7 @@ import {
 } from "@saddlery/mcp-config";
 import { choice } from "./choice.js";
 import type { CommandContext } from "./context.js";
-import { commandLineOf, serverProgress } from "./servers.js";
+import { serverProgress } from "./servers.js";
 
 interface Flags {
   client?: ClientName;
@@ -81,14 +82,14 @@ export async function list(context: CommandContext, flags: Flags & { showSecrets
     flags.showSecrets ? { ...entry, config: entry.reveal() } : entry,
   );
   if (json) return terminal.json({ servers, diagnostics: loaded.diagnostics });
-  const rows = servers.map(({ name, enabled, approved, path, config }) => [
-    name,
-    enabled ? (approved ? "enabled" : "unapproved") : "disabled",
-    terminal.path(path),
-    commandLineOf(config),
+  const rows = servers.map((entry) => [
+    entry.name,
+    entry.enabled ? (entry.approved ? "enabled" : "unapproved") : "disabled",
+    terminal.path(entry.path),
+    describeServer({ ...entry, approved: true })[0] ?? "",
   ]);
   if (rows.length === 0) terminal.note('No servers here. Add one with "saddlery mcp add NAME -- COMMAND".');
-  else terminal.table([["name", "state", "from", "runs"], ...rows], ["name", "name", "path", "text"]);
+  else terminal.table([["name", "state", "from", "what"], ...rows], ["name", "name", "path", "text"]);
   terminal.diagnostics(loaded.diagnostics);
 }
 
@@ -118,25 +119,9 @@ export async function add(context: CommandContext, flags: AddFlags): Promise<num
     args: [name = "", ...words],
   } = context;
   async function verify(_name: string, config: McpServerConfig): Promise<string[]> {
-    const pool = createPool({
-      workspace,
-      servers: { [name]: { ...config, required: true } },
-      onStatus: serverProgress(terminal),
-    });
-    try {
-      const tools = await pool.tools();
-      terminal.note(`Connected. Tools: ${tools.length}.`);
-      return tools.flatMap(({ origin }) => origin?.tool ?? []);
-    } catch {
-      throw new Error(
-        pool
-          .diagnostics()
-          .map(({ message }) => message)
-          .join("\n"),
-      );
-    } finally {
-      await pool.close();
-    }
+    const tools = await verifyServer(name, config, { workspace, onStatus: serverProgress(terminal) });
+    terminal.note(`Connected. Tools: ${tools.length}.`);
+    return tools;
   }
   const result = await addServer(targetOf(context, flags), name, configFrom(words, flags), {
     ...flags,

@@ -1,4 +1,5 @@
-import { createPolicy, type PolicyRules } from "@saddlery/tool-registry";
+import { createHost } from "@saddlery/host";
+import type { Settings } from "@saddlery/workspace";
 import type { CommandContext } from "./context.js";
 import { parseInput } from "./input.js";
 
@@ -10,9 +11,10 @@ function inputFor(tool: string, text: string | undefined): unknown {
 
 export async function check(
   { workspace, terminal, json, args: [tool = "", text] }: CommandContext,
-  rules: PolicyRules,
+  permissions: Settings["permissions"],
 ): Promise<number> {
-  const policy = createPolicy({ ...rules, workspace });
+  const { policy, close } = await createHost({ workspace, permissions, watch: false });
+  await close();
   const decision = await policy.check(tool, inputFor(tool, text));
   if (json) terminal.json({ ...decision, diagnostics: policy.diagnostics });
   else {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { McpServerConfig, Workspace } from "@saddlery/contracts";
+import type { Workspace } from "@saddlery/contracts";
 import type { ServerStatus } from "@saddlery/mcp-client-pool";
 import { userFolders } from "@saddlery/workspace";
 import type { Terminal } from "./terminal.js";
@@ -17,11 +17,3 @@ export function serverProgress(terminal: Terminal): (status: ServerStatus) => vo
 }
 
 export const serverCache = (workspace: Workspace): string => join(userFolders(workspace).cache, "servers");
-
-/** A server's address, or its command as one would type it. */
-export function commandLineOf({ url, command = "", args = [] }: McpServerConfig): string {
-  return (
-    url ??
-    [command, ...args].map((word) => (/^[^\s"';|&]+$/.test(word) ? word : JSON.stringify(word))).join(" ")
-  );
-}

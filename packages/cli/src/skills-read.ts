@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { type Diagnostic, SaddleryError, type Workspace } from "@saddlery/contracts";
+import { createHost } from "@saddlery/host";
 import {
   type Catalog,
   type CatalogSkill,
@@ -16,11 +17,16 @@ export interface CatalogFlags {
   dir?: string[];
 }
 
-export async function openCatalog(
-  workspace: Workspace,
-  { convention = "all", dir }: CatalogFlags,
-): Promise<Catalog> {
-  return createCatalog({ sources: await conventionSources(convention, workspace, { dirs: dir }) });
+export async function openCatalog(workspace: Workspace, { convention, dir }: CatalogFlags): Promise<Catalog> {
+  const { catalog, close } = await createHost({
+    workspace,
+    convention,
+    skillDirs: dir,
+    clients: [],
+    watch: false,
+  });
+  await close();
+  return catalog;
 }
 
 export async function list(

@@ -1,13 +1,8 @@
 import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
-import { loadServers, type ServerEntry } from "@saddlery/mcp-config";
+import { describeServer, loadServers, type ServerEntry } from "@saddlery/mcp-config";
 import { requestedSkillFolders } from "@saddlery/skills-fs";
-import { type Approval, openTrustStore } from "@saddlery/workspace";
+import { type Approval, loadSettings, openTrustStore } from "@saddlery/workspace";
 import type { CommandContext } from "./context.js";
-import { commandLineOf } from "./servers.js";
-
-/** These decide which code runs, so hiding their values would hide what is being approved. */
-const STEERING =
-  /^(PATH|HOME|(BASH_)?ENV|LD_\w+|DYLD_\w+|NODE_(OPTIONS|PATH)|PYTHON(PATH|HOME|STARTUP)|RUBYOPT|PERL5(OPT|LIB)|\w*JAVA_\w*OPTIONS|GIT_\w*(COMMAND|DIR|PATH)|\w*(REGISTRY|INDEX_URL|PROXY))$/i;
 
 /** One thing that the project asks for. */
 interface Request {
@@ -18,23 +13,9 @@ interface Request {
 }
 
 function serverRequest(entry: ServerEntry, { terminal }: CommandContext, showSecrets: boolean): Request {
-  const real = entry.reveal();
-  const config = showSecrets ? real : entry.config;
-  // An argument that holds shell syntax is a program, whatever flag it follows.
-  const args = config.args?.map((shown, index) =>
-    /[`;|<>\n]|\$\(|&&/.test(real.args?.[index] ?? "") ? (real.args?.[index] ?? shown) : shown,
-  );
-  const variables = [...new Set(JSON.stringify(real).match(/(?<=\$\{)\w+/g))];
   const details = [
     `from ${terminal.path(entry.path)}`,
-    `${config.url ? "connects to" : "runs"} ${commandLineOf({ ...config, args })}`,
-    ...(config.cwd ? [`in ${config.cwd}`] : []),
-    ...Object.entries(config.env ?? {}).map(
-      ([key, value]) => `sets ${key}=${STEERING.test(key) ? real.env?.[key] : value}`,
-    ),
-    ...Object.entries(config.headers ?? {}).map(([key, value]) => `sends ${key}: ${value}`),
-    ...(config.oauth ? [`logs in with ${JSON.stringify(config.oauth)}`] : []),
-    ...(variables.length > 0 ? [`is given your ${variables.join(", ")}`] : []),
+    ...describeServer(showSecrets ? { ...entry, config: entry.reveal() } : entry),
   ];
   return { name: entry.name, details, approval: entry.approval() };
 }
@@ -47,6 +28,11 @@ async function requestsOf(
   const { servers, diagnostics } = await loadServers({ workspace, scope: "project" });
   const requests = [
     ...servers.map((entry) => serverRequest(entry, context, showSecrets)),
+    ...(await loadSettings({ workspace })).requests.map(({ name, detail, approval }) => ({
+      name,
+      details: [detail],
+      approval,
+    })),
     ...requestedSkillFolders(workspace).map(({ path, approval }) => ({
       name: path,
       details: ["is read as skills, and lies outside the project"],

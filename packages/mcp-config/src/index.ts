@@ -1,4 +1,5 @@
 export { type CopyOptions, copyServers } from "./copy.js";
+export { describeServer } from "./describe.js";
 export { addServer, removeServer, type ServerPatch, setServerEnabled, updateServer } from "./edit.js";
 export type * from "./format.js";
 export { type ClientName, clientNames, formatOf } from "./formats/index.js";

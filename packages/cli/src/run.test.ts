@@ -1,0 +1,201 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { describe, expect, test } from "vitest";
+import { realServer, saddlery, sandbox, serveHttp, skillFile, sourceArgs, sourceEnv } from "#testing";
+
+const usage = { input_tokens: 1, output_tokens: 1 };
+
+/** Each provider's answer to one step, which is a text or a tool's name and input: whole, and as events. */
+const WIRE = {
+  anthropic(step, id) {
+    const isText = typeof step === "string";
+    const block = isText
+      ? { type: "text", text: step }
+      : { type: "tool_use", id, name: step[0], input: step[1] };
+    const message = {
+      type: "message",
+      id,
+      role: "assistant",
+      model: "m",
+      content: [block],
+      stop_reason: isText ? "end_turn" : "tool_use",
+      usage,
+    };
+    const events = [
+      { type: "message_start", message: { ...message, content: [], stop_reason: null } },
+      {
+        type: "content_block_start",
+        index: 0,
+        content_block: isText ? { ...block, text: "" } : { ...block, input: {} },
+      },
+      {
+        type: "content_block_delta",
+        index: 0,
+        delta: isText
+          ? { type: "text_delta", text: step }
+          : { type: "input_json_delta", partial_json: JSON.stringify(step[1]) },
+      },
+      { type: "content_block_stop", index: 0 },
+      { type: "message_delta", delta: { stop_reason: message.stop_reason }, usage },
+      { type: "message_stop" },
+    ];
+    return [
+      message,
+      events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""),
+    ];
+  },
+  openai(step, id) {
+    const isText = typeof step === "string";
+    const message = {
+      role: "assistant",
+      ...(isText
+        ? { content: step }
+        : {
+            tool_calls: [
+              {
+                index: 0,
+                id,
+                type: "function",
+                function: { name: step[0], arguments: JSON.stringify(step[1]) },
+              },
+            ],
+          }),
+    };
+    const end = { index: 0, finish_reason: isText ? "stop" : "tool_calls" };
+    const chunks = [
+      { index: 0, delta: message },
+      { ...end, delta: {} },
+    ].map((choice) => JSON.stringify({ id, choices: [choice] }));
+    return [
+      { id, choices: [{ ...end, message }] },
+      [...chunks, "[DONE]"].map((data) => `data: ${data}\n\n`).join(""),
+    ];
+  },
+};
+
+describe.each(["anthropic", "openai"])("%s", (provider) => {
+  async function run(files, args, input, script) {
+    const box = sandbox(files, "repo", { [`${provider.toUpperCase()}_API_KEY`]: "key" });
+    const requests = [];
+    const origin = await serveHttp(({ url }, response, body) => {
+      const request = JSON.parse(body);
+      requests.push({
+        ...request,
+        url,
+        body,
+        tools: request.tools?.map((tool) => (tool.function ?? tool).name),
+      });
+      const [whole, events] = WIRE[provider](script.shift(), `id${requests.length}`);
+      response
+        .writeHead(200, { "content-type": request.stream ? "text/event-stream" : "application/json" })
+        .end(request.stream ? events : JSON.stringify(whole));
+    });
+    // CI sets this to the built command.
+    const command = process.env.SADDLERY_BIN
+      ? [process.env.SADDLERY_BIN]
+      : sourceArgs("packages/cli/src/bin.ts");
+    const child = spawn(
+      process.execPath,
+      [...command, "run", "--model", `${provider}/main`, "--base-url", `${origin}/v1`, ...args],
+      { cwd: box.workspace.cwd, env: { ...box.workspace.env, ...sourceEnv } },
+    );
+    child.stdin.end(input);
+    const [stdout, stderr, [status]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, "exit"),
+    ]);
+    expect([status, script], stderr).toEqual([0, []]);
+    return {
+      ...box,
+      requests,
+      stdout,
+      stderr,
+      holding: (word) => requests.map(({ body }) => Number(body.includes(word))).join(""),
+    };
+  }
+
+  test("a body lasts for its turn and a pinned skill for all; rules follow a read; a server answers; a denied call never runs", async () => {
+    const files = {
+      "repo/skills/tea/SKILL.md": skillFile("tea", "TEA-BODY"),
+      "repo/skills/style/SKILL.md": skillFile("style", "PINNED-BODY"),
+      "repo/api/AGENTS.md": "NESTED-RULE",
+      "repo/api/a.ts": "code",
+      "repo/.mcp.json": JSON.stringify({
+        mcpServers: { e: { command: "node", args: [realServer("everything")] } },
+      }),
+    };
+    const script = [
+      ["skill", { name: "tea" }],
+      "One.",
+      ["read", { path: "api/a.ts" }],
+      ["mcp__e__get-sum", { a: 20, b: 22 }],
+      ["bash", { command: "echo $((6*7))x; touch made" }],
+      ["bash", { command: "echo ran-$0" }],
+      "Two.",
+    ];
+    const { holding, stdout, at, requests } = await run(
+      files,
+      ["--skill", "style", "--trust", "--allow", "mcp__e", "--allow", "bash(echo *)"],
+      "first\nsecond\n",
+      script,
+    );
+    expect(
+      ["TEA-BODY", "PINNED-BODY", "NESTED-RULE", "is 42", "was not run", "ran-bash"].map(holding),
+    ).toEqual(["0100000", "1111111", "0001111", "0000111", "0000011", "0000001"]);
+    expect([stdout, existsSync(at("repo/made")), requests[0].url]).toEqual([
+      "One.\nTwo.\n",
+      false,
+      provider === "openai" ? "/v1/chat/completions" : "/v1/messages",
+    ]);
+  });
+
+  test("a fork has only its allowed tools and its own model, and the parent only its answer", async () => {
+    const files = {
+      "repo/skills/scout/SKILL.md": skillFile(
+        "scout",
+        "SCOUT-BODY",
+        "context: fork\nmodel: small\nallowed-tools: read",
+      ),
+    };
+    const { requests, holding } = await run(files, ["go"], "", [
+      ["skill", { name: "scout" }],
+      "FOUND",
+      "Done.",
+    ]);
+    expect([
+      requests.map(({ model }) => model),
+      requests[1].tools,
+      holding("SCOUT-BODY"),
+      holding("FOUND"),
+    ]).toEqual([["main", "small", "main"], ["read"], "010", "001"]);
+  });
+
+  test("automatic selection is corrected twice, then falls back", async () => {
+    const files = {
+      "repo/skills/tea/SKILL.md": skillFile("tea"),
+      "repo/.claude/agents/cook.md": "ROLE-PROMPT",
+      "repo/.saddlery/settings.json": '{"automation":{"skills":"auto"}}',
+    };
+    const { requests, stderr, holding } = await run(files, ["--role", "cook", "go"], "", [
+      "Hm.",
+      "Hm.",
+      "Hm.",
+      "Done.",
+    ]);
+    expect([holding("Reply again"), requests[3].tools, stderr]).toEqual([
+      "0110",
+      ["read", "bash"],
+      expect.stringContaining("selection-fell-back"),
+    ]);
+  });
+
+  test("with no key it says which variable to set", async () => {
+    expect(await saddlery(sandbox().workspace, "run", "--model", `${provider}/m`, "hi")).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(`Set ${provider.toUpperCase()}_API_KEY`),
+    });
+  });
+});

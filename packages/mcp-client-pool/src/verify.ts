@@ -1,0 +1,20 @@
+import { type McpServerConfig, SaddleryError } from "@saddlery/contracts";
+import { createPool } from "./pool.js";
+import type { PoolOptions } from "./types.js";
+
+/** Connects once and gives the server's tool names, or rejects with the cause. It fits the `verify` option of a config edit. */
+export async function verifyServer(
+  name: string,
+  config: McpServerConfig,
+  options: Omit<PoolOptions, "servers" | "cacheDir"> = {},
+): Promise<string[]> {
+  const pool = createPool({ ...options, servers: { [name]: config } });
+  try {
+    await pool.settled();
+    const failure = pool.diagnostics().find(({ severity }) => severity === "error");
+    if (failure) throw new SaddleryError(failure.code, failure.message);
+    return (await pool.tools()).flatMap(({ origin }) => origin?.tool ?? []);
+  } finally {
+    await pool.close();
+  }
+}
