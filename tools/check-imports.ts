@@ -1,5 +1,13 @@
+import { deepEqual } from "node:assert/strict";
+import manifest from "../package.json" with { type: "json" };
 import { importFaults } from "./import-rules.js";
-import { listPackages } from "./packages.js";
+import { listPackages, thirdPartyDependencies } from "./packages.js";
+
+deepEqual(
+  manifest.dependencies,
+  thirdPartyDependencies(),
+  "For git installs, the root must have exactly the packages' dependencies.",
+);
 
 const packages = listPackages();
 const faults = packages.flatMap(importFaults);

@@ -34,3 +34,24 @@ export function listPackages(root: string = repositoryRoot): Package[] {
     };
   });
 }
+
+/** Each thing that can be imported, such as `contracts/tokens`, with its source file. */
+export function entryPoints(): { specifier: string; source: string }[] {
+  return listPackages().flatMap(({ name, folder, manifest }) =>
+    Object.keys(manifest.exports ?? {}).map((path) => ({
+      specifier: name + path.slice(1),
+      source: join(folder, "src", `${path === "." ? "index" : path}.ts`),
+    })),
+  );
+}
+
+/** The TypeScript in a Markdown file. */
+export function codeBlocks(path: string): string[] {
+  return readFileSync(path, "utf8").match(/(?<=```ts\n).*?(?=```)/gs) ?? [];
+}
+
+/** What the packages depend on, besides each other. */
+export function thirdPartyDependencies(): Record<string, string> {
+  const all = listPackages().flatMap(({ manifest }) => Object.entries(manifest.dependencies ?? {}));
+  return Object.fromEntries(all.filter(([name]) => !name.startsWith("@saddlery/")));
+}

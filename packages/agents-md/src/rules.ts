@@ -1,31 +1,11 @@
-import { readdirSync } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { compareText } from "@saddlery/contracts";
-import { isInside } from "@saddlery/workspace";
+import { relative, sep } from "node:path";
+import { filesBelow, isInside } from "@saddlery/workspace";
 import type { Origin, Reader } from "./reader.js";
-
-const MAX_DEPTH = 6;
 
 /** A rule that waits for a path that it is for. */
 export interface WaitingRule {
   isFor(path: string): boolean;
   load(): Promise<void>;
-}
-
-function markdownIn(folder: string, depth = 0): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .sort((a, b) => compareText(a.name, b.name))
-      .flatMap((entry) => {
-        const path = join(folder, entry.name);
-        if (/\.md$/i.test(entry.name) && !entry.isDirectory()) return path;
-        return !entry.isFile() && depth < MAX_DEPTH
-          ? markdownIn(path, entry.isDirectory() ? depth + 1 : MAX_DEPTH)
-          : [];
-      });
-  } catch {
-    return [];
-  }
 }
 
 /** Adds the rules in a folder that are for every file, and returns those whose header has `paths`, which start at `base`. */
@@ -36,7 +16,7 @@ export async function readRules(
   reader: Reader,
 ): Promise<WaitingRule[]> {
   const waiting: WaitingRule[] = [];
-  for (const path of markdownIn(folder).filter(reader.isNew)) {
+  for (const path of filesBelow(folder, /\.md$/i).filter(reader.isNew)) {
     const text = await reader.open(path, origin);
     if (text === undefined) continue;
     const { asList, parseFrontmatter } = await import("@saddlery/frontmatter");

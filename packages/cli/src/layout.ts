@@ -5,7 +5,7 @@ const columnsOf = (character: string): number =>
   /\p{M}/u.test(character) ? 0 : WIDE.test(character) ? 2 : 1;
 
 /** The terminal columns that text takes. */
-export function widthOf(text: string): number {
+function widthOf(text: string): number {
   return /^[ -~]*$/.test(text)
     ? text.length
     : [...text].reduce((sum, character) => sum + columnsOf(character), 0);

@@ -168,3 +168,21 @@ test("500 sessions share one process a server, see nothing of each other, and gi
   expect(held - before).toBeGreaterThan(25e6);
   expect(linesOf(env.LOG).filter((line) => line.startsWith("start"))).toHaveLength(2);
 });
+
+test("under A-Society a role gets only what is chosen, as paths in its prompt", async () => {
+  const files = Object.fromEntries(
+    ["tea", "jam"].map((name) => [`repo/.a-society/skills/${name}/SKILL.md`, skillFile(name, "BODY")]),
+  );
+  const options = {
+    store: "a-society",
+    convention: "a-society",
+    offerSkills: "prompt",
+    askSelection: () => ({ skills: ["tea"] }),
+    poolOptions: { servers: { s: echo() } },
+  };
+  const session = await (await open(files, options)).host.createSession({ role: { name: "cook" } });
+  expect([await names(session), (await session.systemPrompt()).match(/\w+\/SKILL.md|BODY/g)]).toEqual([
+    [],
+    ["tea/SKILL.md"],
+  ]);
+});

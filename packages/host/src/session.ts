@@ -31,6 +31,7 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
   const notices = new Map<string, Notice>();
   const listeners = new Set<(notice: Notice) => void>();
   const sessionId = crypto.randomUUID();
+  const isInPrompt = options.offerSkills === "prompt";
 
   function report(items: readonly Notice[]): void {
     for (const notice of items) {
@@ -85,6 +86,7 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
     runner: options.runner?.(openChild),
     projectDir: findProject(workspace).root,
     unavailable: servers.unavailable,
+    toolName: host.settings().convention === "a3s" ? "Skill" : "skill",
     sessionId,
     ...options.skillOptions,
     catalog,
@@ -102,7 +104,7 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
     policy: host.policy,
     grants: skills.grants,
     middleware: [follow, ...middleware],
-    sources: [skills, ...toolSources, servers.source],
+    sources: [...(isInPrompt ? [] : [skills]), ...toolSources, servers.source],
   });
   const registry: Registry = limits.reduce((outer, limit) => outer.view(limit), whole);
 
@@ -130,6 +132,7 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
             text,
           }),
         ),
+      { layer: "repository", path: "skills", text: isInPrompt ? skills.promptSection().text : "" },
       { layer: "repository", path: "mandatory skills", text: await skills.pinnedPrompt() },
     ];
     // Rendered like the files, so that none of these can pose as the host either.

@@ -1,10 +1,13 @@
 import type { LoadedSettings, Mode, Settings } from "@saddlery/workspace";
 
-const ALWAYS_ALLOWED = ["skill", "search_skills", "search_tools"];
+import type { HostOptions } from "./types.js";
 
 /** Lists add up. For a single value the host's wins, then the project's, then the user's. */
-export function mergeSettings(own: Settings, { user, project }: LoadedSettings): Settings {
-  const layers = [own, project, user];
+export function mergeSettings(own: HostOptions, { user, project }: LoadedSettings): Settings {
+  // In A-Society, no role has a skill or a server until it is chosen.
+  const defaults: Settings =
+    own.store === "a-society" ? { automation: { skills: "manual", mcpServers: "manual" } } : {};
+  const layers: Settings[] = [own, project, user, defaults];
   const first = <Key extends keyof Settings>(key: Key): Settings[Key] =>
     layers.find((layer) => layer[key] !== undefined)?.[key];
   const all = <T>(pick: (layer: Settings) => T[] | undefined): T[] => [
@@ -29,7 +32,12 @@ export function mergeSettings(own: Settings, { user, project }: LoadedSettings):
     aliases: { ...user.aliases, ...project.aliases, ...own.aliases },
     automation: { models: mode("models"), skills: mode("skills"), mcpServers: mode("mcpServers") },
     permissions: {
-      allow: [...ALWAYS_ALLOWED, ...all((layer) => layer.permissions?.allow)],
+      allow: [
+        own.skillOptions?.toolName ?? "skill",
+        "search_skills",
+        "search_tools",
+        ...all((layer) => layer.permissions?.allow),
+      ],
       ask: all((layer) => layer.permissions?.ask),
       deny: all((layer) => layer.permissions?.deny),
     },

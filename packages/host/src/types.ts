@@ -34,6 +34,8 @@ export interface HostOptions extends Settings, Pick<RegistryOptions, "tools" | "
   clients?: LoadOptions["clients"];
   /** Changes the approved, enabled servers before the pool gets them. */
   adaptServers?(servers: PoolOptions["servers"]): PoolOptions["servers"];
+  /** `prompt` lists skills' paths in the system prompt, for an agent that reads files itself. Default: `tool`. */
+  offerSkills?: "tool" | "prompt";
   invariants?: string[];
   /** Ahead of the convention's. */
   skillSources?: SkillSource[];

@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import {
   compareText,
@@ -9,11 +8,18 @@ import {
 } from "@saddlery/contracts";
 import { parseFrontmatter } from "@saddlery/frontmatter";
 import { type Catalog, type SkillScope, subagentType } from "@saddlery/skills-core";
-import { expandPath, findProject, isInside, readText, realPath, userFolders } from "@saddlery/workspace";
+import {
+  expandPath,
+  filesBelow,
+  findProject,
+  isInside,
+  readText,
+  realPath,
+  userFolders,
+} from "@saddlery/workspace";
 import { parseRole } from "./parse.js";
 import type { Role, RoleSource } from "./role.js";
 
-const MAX_DEPTH = 6;
 const MEW_FOLDERS = [".mew", ".opencode", ".claude", ".agents"];
 
 /** Where roles come from, besides the project's and the user's usual folders. */
@@ -25,22 +31,6 @@ export interface LoadRolesOptions {
   agentDirs?: string[];
   /** Its skills with `agent:` are roles too, after all others. */
   catalog?: Catalog;
-}
-
-function filesIn(folder: string, depth = 0): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .sort((a, b) => compareText(a.name, b.name))
-      .flatMap((entry) => {
-        const path = join(folder, entry.name);
-        if (/\.(md|ya?ml)$/i.test(entry.name)) return /^readme\./i.test(entry.name) ? [] : path;
-        return !entry.isFile() && depth < MAX_DEPTH && entry.name !== "node_modules"
-          ? filesIn(path, entry.isDirectory() ? depth + 1 : MAX_DEPTH)
-          : [];
-      });
-  } catch {
-    return [];
-  }
 }
 
 function readInside(path: string, root: string | undefined): string | undefined {
@@ -66,8 +56,9 @@ function folderSource(folder: string, scope: SkillScope, root: string, seen: Set
     name: folder,
     async load() {
       const loaded: Required<Awaited<ReturnType<RoleSource["load"]>>> = { roles: [], diagnostics: [] };
-      for (const path of filesIn(folder).filter(
-        (file) => basename(folder) !== "personas" || /persona\.md$/i.test(file),
+      for (const path of filesBelow(
+        folder,
+        basename(folder) === "personas" ? /^persona\.md$/i : /^(?!readme\.).*\.(md|ya?ml)$/i,
       )) {
         try {
           const text = readInside(path, scope === "project" ? root : undefined);

@@ -1,3 +1,4 @@
+export { filesBelow } from "./list.js";
 export {
   type LoadedSettings,
   loadSettings,

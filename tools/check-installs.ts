@@ -1,0 +1,126 @@
+// Installs each built package alone, and then the committed repository by git, into empty projects.
+// There, each README's example must type-check and print what it says.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { codeBlocks, listPackages, type Package, repositoryRoot } from "./packages.js";
+import { pack, withDependencies } from "./tarballs.js";
+
+const SMALL = ["agents-md", "skills-core", "skills-fs", "mcp-config"];
+const MAX_SMALL_BYTES = 5e6;
+
+const scratch = mkdtempSync(join(tmpdir(), "saddlery-installs-"));
+const tools = join(repositoryRoot, "node_modules", ".bin");
+const run = (cwd: string, program: string, args: string[], env = process.env): string =>
+  execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+const asUser = (project: string, program: string, ...args: string[]): string =>
+  run(project, program, args, { PATH: process.env.PATH + delimiter + tools, HOME: join(scratch, "home") });
+
+function install(name: string, specifiers: string[]): string {
+  const project = join(scratch, name);
+  cpSync(join(repositoryRoot, "examples", "workspace"), project, { recursive: true });
+  mkdirSync(join(project, ".git"));
+  writeFileSync(join(project, "package.json"), '{"type":"module"}');
+  run(project, "npm", ["install", "--prefer-offline", "--loglevel=error", ...specifiers]);
+  return project;
+}
+
+function tryExamples(project: string, packages: Package[], scope: string): void {
+  const examples = packages.flatMap(({ name, folder }) =>
+    codeBlocks(join(folder, "README.md")).map((code) => ({ name, code })),
+  );
+  for (const { name, code } of examples)
+    writeFileSync(join(project, `${name}.ts`), code.replaceAll("@saddlery/", scope));
+  // The AI SDK's own declarations need types that it does not install.
+  const lenient = packages.some(({ name }) => name === "ai-sdk") ? ["--skipLibCheck"] : [];
+  const flags = [
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2023",
+    "--lib",
+    "es2023",
+    "--types",
+    "node",
+    "--typeRoots",
+    join(repositoryRoot, "node_modules", "@types"),
+    ...lenient,
+  ];
+  if (examples.length > 0)
+    execFileSync(join(tools, "tsc"), [...flags, ...examples.map(({ name }) => `${name}.ts`)], {
+      cwd: project,
+      stdio: "inherit",
+    });
+  for (const { name, code } of examples) {
+    const expected = /\/\/ Prints: (.+)/.exec(code)?.[1];
+    assert.ok(
+      expected && asUser(project, process.execPath, `${name}.js`).includes(expected),
+      `The example of ${name} must print: ${expected}`,
+    );
+  }
+}
+
+const tryCommand = (project: string): void =>
+  assert.match(
+    asUser(project, join(project, "node_modules", ".bin", "saddlery"), "skills", "list"),
+    /add-endpoint/,
+  );
+
+try {
+  const packages = listPackages();
+  const tarballs = pack(
+    packages.map(({ name }) => name),
+    join(scratch, "tarballs"),
+  );
+  for (const item of packages) {
+    const { name, manifest } = item;
+    const tarball = tarballs.get(name) ?? "";
+    execFileSync(join(tools, "publint"), ["run", tarball, "--strict", "--level", "warning"], {
+      encoding: "utf8",
+    });
+    if (manifest.exports)
+      execFileSync(join(tools, "attw"), [tarball, "--profile", "esm-only", "--no-definitely-typed"], {
+        encoding: "utf8",
+      });
+    const project = install(
+      name,
+      withDependencies([name]).flatMap((needed) => tarballs.get(needed) ?? []),
+    );
+    const files = readdirSync(join(project, "node_modules"), { recursive: true, encoding: "utf8" });
+    const bytes = files
+      .map((file) => statSync(join(project, "node_modules", file)))
+      .reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0);
+    console.log(`${name}: ${(bytes / 1e6).toFixed(1)} MB`);
+    if (SMALL.includes(name))
+      assert.deepEqual(
+        [bytes < MAX_SMALL_BYTES, files.filter((file) => /@modelcontextprotocol|\.wasm$/.test(file))],
+        [true, []],
+      );
+    if (manifest.bin) tryCommand(project);
+    else tryExamples(project, [item], "@saddlery/");
+  }
+
+  const project = install("from-git", [`git+${pathToFileURL(repositoryRoot).href}`]);
+  tryExamples(project, packages, "saddlery/");
+  tryCommand(project);
+  assert.doesNotMatch(
+    readFileSync(join(project, "node_modules", "saddlery", "dist", "host.js"), "utf8"),
+    /@saddlery\//,
+  );
+  console.log("A git install works too.");
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,31 @@
+import type { KnipConfig } from "knip";
+import { thirdPartyDependencies } from "./packages.js";
+
+export default {
+  ignoreExportsUsedInFile: { interface: true, type: true },
+  ignore: ["packages/settings-ui/src/page-assets.d.ts"],
+  workspaces: {
+    ".": {
+      entry: [
+        "bench/**/*.ts",
+        "examples/**/*.ts",
+        "tools/*.{ts,mjs}",
+        "tools/testing/{pool-host.ts,loopback.cjs,servers/*.mjs}",
+      ],
+      project: ["{bench,examples,tools}/**/*.{ts,mjs,cjs}", "!tools/vendors/**"],
+      // The bundle's dependencies, and programs that are run by their paths.
+      ignoreDependencies: [
+        ...Object.keys(thirdPartyDependencies()),
+        "@saddlery/.*",
+        "@modelcontextprotocol/server-.*",
+        "publint",
+        "@arethetypeswrong/cli",
+      ],
+    },
+    "packages/*": {
+      entry: ["src/{index,bin,testing,tokens,redact,openai,anthropic,gemini}.ts", "page/main.tsx"],
+    },
+    // Only its child process loads it.
+    "packages/skills-template": { entry: ["src/index.ts"], ignoreDependencies: ["minijinja-js"] },
+  },
+} satisfies KnipConfig;
