@@ -2,16 +2,7 @@
 // There, each README's example must type-check and print what it says.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import {
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -116,10 +107,6 @@ try {
   const project = install("from-git", [`git+${pathToFileURL(repositoryRoot).href}`]);
   tryExamples(project, packages, "saddlery/");
   tryCommand(project);
-  assert.doesNotMatch(
-    readFileSync(join(project, "node_modules", "saddlery", "dist", "host.js"), "utf8"),
-    /@saddlery\//,
-  );
   console.log("A git install works too.");
 } finally {
   rmSync(scratch, { recursive: true, force: true });

@@ -3,6 +3,8 @@ import { type CallToolResult, Server } from "@modelcontextprotocol/server";
 import type { Session } from "@saddlery/host";
 import type { Catalog, CatalogSkill } from "@saddlery/skills-core";
 
+import manifest from "../package.json" with { type: "json" };
+
 const SKILLS_A_PAGE = 100;
 
 const uriOf = (skill: string, file: string): string =>
@@ -12,7 +14,7 @@ const uriOf = (skill: string, file: string): string =>
 export function createMcpServer(session: Session, catalog: Catalog): Server {
   const changing = { listChanged: true };
   const server = new Server(
-    { name: "saddlery", version: "0.1.0" },
+    { name: "saddlery", version: manifest.version },
     { capabilities: { tools: changing, resources: changing, prompts: changing } },
   );
   const readable = (): CatalogSkill[] =>

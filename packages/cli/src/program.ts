@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { errorMessage, SaddleryError } from "@saddlery/contracts";
 import { Command, CommanderError } from "commander";
+import manifest from "../package.json" with { type: "json" };
 import { defineCommands } from "./commands.js";
 import type { CommandContext, Handler } from "./context.js";
 import { createTerminal, printable } from "./terminal.js";
@@ -20,7 +21,7 @@ export async function main(argv: string[]): Promise<number> {
   let status = 0;
   const program = new Command("saddlery")
     .description("Skills, MCP servers, AGENTS.md and the tool list of an agent, from one place.")
-    .version("0.1.0")
+    .version(manifest.version)
     .option("--cwd <dir>", "work as if started in this folder")
     .option("--json", "print data as JSON")
     .configureHelp({ showGlobalOptions: true })

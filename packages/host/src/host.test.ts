@@ -186,3 +186,25 @@ test("under A-Society a role gets only what is chosen, as paths in its prompt", 
     ["tea/SKILL.md"],
   ]);
 });
+
+test("under A3S the tool is Skill, and a skill added to a live session is found and runs as a sub-agent", async () => {
+  const runner = (openChild) => ({
+    name: "spy",
+    run: async (request) => ({ text: `tools: ${await names(await openChild(request))}` }),
+  });
+  const session = await (
+    await open({}, { convention: "a3s", discoveryOptions: { builtinSkills: true }, tools: [bash], runner })
+  ).host.createSession();
+  session.addSkill({
+    name: "release",
+    kind: "instruction",
+    content: "List blockers.",
+    allowedTools: ["bash(cargo test*)"],
+  });
+  expect(textOf(await session.tool("search_skills", { query: "release blockers", limit: 5 }))).toContain(
+    "- release",
+  );
+  expect(textOf(await session.tool("Skill", { skill_name: "release", prompt: "go" }))).toContain(
+    "\ntools: bash\n",
+  );
+});

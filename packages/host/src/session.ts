@@ -23,7 +23,7 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
   const { configuration, pinned, limits, depth } = plan;
   const { role, model = "" } = configuration;
   const prompt = await assemblePrompt({ workspace, invariants, ...options.promptOptions });
-  const catalog = host.catalog.view({ allow: configuration.skills });
+  const catalog = host.catalog.view({ allow: configuration.skills, convention: host.settings().convention });
   // Without turns no skill is ever active, so all count as such.
   const servers = sessionServers(host.pool, catalog, configuration.servers, () =>
     options.skillOptions?.stateless ? [...catalog.list()] : skills.active(),

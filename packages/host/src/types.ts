@@ -15,7 +15,7 @@ import type {
 import type { Pool, PoolOptions } from "@saddlery/mcp-client-pool";
 import type { LoadOptions, ServerEntry } from "@saddlery/mcp-config";
 import type { Role, RoleSource, SelectionStore, SelectOptions } from "@saddlery/roles";
-import type { Catalog, SkillSource } from "@saddlery/skills-core";
+import type { Catalog, InlineSkill, SkillSource } from "@saddlery/skills-core";
 import type { ConventionOptions } from "@saddlery/skills-fs";
 import type { SkillSession, SkillSessionOptions } from "@saddlery/skills-session";
 import type { Policy, Registry, RegistryOptions } from "@saddlery/tool-registry";
@@ -24,6 +24,7 @@ import type { Settings, StoreTarget } from "@saddlery/workspace";
 /** How a host is wired. The fields of `Settings` add to the settings files, and win where only one value can. */
 export interface HostOptions extends Settings, Pick<RegistryOptions, "tools" | "consent" | "middleware"> {
   workspace: Workspace;
+  inlineSkills?: InlineSkill[];
   /** Whose project settings are read. Default: `saddlery`. */
   store?: StoreTarget["store"];
   /** Treat everything that the project asks for as approved, for the life of this host. */

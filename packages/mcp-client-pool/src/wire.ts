@@ -1,4 +1,5 @@
 import { type JsonSchema, SaddleryError } from "@saddlery/contracts";
+import manifest from "../package.json" with { type: "json" };
 import type { Cancellation } from "./cancellation.js";
 import type { ElicitationAnswer } from "./types.js";
 
@@ -39,7 +40,7 @@ export interface Wire {
   close(): Promise<void>;
 }
 
-export const CLIENT_INFO = { name: "saddlery", version: "0.1.0" };
+export const CLIENT_INFO = { name: "saddlery", version: manifest.version };
 
 /** The longest delay that a timer takes. */
 export const NEVER_MS: number = 2 ** 31 - 1;

@@ -16,6 +16,8 @@ export interface CatalogOptions {
 export interface CatalogViewOptions {
   /** Absent: every skill. Empty: none. */
   allow?: readonly string[];
+  /** The convention of the skills that `addSkill` puts in this view. */
+  convention?: string;
 }
 
 /** Skills by name, with their precedence settled. */

@@ -50,7 +50,7 @@ function layer(
 }
 
 /** A view is worked out when read, and its parent holds on to it only while it has subscribers. */
-export function createView(parent: Parent, { allow }: CatalogViewOptions = {}): Catalog {
+export function createView(parent: Parent, { allow, convention }: CatalogViewOptions = {}): Catalog {
   const added = new Map<string, CatalogSkill>();
   const aliases = new Map<string, string>();
   const subscriptions = new Map<() => void, () => void>();
@@ -105,7 +105,11 @@ export function createView(parent: Parent, { allow }: CatalogViewOptions = {}): 
       changed();
     },
     addSkill(inline) {
-      const skill = withOrigin(toSkill(inline), { source: "inline", scope: "inline" });
+      const skill = withOrigin(toSkill(inline), {
+        source: "inline",
+        scope: "inline",
+        ...(convention && { convention }),
+      });
       added.set(skill.name, skill);
       changed();
     },
