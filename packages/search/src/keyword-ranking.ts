@@ -43,14 +43,16 @@ export function createKeywordRanking(
     return length;
   });
   const averageLength = lengths.reduce((sum, length) => sum + length, 0) / documents.length || 1;
-  const damping = lengths.map(
+  const damping = Float64Array.from(
+    lengths,
     (length) => SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / averageLength),
   );
   const meanings = createVocabulary(stemByWord);
+  const best = new Float64Array(documents.length);
 
   /** Each word of the query counts once for a document, by its best match there. */
   function addTerm(term: Term, repeats: number, scores: Float64Array): void {
-    const best = new Float64Array(documents.length);
+    best.fill(0);
     const lists = [...meanings(term)].flatMap(([stem, weight]) => {
       const list = postings.get(stem);
       return list ? [{ ...list, weight }] : [];
@@ -61,14 +63,16 @@ export function createKeywordRanking(
     for (const { documents: holders, counts, weight } of lists) {
       const frequency = Math.max(own, holders.length);
       const rarity = Math.log(1 + (documents.length - frequency + 0.5) / (frequency + 0.5)) ** RARITY_POWER;
-      holders.forEach((index, at) => {
+      const worth = emphasis * weight * rarity;
+      for (let at = 0; at < holders.length; at++) {
+        const index = holders[at] ?? 0;
         const count = counts[at] ?? 0;
-        const gain =
-          (emphasis * weight * rarity * count) / (count + (damping[index] ?? 0)) - (best[index] ?? 0);
-        if (gain <= 0) return;
-        best[index] = (best[index] ?? 0) + gain;
-        scores[index] = (scores[index] ?? 0) + gain;
-      });
+        const value = (worth * count) / (count + (damping[index] ?? 0));
+        const earlier = best[index] ?? 0;
+        if (value <= earlier) continue;
+        best[index] = value;
+        scores[index] = (scores[index] ?? 0) + value - earlier;
+      }
     }
   }
 
@@ -80,12 +84,17 @@ export function createKeywordRanking(
     for (const term of new Map(terms.map((item) => [item.stem, item])).values()) {
       addTerm(term, terms.filter(({ stem }) => stem === term.stem).length, scores);
     }
-    const cutOff = Math.max(scores.toSorted().at(-limit) ?? 0, Number.MIN_VALUE);
     const hits: SearchHit[] = [];
-    documents.forEach(({ id }, index) => {
+    for (let index = 0, cutOff = 0; index < scores.length; index++) {
       const score = scores[index] ?? 0;
-      if (score >= cutOff) hits.push({ id, score });
-    });
-    return hits.sort((a, b) => b.score - a.score).slice(0, limit);
+      if (score <= cutOff) continue;
+      hits.splice(hits.findLastIndex((hit) => hit.score >= score) + 1, 0, {
+        id: documents[index]?.id ?? "",
+        score,
+      });
+      if (hits.length > limit) hits.pop();
+      cutOff = hits[limit - 1]?.score ?? 0;
+    }
+    return hits;
   };
 }

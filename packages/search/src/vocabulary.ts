@@ -20,7 +20,7 @@ function trigrams(word: string): string[] {
 function likeness(term: Term, word: string, overlap: number, isUnknown: boolean): number {
   const tolerance = term.word.length >= 8 ? 2 : 1;
   return Math.max(
-    overlap >= MIN_OVERLAP ? RELATED_WEIGHT * overlap ** 2 : 0,
+    overlap >= MIN_OVERLAP ? RELATED_WEIGHT * overlap * overlap : 0,
     // Names often run words together, as `airquality` does.
     term.stem.length >= 4 && word.includes(term.stem) ? PART_WEIGHT : 0,
     isUnknown && editDistance(term.word, word, tolerance) <= tolerance ? TYPO_WEIGHT : 0,
@@ -64,17 +64,22 @@ export function createVocabulary(
       }
     }
     const needed = Math.max(1, Math.min(term.stem.length - 2, Math.floor(term.word.length / 4)));
-    const related = candidates
-      .filter((index) => (shared[index] ?? 0) >= needed)
-      .map((index) => {
-        const word = words[index] ?? "";
-        const overlap = (2 * (shared[index] ?? 0)) / (word.length + term.word.length);
-        return { stem: stemByWord.get(word) ?? word, weight: likeness(term, word, overlap, isUnknown) };
-      })
-      .filter(({ weight }) => weight > 0)
-      .sort((a, b) => b.weight - a.weight);
-    for (const { stem, weight } of related.slice(0, MAX_RELATED))
+    const related: { index: number; weight: number }[] = [];
+    for (const index of candidates) {
+      const count = shared[index] ?? 0;
+      const word = count < needed ? undefined : words[index];
+      const weight = word
+        ? likeness(term, word, (2 * count) / (word.length + term.word.length), isUnknown)
+        : 0;
+      // Only the best few are kept, in order, since a common word has thousands of relatives.
+      if (weight <= (related[MAX_RELATED - 1]?.weight ?? 0)) continue;
+      related.splice(related.findLastIndex((other) => other.weight >= weight) + 1, 0, { index, weight });
+      if (related.length > MAX_RELATED) related.pop();
+    }
+    for (const { index, weight } of related) {
+      const stem = stemByWord.get(words[index] ?? "") ?? "";
       weights.set(stem, Math.max(weight, weights.get(stem) ?? 0));
+    }
     return weights;
   };
 }

@@ -3,7 +3,13 @@ import { type Frontmatter, parseFrontmatter } from "@saddlery/frontmatter";
 import { readFields, TEXT_KEYS } from "./fields.js";
 import { firstParagraph } from "./first-paragraph.js";
 import { normalName } from "./name.js";
-import { type Breach, kebabCaseBreaches, lenientBreaches, standardBreaches } from "./rules.js";
+import {
+  type Breach,
+  isPlainlySound,
+  kebabCaseBreaches,
+  lenientBreaches,
+  standardBreaches,
+} from "./rules.js";
 import type { Skill } from "./skill.js";
 
 /**
@@ -40,16 +46,37 @@ function nameFromPath(path: string | undefined): string | undefined {
 /** Reads the text of a SKILL.md. Never rejects. */
 export async function parseSkill(text: string, options: ParseSkillOptions = {}): Promise<ParsedSkill> {
   const { path, maxHeaderBytes } = options;
-  return skillOf(
-    text,
-    await parseFrontmatter(text, { path, maxHeaderBytes, textFields: TEXT_KEYS }),
-    options,
-  );
+  const file = await parseFrontmatter(text, { path, maxHeaderBytes, textFields: TEXT_KEYS });
+  const skill = faultlessSkill(text, file, options);
+  return skill ? { skill, diagnostics: file.diagnostics } : skillOf(text, file, options);
+}
+
+/** Completes a skill in place, since discovery makes thousands. */
+function finished(fields: Partial<Skill>, { body, bodyLine }: Frontmatter, path: string | undefined): Skill {
+  fields.bodyLine = bodyLine;
+  fields.body = async () => body;
+  if (path !== undefined) fields.path = path;
+  return fields as Skill;
+}
+
+/** Most skills have nothing to report, and this spares them the bookkeeping of those that do. */
+function faultlessSkill(
+  text: string,
+  file: Frontmatter,
+  { rules = "lenient", path }: ParseSkillOptions,
+): Skill | undefined {
+  if (rules !== "lenient" || !file.header || file.diagnostics.length > 0 || text.includes("\0"))
+    return undefined;
+  let fits = true;
+  const fields = readFields(file.header, () => {
+    fits = false;
+  });
+  return fits && isPlainlySound(fields) ? finished(fields, file, path) : undefined;
 }
 
 function skillOf(text: string, file: Frontmatter, options: ParseSkillOptions): ParsedSkill {
   const { path, rules = "lenient" } = options;
-  const { header, body, bodyLine, lineOf, diagnostics } = file;
+  const { header, body, lineOf, diagnostics } = file;
   const report = (severity: Diagnostic["severity"], { code, field, message }: Breach): void => {
     const line = field === undefined ? undefined : lineOf(field);
     diagnostics.push({
@@ -107,11 +134,5 @@ function skillOf(text: string, file: Frontmatter, options: ParseSkillOptions): P
         "There is no description, so the first paragraph stands in. Add one that says when to use the skill.",
     });
   }
-  const skill = fields as Skill;
-  skill.name = name;
-  skill.description = description;
-  skill.bodyLine = bodyLine;
-  skill.body = async () => body;
-  if (path !== undefined) skill.path = path;
-  return { skill, diagnostics };
+  return { skill: finished({ ...fields, name, description }, file, path), diagnostics };
 }

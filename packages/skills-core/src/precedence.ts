@@ -39,25 +39,38 @@ function distinct<T>(items: T[]): T[] {
   return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 
+/** Fills `winners`, and gives each loser with the skill that beat it. One skill reached twice is no contest. */
+function contests(
+  results: SourceResult[],
+  winners: Map<string, CatalogSkill>,
+): [CatalogSkill, CatalogSkill][] {
+  const all = ([] as CatalogSkill[]).concat(...results.map(({ skills }) => skills));
+  // Without links or a second source no identity can repeat, and hashing thousands of paths is spared.
+  const canRepeat = results.some(
+    ({ skills }) =>
+      (skills.length > 0 && skills.length < all.length) ||
+      skills.some(({ identity, path }) => identity !== path),
+  );
+  const identities = new Set<string>();
+  const pairs: [CatalogSkill, CatalogSkill][] = [];
+  for (const skill of all) {
+    const { identity, name } = skill;
+    if (canRepeat && identity !== undefined && identities.size === identities.add(identity).size) continue;
+    const winner = winners.get(name);
+    if (!winner) winners.set(name, skill);
+    else if (identity === undefined || identity !== winner.identity) pairs.push([winner, skill]);
+  }
+  return pairs;
+}
+
 /** The first skill of each name wins. */
 export async function settle(results: SourceResult[]): Promise<Snapshot> {
   const winners = new Map<string, CatalogSkill>();
   const losers = new Map<string, CatalogSkill[]>();
-  const identities = new Set<string>();
   const diagnostics = distinct(results.flatMap((result) => result.diagnostics));
-  for (const { skills } of results) {
-    for (const skill of skills) {
-      if (skill.identity !== undefined) {
-        if (identities.has(skill.identity)) continue;
-        identities.add(skill.identity);
-      }
-      const winner = winners.get(skill.name);
-      if (!winner) winners.set(skill.name, skill);
-      else {
-        losers.set(skill.name, [...(losers.get(skill.name) ?? []), skill]);
-        diagnostics.push(shadowNotice(winner, skill, await isCopy(winner, skill)));
-      }
-    }
+  for (const [winner, loser] of contests(results, winners)) {
+    losers.set(loser.name, [...(losers.get(loser.name) ?? []), loser]);
+    diagnostics.push(shadowNotice(winner, loser, await isCopy(winner, loser)));
   }
   const refused = distinct(results.flatMap((result) => result.refused));
   return { list: [...winners.values()].sort(byName), winners, losers, diagnostics, refused };

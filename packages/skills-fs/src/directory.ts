@@ -99,7 +99,7 @@ export function locationSource(path: string, options: LocationOptions): SkillSou
       confinedTo: options.confined ? realPath(path) : undefined,
     };
     const record = (found: Found, { skill, diagnostics }: ParsedSkill): void => {
-      diagnostics.forEach(report);
+      if (diagnostics.length > 0) loaded.diagnostics.push(...diagnostics);
       if (!skill) return void loaded.refused.push(refusal(found, diagnostics));
       if (options.placeAliases && found.id !== skill.name) skill.aliases = [found.id];
       loaded.skills.push(skill);
