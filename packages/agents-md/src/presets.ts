@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Workspace } from "@saddlery/contracts";
-import { expandPath, userFolders } from "@saddlery/workspace";
+import { folderFromEnv, userFolders } from "@saddlery/workspace";
 
 /** The presets that `assemblePrompt` knows. */
 export const presetNames = ["all", "seepient", "mew", "codex", "claude", "gemini", "opencode"] as const;
@@ -25,10 +25,10 @@ export interface Preset {
 }
 
 export function presetsFor(workspace: Workspace): Record<PresetName, Preset> {
-  const { home, env } = workspace;
+  const { home } = workspace;
   const { config, xdgConfig } = userFolders(workspace);
   const folder = (variable: string, fallback: string): string =>
-    expandPath(env[variable] || join(home, fallback), workspace);
+    folderFromEnv(workspace, variable) ?? join(home, fallback);
   const claude = folder("CLAUDE_CONFIG_DIR", ".claude");
   const global = {
     seepient: [join(home, ".seepient", "AGENTS.md")],

@@ -15,11 +15,10 @@ export function mergeSettings(own: HostOptions, { user, project }: LoadedSetting
   ];
   const mode = (key: keyof NonNullable<Settings["automation"]>): Mode | undefined => {
     // A project cannot take away a choice that the user has kept for themselves.
+    const kept = user.automation?.[key] === "manual" ? "manual" : undefined;
     const given =
-      [own, user].find(
-        (layer) => layer.automation?.[key] === "manual" || (layer === own && own.automation?.[key]),
-      ) ?? layers.find((layer) => layer.automation?.[key]);
-    return given && (given.automation?.[key] === "auto" ? "auto" : "manual");
+      own.automation?.[key] || kept || layers.map((layer) => layer.automation?.[key]).find(Boolean);
+    return given && (given === "auto" ? "auto" : "manual");
   };
   return {
     convention: first("convention"),

@@ -8,7 +8,7 @@ export {
 } from "./load-settings.js";
 export { currentWorkspace, findProject, type Project, type UserFolders, userFolders } from "./locations.js";
 export { type LockOptions, withLock } from "./lock.js";
-export { expandPath, isInside, realPath } from "./paths.js";
+export { expandPath, folderFromEnv, isInside, realPath } from "./paths.js";
 export { decodeText, readBytes, readText, systemCode } from "./read.js";
 export { type StoreTarget, settingsPath, storeFolder } from "./settings.js";
 export { checkVersion, editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";

@@ -43,3 +43,9 @@ export function isInside(folder: string, path: string): boolean {
 export function expandPath(path: string, workspace: Workspace, base: string = workspace.cwd): string {
   return /^~(?=$|[\\/])/.test(path) ? join(workspace.home, path.slice(1)) : resolve(base, path);
 }
+
+/** The folder that an environment variable names, made absolute. Undefined if it is unset or empty. */
+export function folderFromEnv(workspace: Workspace, variable: string): string | undefined {
+  const value = workspace.env[variable];
+  return value ? expandPath(value, workspace) : undefined;
+}

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { McpOAuthConfig, Workspace } from "@saddlery/contracts";
-import { findProject } from "@saddlery/workspace";
+import { findProject, folderFromEnv } from "@saddlery/workspace";
 import { compact } from "../data.js";
 import type { ConfigFormat, ServerSwitch } from "../format.js";
 import { mapFormat } from "../map-format.js";
@@ -9,7 +9,6 @@ import {
   applicationFolder,
   decodeUsual,
   encodeUsual,
-  folderFromEnv,
   projectFiles,
   recordOf,
   refuseTransport,

@@ -1,19 +1,11 @@
 import { join } from "node:path";
 import type { McpServerConfig } from "@saddlery/contracts";
+import { folderFromEnv } from "@saddlery/workspace";
 import { compact, mapValues } from "../data.js";
 import type { ConfigFormat } from "../format.js";
 import { mapFormat } from "../map-format.js";
 import { decodeVariables, encodeVariables, VARIABLES } from "../variables.js";
-import {
-  decodeUsual,
-  folderFromEnv,
-  projectFiles,
-  recordOf,
-  refuseTransport,
-  scaled,
-  textMap,
-  userFile,
-} from "./common.js";
+import { decodeUsual, projectFiles, recordOf, refuseTransport, scaled, textMap, userFile } from "./common.js";
 
 const reference = (variable: unknown): string => `\${${variable}}`;
 

@@ -6,7 +6,7 @@ import {
   transportOf,
   type Workspace,
 } from "@saddlery/contracts";
-import { expandPath, findProject, userFolders } from "@saddlery/workspace";
+import { findProject, userFolders } from "@saddlery/workspace";
 import { mapValues } from "../data.js";
 import type { ConfigData, ConfigLocation } from "../format.js";
 
@@ -59,11 +59,6 @@ export function applicationFolder(workspace: Workspace): string {
   return platform === "win32"
     ? (workspace.env.APPDATA ?? join(workspace.home, "AppData", "Roaming"))
     : userFolders(workspace).xdgConfig;
-}
-
-export function folderFromEnv(workspace: Workspace, variable: string): string | undefined {
-  const value = workspace.env[variable];
-  return value ? expandPath(value, workspace) : undefined;
 }
 
 /** A file in each folder from `cwd` up to the project's root, or in the root alone. */

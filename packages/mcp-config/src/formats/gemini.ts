@@ -1,18 +1,11 @@
 import { join } from "node:path";
 import type { McpServerConfig, Workspace } from "@saddlery/contracts";
+import { folderFromEnv } from "@saddlery/workspace";
 import { compact } from "../data.js";
 import type { ConfigFormat, ConfigLocation, ServerSwitch } from "../format.js";
 import { mapFormat } from "../map-format.js";
 import { decodeVariables, encodeVariables, VARIABLES } from "../variables.js";
-import {
-  decodeUsual,
-  encodeUsual,
-  folderFromEnv,
-  projectFiles,
-  recordOf,
-  scaled,
-  userFile,
-} from "./common.js";
+import { decodeUsual, encodeUsual, projectFiles, recordOf, scaled, userFile } from "./common.js";
 
 const userFolder = (workspace: Workspace): string =>
   join(folderFromEnv(workspace, "GEMINI_CLI_HOME") ?? workspace.home, ".gemini");

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { findProject } from "@saddlery/workspace";
+import { findProject, folderFromEnv } from "@saddlery/workspace";
 import type { ConfigFormat } from "../format.js";
 import { mapFormat } from "../map-format.js";
 import { decodeVariables, encodeVariables, VARIABLES } from "../variables.js";
-import { decodeUsual, encodeUsual, folderFromEnv, projectFiles, scaled, userFile } from "./common.js";
+import { decodeUsual, encodeUsual, projectFiles, scaled, userFile } from "./common.js";
 
 export const seshat: ConfigFormat = mapFormat({
   name: "seshat",

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { type Convention, dotFolders, fromEnv, type Location, type Places, skillsIn } from "./convention.js";
+import { folderFromEnv } from "@saddlery/workspace";
+import { type Convention, dotFolders, type Location, type Places, skillsIn } from "./convention.js";
 
 const MANAGED: Record<string, string> = {
   darwin: "Library/Application Support/ClaudeCode",
@@ -7,7 +8,7 @@ const MANAGED: Record<string, string> = {
 };
 
 const userFolder = (places: Places): string =>
-  fromEnv(places, "CLAUDE_CONFIG_DIR") ?? join(places.home, ".claude");
+  folderFromEnv(places.workspace, "CLAUDE_CONFIG_DIR") ?? join(places.home, ".claude");
 
 export const claudeUser = (places: Places): Location => skillsIn("user", "claude", userFolder(places));
 

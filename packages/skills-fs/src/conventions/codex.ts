@@ -1,7 +1,9 @@
 import { join } from "node:path";
-import { type Convention, dotFolders, fromEnv, type Location, type Places, skillsIn } from "./convention.js";
+import { folderFromEnv } from "@saddlery/workspace";
+import { type Convention, dotFolders, type Location, type Places, skillsIn } from "./convention.js";
 
-const codexHome = (places: Places): string => fromEnv(places, "CODEX_HOME") ?? join(places.home, ".codex");
+const codexHome = (places: Places): string =>
+  folderFromEnv(places.workspace, "CODEX_HOME") ?? join(places.home, ".codex");
 
 export const codexUser = (places: Places): Location => ({
   ...skillsIn("user", "codex", codexHome(places)),

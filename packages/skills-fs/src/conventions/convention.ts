@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Diagnostic, Workspace } from "@saddlery/contracts";
 import type { InlineSkill, SkillScope, SkillSource } from "@saddlery/skills-core";
-import { expandPath, type Project, type UserFolders } from "@saddlery/workspace";
+import type { Project, UserFolders } from "@saddlery/workspace";
 import type { LocationOptions, SkillLimits } from "../directory.js";
 
 /** What a host adds to a convention. Relative paths start at the workspace's `cwd`. */
@@ -58,10 +58,4 @@ export function skillsIn(scope: SkillScope, owner: string, ...folder: string[]):
 /** `.<tool>/skills` for each tool, folder by folder. */
 export function dotFolders(scope: SkillScope, folders: string[], tools: string[]): Location[] {
   return folders.flatMap((folder) => tools.map((tool) => skillsIn(scope, tool, folder, `.${tool}`)));
-}
-
-/** The folder that an environment variable names, if it is set. */
-export function fromEnv({ workspace }: Places, variable: string): string | undefined {
-  const value = workspace.env[variable];
-  return value ? expandPath(value, workspace) : undefined;
 }

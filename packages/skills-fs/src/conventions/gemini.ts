@@ -1,6 +1,8 @@
-import { type Convention, dotFolders, fromEnv, type Places } from "./convention.js";
+import { folderFromEnv } from "@saddlery/workspace";
+import { type Convention, dotFolders, type Places } from "./convention.js";
 
-export const geminiHome = (places: Places): string => fromEnv(places, "GEMINI_CLI_HOME") ?? places.home;
+export const geminiHome = (places: Places): string =>
+  folderFromEnv(places.workspace, "GEMINI_CLI_HOME") ?? places.home;
 
 export const gemini: Convention = {
   reading: { maxDepth: 1 },

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { type Convention, dotFolders, fromEnv, type Location } from "./convention.js";
+import { folderFromEnv } from "@saddlery/workspace";
+import { type Convention, dotFolders, type Location } from "./convention.js";
 
 const own = (scope: Location["scope"], folder: string | undefined): Location[] =>
   folder ? ["skills", "skill"].map((name) => ({ scope, owner: "opencode", path: join(folder, name) })) : [];
@@ -11,7 +12,7 @@ export const opencode: Convention = {
       /^(1|true)$/i.test(places.workspace.env[`OPENCODE_DISABLE_${name}_SKILLS`] ?? "");
     const external = isSet("EXTERNAL") ? [] : isSet("CLAUDE_CODE") ? ["agents"] : ["agents", "claude"];
     return [
-      ...own("host", fromEnv(places, "OPENCODE_CONFIG_DIR")),
+      ...own("host", folderFromEnv(places.workspace, "OPENCODE_CONFIG_DIR")),
       ...places.folders.flatMap((folder) => [
         ...own("project", join(folder, ".opencode")),
         ...dotFolders("project", [folder], external),

@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { expandPath } from "@saddlery/workspace";
-import { type Convention, dotFolders, fromEnv, type Location, type Places } from "./convention.js";
+import { expandPath, folderFromEnv } from "@saddlery/workspace";
+import { type Convention, dotFolders, type Location, type Places } from "./convention.js";
 
 function runtimeRoots(places: Places): string[] {
   const { runtimeRoot } = places.options;
   const chosen = runtimeRoot
     ? expandPath(runtimeRoot, places.workspace)
-    : fromEnv(places, "SESHAT_RUNTIME_ROOT");
+    : folderFromEnv(places.workspace, "SESHAT_RUNTIME_ROOT");
   return chosen ? [chosen] : ["seshat-cli", "seshat"].map((name) => join(places.home, ".config", name));
 }
 
