@@ -1,5 +1,6 @@
 export { abortable } from "./abort.js";
 export type * from "./agents.js";
+export { callSafely } from "./callback.js";
 export type { Diagnostic } from "./diagnostic.js";
 export { errorMessage, SaddleryError } from "./error.js";
 export type * from "./mcp.js";

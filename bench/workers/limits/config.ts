@@ -1,0 +1,3 @@
+import type { LimitCases } from "./limit-case.js";
+
+export const configCases: LimitCases = {};
