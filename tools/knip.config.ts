@@ -23,7 +23,7 @@ export default {
       ],
     },
     "packages/*": {
-      entry: ["src/{index,bin,testing,tokens,redact,openai,anthropic,gemini}.ts", "page/main.tsx"],
+      entry: ["src/{index,bin,testing,tokens,redact,glob,openai,anthropic,gemini}.ts", "page/main.tsx"],
     },
     // Only its child process loads it.
     "packages/skills-template": { entry: ["src/index.ts"], ignoreDependencies: ["minijinja-js"] },

@@ -26,15 +26,8 @@ export async function readRules(
       await reader.add(path, body, origin);
       continue;
     }
-    const { default: picomatch } = await import("picomatch");
-    const [wanted = [], ignore = []] = [false, true].map((isNegated) =>
-      globs
-        .filter((glob) => glob.startsWith("!") === isNegated)
-        .map((glob) => glob.replace(/^!?(\.?\/)?|\/$/g, ""))
-        .filter(Boolean)
-        .flatMap((glob) => [glob, `${glob}/**`]),
-    );
-    const matches = picomatch(wanted.length > 0 ? wanted : "**", { dot: true, ignore });
+    const { pathListMatcher } = await import("@saddlery/contracts/glob");
+    const matches = pathListMatcher(globs);
     reader.skip(path, origin, "waiting", `it is for ${globs.join(", ")}`);
     waiting.push({
       isFor: (touched) =>

@@ -49,6 +49,16 @@ export interface ToolOrigin {
   tool: string;
 }
 
+/** Which fields of a tool's input a rule's parentheses are about. */
+export interface ToolSubject {
+  /** Holds a shell command line. */
+  command?: string;
+  /** Each holds a path, or a list of them. */
+  paths?: string[];
+  /** Holds a name or a URL. */
+  text?: string;
+}
+
 /** Something that a model can call. */
 export interface Tool {
   name: string;
@@ -57,9 +67,11 @@ export interface Tool {
   /** Present on the tools of MCP servers only. */
   origin?: ToolOrigin;
   annotations?: ToolAnnotations;
+  /** The fields that permission rules judge. Without it, they are guessed from their names. */
+  subject?: ToolSubject;
   /** Puts an input in its usual form, before it is validated and before permissions look at it. */
   normalizeInput?(input: unknown): unknown;
-  /** Takes the place of validation against `inputSchema`. Permissions look at the value that it gives. */
+  /** Takes the place of validation against `inputSchema`. Permissions look at the value that it gives, and `call` gets that value. */
   validateInput?(input: unknown): Promise<Validation>;
   call(input: unknown, context?: CallContext): Promise<ToolResult>;
 }

@@ -13,21 +13,10 @@ export async function filterByPaths<T extends Skill>(
   options: { root?: string } = {},
 ): Promise<T[]> {
   if (files.length === 0) return [...skills];
-  const { default: picomatch } = await import("picomatch");
+  const { pathListMatcher } = await import("@saddlery/contracts/glob");
   const prefix = options.root === undefined ? undefined : slashed(options.root).replace(/\/?$/, "/");
   const relative = files
     .map(slashed)
     .map((file) => (prefix && file.startsWith(prefix) ? file.slice(prefix.length) : file));
-  const globs = (pattern: string): string[] => {
-    const bare = pattern.replace(/^!/, "").replace(/\/$/, "");
-    const glob = bare.includes("/") ? bare.replace(/^\.?\//, "") : `**/${bare}`;
-    return glob ? [glob, `${glob}/**`] : [];
-  };
-  return skills.filter(({ paths }) => {
-    if (!paths?.length) return true;
-    const wanted = paths.filter((pattern) => !pattern.startsWith("!")).flatMap(globs);
-    const ignore = paths.filter((pattern) => pattern.startsWith("!")).flatMap(globs);
-    const matches = picomatch(wanted.length > 0 ? wanted : "**", { dot: true, ignore });
-    return relative.some((file) => matches(file));
-  });
+  return skills.filter(({ paths }) => !paths?.length || relative.some(pathListMatcher(paths)));
 }

@@ -1,0 +1,41 @@
+// The one meaning of a path pattern, for permission rules and for the `paths` of skills and instruction rules.
+import { automatonOf, runAutomaton } from "./glob-automaton.js";
+
+/** How a glob is read. */
+export interface GlobOptions {
+  /**
+   * For a glob that grants something. Where matchers disagree, it takes the lesser meaning: `[!a]` matches
+   * no character, and a `**` in braces stands for at least one folder.
+   */
+  narrow?: boolean;
+}
+
+/**
+ * Makes a test of whole relative paths, written with `/`. `*` and `?` stay within a name, `**` crosses
+ * folders, and `[a-z]` and `{a,b}` choose. Parentheses are plain text, and a leading dot is not special.
+ * A test takes time in proportion to the glob's length times the path's, whatever they hold.
+ */
+export function globMatcher(glob: string, options: GlobOptions = {}): (path: string) => boolean {
+  // People write `**.js` for `**/*.js`.
+  const automaton = automatonOf(/^\*\*\.\w+$/.test(glob) ? `**/${glob.slice(1)}` : glob, options);
+  return (path) => runAutomaton(automaton, path);
+}
+
+/**
+ * Makes a test of relative paths against lines such as .gitignore has. A pattern without a slash matches
+ * at any depth, a folder stands for what is in it, `!` excludes, and the last pattern that matches counts.
+ * A list of nothing but exclusions matches all other paths.
+ */
+export function pathListMatcher(patterns: readonly string[]): (path: string) => boolean {
+  const lines = patterns.flatMap((pattern) => {
+    const name = pattern.replace(/^!/, "").replace(/\/$/, "");
+    const glob = name.includes("/") ? name.replace(/^\.?\//, "") : `**/${name}`;
+    if (name === "" || glob === "") return [];
+    return { excludes: pattern.startsWith("!"), tests: [globMatcher(glob), globMatcher(`${glob}/**`)] };
+  });
+  const matchesTheRest = lines.every(({ excludes }) => excludes);
+  return (path) => {
+    const line = lines.findLast(({ tests }) => tests.some((test) => test(path)));
+    return line ? !line.excludes : matchesTheRest;
+  };
+}
