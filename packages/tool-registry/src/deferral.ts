@@ -37,6 +37,7 @@ export function createDeferral(
       required: ["query"],
     },
     annotations: { readOnlyHint: true },
+    subject: { text: "query" },
     async call({ query, limit }, { signal }) {
       const tools = await all();
       const index =

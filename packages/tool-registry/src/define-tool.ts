@@ -6,6 +6,7 @@ import {
   type Tool,
   type ToolAnnotations,
   type ToolResult,
+  type ToolSubject,
   textResult,
   type Validation,
 } from "@saddlery/contracts";
@@ -52,9 +53,13 @@ export interface ToolDefinition<Schema> {
   /** What the model is shown, for a Standard Schema that cannot give its own JSON Schema. */
   jsonSchema?: JsonSchema;
   annotations?: ToolAnnotations;
+  /** The fields of its input that permission rules judge. */
+  subject?: ToolSubject;
   /** A string is a result of that text. What it throws reaches the model as an error result. */
   call(input: InputOf<Schema>, context: CallContext): ToolResult | string | Promise<ToolResult | string>;
 }
+
+const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 
 async function validateWith(schema: StandardSchema, input: unknown): Promise<Validation> {
   const outcome = await schema["~standard"].validate(input);
@@ -71,7 +76,7 @@ async function validateWith(schema: StandardSchema, input: unknown): Promise<Val
 export function defineTool<const Schema extends StandardSchema | JsonSchema>(
   definition: ToolDefinition<Schema>,
 ): Tool {
-  const { name, description, annotations } = definition;
+  const { name, description, annotations, subject } = definition;
   if (!LEGAL_NAME.test(name)) {
     throw new SaddleryError(
       "tool-invalid",
@@ -90,14 +95,25 @@ export function defineTool<const Schema extends StandardSchema | JsonSchema>(
       "tool-invalid",
       `The schema of "${name}" cannot give a JSON Schema. Pass one as jsonSchema.`,
     );
+  // A registry calls the tool with what `validateInput` gave. That must not be transformed a second time.
+  const validated = new WeakSet<object>();
+  async function validateInput(schema: StandardSchema, input: unknown): Promise<Validation> {
+    const checked = await validateWith(schema, input);
+    if ("issues" in checked) return checked;
+    if (!isObject(checked.value)) return { value: input };
+    validated.add(checked.value);
+    return checked;
+  }
   return {
     name,
     description,
     inputSchema,
     ...(annotations && { annotations }),
-    ...(standard && { validateInput: (input) => validateWith(standard, input) }),
+    ...(subject && { subject }),
+    ...(standard && { validateInput: (input) => validateInput(standard, input) }),
     async call(input, context = {}) {
-      const checked = standard ? await validateWith(standard, input) : { value: input };
+      const isValidated = isObject(input) && validated.has(input);
+      const checked = standard && !isValidated ? await validateWith(standard, input) : { value: input };
       if ("issues" in checked) return errorResult(checked.issues.join("\n"));
       const result = await definition.call(checked.value as InputOf<Schema>, context);
       return typeof result === "string" ? textResult(result) : result;

@@ -20,8 +20,8 @@ function requestFor(
     name,
     ...origin,
     preview: json.length > PREVIEW_LENGTH ? `${json.slice(0, PREVIEW_LENGTH - 1)}…` : json,
-    // Hiding a "secret" that holds shell syntax would hide a command from the person who is to judge it.
-    ...(command !== undefined && { command: /[`$;&|<>\n]/.test(command) ? command : redactText(command) }),
+    // What looks like a secret may be code, as in `node -e token=…`, so nothing in a command is hidden.
+    ...(command !== undefined && { command }),
     reason: redactText(reason),
     ...(rule !== undefined && { rule }),
   };
@@ -33,8 +33,8 @@ export function narrowing(
   { allowedTools = ["*"], disallowedTools }: RegistryViewOptions,
 ): Check {
   const policy = base.derive(() => ({ allow: allowedTools, deny: disallowedTools }));
-  return async ({ name, origin }, input) => {
-    const { decision, reason, rule } = await policy.check(name, input, origin);
+  return async ({ name, origin, subject }, input) => {
+    const { decision, reason, rule } = await policy.check(name, input, origin, subject);
     return decision === "allow"
       ? undefined
       : `${reason}${rule ? "" : `, and only these are allowed here: ${allowedTools.join(", ")}`}`;
@@ -82,7 +82,7 @@ export function createGate({ policy, consent, grants, workspace }: RegistryOptio
     if (refusal || !(policy || consent)) return refusal;
     const current =
       allow.length > 0 ? base().derive((rules) => ({ ...rules, allow: [...rules.allow, ...allow] })) : base();
-    const decision = await current.check(tool.name, input, tool.origin);
+    const decision = await current.check(tool.name, input, tool.origin, tool.subject);
     if (decision.decision === "ask") return ask(tool, input, decision, signal);
     return decision.decision === "allow" ? undefined : decision.reason;
   };

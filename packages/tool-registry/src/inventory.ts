@@ -1,4 +1,5 @@
 import {
+  callSafely,
   type Diagnostic,
   errorMessage,
   SaddleryError,
@@ -53,7 +54,7 @@ export function createInventory(sources: ToolSource[]): Inventory {
   const stops = sources.map((source) =>
     source.subscribe?.(() => {
       changes++;
-      for (const listener of [...listeners]) listener();
+      for (const listener of [...listeners]) callSafely(listener);
     }),
   );
   return {

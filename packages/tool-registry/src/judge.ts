@@ -1,15 +1,22 @@
-import type { Rule } from "./rule.js";
+import type { PatternRule, Rule } from "./rule.js";
 
-/** How the thing that a call acts on, such as its command or its paths, stands to rules with patterns. */
+/** Whether a restricting rule covers something: for certain, depending on what is only known later, or not. */
+export type Match = boolean | "perhaps";
+
+/** How one thing that a call acts on, such as its command or its paths, stands to rules with patterns. */
 export interface Judge {
-  /** Whether a restricting rule covers any of it: for certain, or depending on what is only known later. */
-  meets(rule: Rule & { pattern: string }): boolean | "perhaps";
+  meets(rule: PatternRule): Match;
   /** The rules that between them allow all of it, or else why they do not. */
-  allowedBy(rules: (Rule & { pattern: string })[]): Rule[] | string;
-  /** Why some of it cannot be read, if so. */
+  allowedBy(rules: PatternRule[]): Rule[] | string;
+  /** Why it may do what a restricting rule is there to stop, though no rule matches its text. */
   doubt?: string;
   /** The pattern that stands for just this. */
   exact?: string;
+}
+
+/** The most certain of some matches. */
+export function strongest(matches: Match[]): Match {
+  return matches.includes(true) || (matches.includes("perhaps") && "perhaps");
 }
 
 /** Finds a rule for each item. */
@@ -19,8 +26,11 @@ export function allowEach<Item, R extends Rule>(
   allows: (rule: R, item: Item) => boolean,
   label: (item: Item) => string,
 ): R[] | string {
-  const found = items.map((item) => rules.find((rule) => allows(rule, item)));
-  const missing = items[found.indexOf(undefined)];
-  if (missing !== undefined) return `no rule allows ${JSON.stringify(label(missing))}`;
-  return items.length > 0 ? found.flatMap((rule) => rule ?? []) : "no rule matches";
+  const found: R[] = [];
+  for (const item of items) {
+    const rule = rules.find((candidate) => allows(candidate, item));
+    if (!rule) return `no rule allows ${JSON.stringify(label(item))}`;
+    found.push(rule);
+  }
+  return items.length > 0 ? found : "no rule matches";
 }

@@ -5,7 +5,7 @@ import { defineTool } from "./define-tool.js";
 export const READ_RESULT = "read_result";
 /** The oldest results are forgotten once all together pass this. */
 const MAX_KEPT_CHARACTERS = 128 * 1024 * 1024;
-const MARKER_TOKENS = 60;
+const MARKER_TOKENS = 70;
 /** The estimate is low for text without spaces, so length is bounded as well. */
 const MAX_CHARACTERS_A_TOKEN = 4;
 
@@ -67,7 +67,9 @@ export function createOverflow(maxTokens: number, onFirstCut: () => void): Overf
       )
         return result;
 
-      const id = `r${++count}`;
+      // Nobody can guess this id, and no other registry or earlier process gives it to another text.
+      const id = `r${crypto.randomUUID().replaceAll("-", "").slice(-15)}`;
+      count++;
       let size = [...kept.values()].reduce((sum, { length }) => sum + length, text.length);
       for (const [old, { length }] of kept)
         if (size > MAX_KEPT_CHARACTERS && kept.delete(old)) size -= length;

@@ -1,4 +1,4 @@
-import type { Diagnostic, ToolOrigin, Workspace } from "@saddlery/contracts";
+import type { Diagnostic, ToolOrigin, ToolSubject, Workspace } from "@saddlery/contracts";
 
 /** Rules such as `Read`, `Bash(git add:*)`, `Edit(src/**)` and `mcp__server__get*`. */
 export interface PolicyRules {
@@ -7,19 +7,13 @@ export interface PolicyRules {
   deny?: readonly string[];
 }
 
-/** Which fields of a tool's input a rule's parentheses are about. */
-export interface ToolSubject {
-  /** Holds a shell command line. */
-  command?: string;
-  /** Each holds a path, or a list of them. */
-  paths?: string[];
-}
+export type { ToolSubject };
 
 /** What a policy is made of. */
 export interface PolicyOptions extends PolicyRules {
   /** Where relative paths and `~` start. Default: this process's. */
   workspace?: Workspace;
-  /** By tool name. Default: `command`, else `file_path` and `path`. */
+  /** By tool name. Takes the place of a tool's own `subject`. With neither, the fields are known by their names. */
   subjects?: Record<string, ToolSubject>;
   /** Variables that a command may set and still match an allow rule. Default: `CI`, `NODE_ENV` and other harmless ones. */
   safeVariables?: readonly string[];
@@ -37,9 +31,15 @@ export interface Decision {
 
 /** Deny beats ask, ask beats allow, and what matches nothing asks. A check of names and text, not a sandbox. */
 export interface Policy {
-  check(toolName: string, input: unknown, origin?: ToolOrigin): Promise<Decision>;
+  /** `origin` and `subject` are the tool's own. */
+  check(toolName: string, input: unknown, origin?: ToolOrigin, subject?: ToolSubject): Promise<Decision>;
   /** A rule that would allow just this call, for an "always allow" button, or undefined if there is no sound one. */
-  suggest(toolName: string, input: unknown, origin?: ToolOrigin): Promise<string | undefined>;
+  suggest(
+    toolName: string,
+    input: unknown,
+    origin?: ToolOrigin,
+    subject?: ToolSubject,
+  ): Promise<string | undefined>;
   /** A policy with other rules, and the same view of paths and inputs. */
   derive(change: (rules: Required<PolicyRules>) => PolicyRules): Policy;
   /** Rules that are broken or cannot match. */

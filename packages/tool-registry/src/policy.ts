@@ -1,21 +1,38 @@
-import type { Diagnostic, ToolOrigin } from "@saddlery/contracts";
+import type { ToolOrigin, ToolSubject } from "@saddlery/contracts";
 import { currentWorkspace } from "@saddlery/workspace";
-import type { Judge } from "./judge.js";
+import { type Match, strongest } from "./judge.js";
+import type { CallJudge } from "./judge-call.js";
 import type { Decision, Policy, PolicyOptions } from "./policy-types.js";
-import { namesTool, originIn, parseRule, type Rule } from "./rule.js";
-import { judgeOf, subjectOf } from "./subject.js";
+import { guardsFiles, hasPattern, namesTool, originIn, parseRule, type Rule } from "./rule.js";
+import { ruleDiagnostics } from "./rule-diagnostics.js";
+import { isEmpty, type Subject, subjectOf } from "./subject.js";
 
 type Verdict = Decision["decision"];
 type Rules = Record<Verdict, Rule[]>;
 
-/** The rules about one tool, and their decision if no input can change it. */
-interface ToolRules {
-  rules: Rules;
+/** The rules that can bear on one tool. */
+interface ToolRules extends Rules {
   origin?: ToolOrigin;
-  fixed?: Decision;
+  /** Those that name it. The rest are about files, which it may reach. */
+  own: Set<Rule>;
+  /** Whether one of its own has a pattern. */
+  hasPatterns: boolean;
 }
 
-const hasPattern = (rule: Rule): rule is Rule & { pattern: string } => rule.pattern !== undefined;
+const SAFE_VARIABLES = [
+  "CI",
+  "NODE_ENV",
+  "DEBUG",
+  "LANG",
+  "LC_ALL",
+  "TZ",
+  "TERM",
+  "NO_COLOR",
+  "FORCE_COLOR",
+  "RUST_LOG",
+  "RUST_BACKTRACE",
+  "PYTHONUNBUFFERED",
+];
 
 const VERBS: Record<Verdict, string> = { allow: "allows it", ask: "says to ask", deny: "denies it" };
 
@@ -25,114 +42,104 @@ function byRules(decision: Verdict, rules: Rule[]): Decision {
   return { decision, rule: texts[0], reason: `the rule ${texts.join(" with ")} ${VERBS[decision]}${note}` };
 }
 
-function decide({ allow, ask, deny }: Rules, judge: Judge | undefined): Decision {
-  let uncertain: Rule | undefined;
-  for (const [verdict, rules] of [
-    ["deny", deny],
-    ["ask", ask],
-  ] as const) {
-    for (const rule of rules) {
-      const outcome = hasPattern(rule) ? judge?.meets(rule) : true;
-      if (outcome === true) return byRules(verdict, [rule]);
-      if (outcome) uncertain ??= rule;
-    }
+/** Without a judge, the call has nothing that a pattern of these rules could match. */
+function decide(rules: ToolRules, judge: CallJudge | undefined): Decision {
+  const matchOf = (rule: Rule): Match => {
+    if (!hasPattern(rule)) return true;
+    if (!judge) return false;
+    return strongest([
+      rules.own.has(rule) && judge.meets(rule),
+      guardsFiles(rule) && judge.reachesFile(rule),
+    ]);
+  };
+  // A deny rule that may apply comes before an ask rule, so that consent given under the ask rule does not cover it.
+  for (const verdict of ["deny", "ask"] as const) {
+    const matches = rules[verdict].map(matchOf);
+    const certain = rules[verdict][matches.indexOf(true)];
+    if (certain) return byRules(verdict, [certain]);
+    const rule = rules[verdict][matches.indexOf("perhaps")]?.text;
+    if (rule !== undefined)
+      return {
+        decision: "ask",
+        rule,
+        reason: `the rule ${rule} may apply, and that cannot be told from the input`,
+      };
   }
-  const allowing = judge?.allowedBy(allow.filter(hasPattern)) ?? "no rule matches";
-  if (uncertain)
-    return {
-      decision: "ask",
-      rule: uncertain.text,
-      reason: `the rule ${uncertain.text} may apply, and that cannot be told from the input`,
-    };
+  const allowing = judge?.allowedBy(rules.allow.filter(hasPattern)) ?? "no rule matches";
   if (typeof allowing !== "string") return byRules("allow", allowing);
-  const blanket = allow.find((rule) => !hasPattern(rule));
+  const blanket = rules.allow.find((rule) => !hasPattern(rule));
+  if (!blanket) return { decision: "ask", reason: allowing };
   // What cannot be read could hide what a restricting rule is there for.
-  const isSafe = blanket && !(judge?.doubt && ask.length + deny.length > 0);
-  return isSafe ? byRules("allow", [blanket]) : { decision: "ask", reason: judge?.doubt ?? allowing };
-}
-
-function faultsOf(verdict: Verdict, { text, isBroken, name, pattern }: Rule): Diagnostic[] {
-  if (isBroken) {
-    const effect =
-      verdict === "allow"
-        ? "so it is ignored"
-        : `so it applies to ${name === "*" ? "every tool" : `all of ${name}`}`;
-    return [
-      {
-        code: "rule-invalid",
-        severity: "error",
-        message: `The ${verdict} rule ${JSON.stringify(text)} is not Tool or Tool(pattern), ${effect}.`,
-      },
-    ];
-  }
-  const problem =
-    /:\*./.test(pattern ?? "") && !pattern?.startsWith("domain:")
-      ? '":*" has its meaning only at the end'
-      : /\*[^ ]*\/\.\.(\/|$)/.test(pattern ?? "") && 'no resolved path has ".." in it';
-  return problem
-    ? [
-        {
-          code: "rule-unmatchable",
-          severity: "warning",
-          message: `The ${verdict} rule ${JSON.stringify(text)} is unlikely to match: ${problem}.`,
-        },
-      ]
-    : [];
+  const isRestricted = [...rules.deny, ...rules.ask].some((rule) => rules.own.has(rule));
+  return isRestricted && judge?.doubt
+    ? { decision: "ask", reason: judge.doubt }
+    : byRules("allow", [blanket]);
 }
 
 /** A broken rule is reported in `diagnostics`, and costs no other rule its effect. */
 export function createPolicy(options: PolicyOptions = {}): Policy {
-  const {
-    allow = [],
-    ask = [],
-    deny = [],
-    workspace = currentWorkspace(),
-    subjects,
-    safeVariables,
-  } = options;
+  const { allow = [], ask = [], deny = [], workspace = currentWorkspace() } = options;
+  const { subjects = {}, safeVariables = SAFE_VARIABLES } = options;
   const parsed = (list: readonly string[], restricts: boolean): Rule[] =>
     [list].flat().map((text) => parseRule(text, restricts));
   const all: Rules = { allow: parsed(allow, false), ask: parsed(ask, true), deny: parsed(deny, true) };
+  const subjectsByTool = new Map(
+    Object.entries(subjects).map(([name, fields]) => [name.toLowerCase(), fields]),
+  );
   const byTool = new Map<string, ToolRules>();
 
   function rulesFor(toolName: string, origin: ToolOrigin | undefined): ToolRules {
     const known = byTool.get(toolName);
     if (known && known.origin?.server === origin?.server && known.origin?.tool === origin?.tool) return known;
-    const about = (rule: Rule): boolean =>
-      (rule.restricts || !rule.isBroken) && namesTool(rule, toolName, origin);
-    const rules: Rules = {
-      allow: all.allow.filter(about),
-      ask: all.ask.filter(about),
-      deny: all.deny.filter(about),
+    const named = Object.values(all)
+      .flat()
+      .filter((rule) => (rule.restricts || !rule.isBroken) && namesTool(rule, toolName, origin));
+    const own = new Set(named);
+    const bears = (rule: Rule): boolean => own.has(rule) || guardsFiles(rule);
+    const rules: ToolRules = {
+      allow: all.allow.filter(bears),
+      ask: all.ask.filter(bears),
+      deny: all.deny.filter(bears),
+      origin,
+      own,
+      hasPatterns: named.some(hasPattern),
     };
-    const fixed = Object.values(rules).flat().some(hasPattern)
-      ? undefined
-      : Object.freeze(decide(rules, undefined));
-    const found = { rules, origin, fixed };
-    byTool.set(toolName, found);
-    return found;
+    byTool.set(toolName, rules);
+    return rules;
   }
+
+  const subjectFor = (toolName: string, input: unknown, declared: ToolSubject | undefined): Subject =>
+    subjectOf(toolName, input, subjectsByTool.get(toolName.toLowerCase()) ?? declared);
+  // The shell parser and the glob matcher load only when a rule needs them.
+  const judgeOf = async (subject: Subject): Promise<CallJudge> =>
+    (await import("./judge-call.js")).judgeCall(subject, workspace, safeVariables);
 
   const policy: Policy = {
     diagnostics: (["deny", "ask", "allow"] as const).flatMap((verdict) =>
-      all[verdict].flatMap((rule) => faultsOf(verdict, rule)),
+      all[verdict].flatMap((rule) => ruleDiagnostics(verdict, rule)),
     ),
     derive: (change) => createPolicy({ workspace, subjects, safeVariables, ...change({ allow, ask, deny }) }),
-    async check(toolName, input, origin = originIn(toolName)) {
-      const { rules, fixed } = rulesFor(toolName, origin);
-      if (fixed?.decision === "allow") return fixed;
-      const subject = subjectOf(toolName, input, subjects);
-      const decision = fixed ?? decide(rules, await judgeOf(subject, toolName, workspace, safeVariables));
-      return subject.command === undefined ? decision : { ...decision, command: subject.command };
+    async check(toolName, input, origin = originIn(toolName), declared = undefined) {
+      const rules = rulesFor(toolName, origin);
+      const subject = subjectFor(toolName, input, declared);
+      const mayReachFiles = !isEmpty(subject.all) || subject.searches || subject.isUnreadable;
+      const needsJudge =
+        rules.hasPatterns || (mayReachFiles && [...rules.deny, ...rules.ask].some(guardsFiles));
+      const decision = decide(rules, needsJudge ? await judgeOf(subject) : undefined);
+      // An extra `command` beside a path must not be shown to the user in place of that path.
+      const commands = isEmpty(subject.main) ? subject.all.commands : subject.main.commands;
+      return commands.length > 0 ? { ...decision, command: commands.join("\n") } : decision;
     },
-    async suggest(toolName, input, origin = originIn(toolName)) {
-      const subject = subjectOf(toolName, input, subjects);
+    async suggest(toolName, input, origin = originIn(toolName), declared = undefined) {
+      const subject = subjectFor(toolName, input, declared);
       const name = origin ? `mcp__${origin.server}__${origin.tool}` : toolName;
-      const needsPattern = subject.command !== undefined || subject.paths.length > 0;
-      const { exact } = await judgeOf(subject, toolName, workspace, safeVariables);
+      const needsPattern = subject.all.commands.length + subject.all.paths.length > 0;
+      const { exact } = await judgeOf(subject);
       if (name.includes("*") || (needsPattern && !exact)) return undefined;
       const rule = needsPattern ? `${name}(${exact})` : name;
-      const { decision } = await policy.derive(() => ({ allow: [rule] })).check(toolName, input, origin);
+      const { decision } = await policy
+        .derive(() => ({ allow: [rule] }))
+        .check(toolName, input, origin, declared);
       return decision === "allow" ? rule : undefined;
     },
   };

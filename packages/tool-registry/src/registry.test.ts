@@ -1,13 +1,10 @@
-import { Validator } from "@cfworker/json-schema";
 import { modelText, textResult } from "@saddlery/contracts";
 import { estimateTokens } from "@saddlery/contracts/tokens";
 import { createCatalog } from "@saddlery/skills-core";
 import { createSkillSession } from "@saddlery/skills-session";
-import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { codes, faulty, openPool, textOf } from "#testing";
-import { flatCheck } from "./flat-schema.js";
 import { createPolicy, createRegistry, defineTool } from "./index.js";
 
 const tool = (name, rest = {}) => ({
@@ -174,29 +171,6 @@ describe("a call", () => {
       ["done", '{ "n": 3 }'].map((text) => modelText({ ...textResult(text), structuredContent: { n: 3 } })),
     ).toEqual(['done\n{"n":3}', '{ "n": 3 }']);
   });
-});
-
-test("the quick check of flat inputs accepts nothing that the full validator refuses", () => {
-  const name = fc.constantFrom("a", "b");
-  const field = fc.record(
-    { type: fc.constantFrom("string", "number", "integer", "boolean"), maxLength: fc.constant(0) },
-    { requiredKeys: ["type"] },
-  );
-  const schema = fc.record(
-    {
-      type: fc.constant("object"),
-      properties: fc.dictionary(name, field),
-      required: fc.uniqueArray(name),
-      additionalProperties: fc.boolean(),
-      minProperties: fc.constant(2),
-    },
-    { requiredKeys: ["type", "properties"] },
-  );
-  const accepted = fc
-    .sample(fc.tuple(schema, fc.dictionary(name, fc.constantFrom("x", 1.5, true, null))), 50_000)
-    .filter(([s, input]) => flatCheck(s)(input));
-  expect(accepted.length).toBeGreaterThan(100);
-  expect(accepted.filter(([s, input]) => !new Validator(s).validate(input).valid)).toEqual([]);
 });
 
 describe("consent", () => {

@@ -1,6 +1,7 @@
 import {
   abortable,
   type CallContext,
+  callSafely,
   type Diagnostic,
   errorMessage,
   errorResult,
@@ -66,13 +67,21 @@ function parsedInput(input: unknown): unknown {
   }
 }
 
+/** A tool may report progress from an event handler, where nothing would catch the caller's failure. */
+function withSafeProgress(context: CallContext): CallContext {
+  const { onProgress } = context;
+  return onProgress
+    ? { ...context, onProgress: (progress) => callSafely(() => onProgress(progress)) }
+    : context;
+}
+
 function openRegistry(core: Core, limits: Limit[]): Registry {
   const { options, inventory, gate, validate, reported } = core;
   const { middleware = [], maxResultTokens = 25_000 } = options;
   const report = (diagnostic: Diagnostic): void => void reported.set(diagnostic.message, diagnostic);
   const subscriptions = new Map<() => void, () => void>();
   const announce = (): void => {
-    for (const listener of [...subscriptions.keys()]) listener();
+    for (const listener of [...subscriptions.keys()]) callSafely(listener);
   };
   const isShown = (tool: Tool): boolean => limits.every((limit) => limit.shows(tool));
   let memo: { snapshot: Snapshot; tools: Tool[] } | undefined;
@@ -92,8 +101,7 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
 
   async function run(tool: Tool, given: unknown, context: CallContext): Promise<ToolResult> {
     const input = tool.normalizeInput ? tool.normalizeInput(given) : given;
-    const validation = validate(tool, input);
-    const checked = "then" in validation ? await validation : validation;
+    const checked = await validate(tool, input);
     if ("issues" in checked)
       return errorResult(
         `The input of ${tool.name} is invalid. Correct it and call again.\n${checked.issues.join("\n")}`,
@@ -107,7 +115,7 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     }
     if (refusal !== undefined) return errorResult(`${tool.name} was not run: ${refusal}.`);
     context.signal?.throwIfAborted();
-    const result = await abortable(tool.call(input, context), context.signal);
+    const result = await abortable(tool.call(checked.value, withSafeProgress(context)), context.signal);
     if (!Array.isArray(result?.content)) throw new Error("it ran, but gave no { content: [...] }");
     return result;
   }
@@ -132,12 +140,13 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
       const adapted = provider ? adaptTools(shown, provider) : { tools: shown, diagnostics: [] };
       adapted.diagnostics.forEach(report);
       // A listed tool's `call` goes through the gate as well.
-      return adapted.tools.map(({ name, description, inputSchema, origin, annotations }) => ({
+      return adapted.tools.map(({ name, description, inputSchema, origin, annotations, subject }) => ({
         name,
         description,
         inputSchema,
         ...(origin && { origin }),
         ...(annotations && { annotations }),
+        ...(subject && { subject }),
         call: (input, context) => registry.call(name, input, context),
       }));
     },
@@ -184,9 +193,11 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
 
 /** Joins tools into one list. Each call is validated, checked, consented to, run and capped, in that order. */
 export function createRegistry(options: RegistryOptions): Registry {
-  const { tools = [], sources = [] } = options;
+  const { tools = [], sources = [], maxValidationMs = 500 } = options;
   const reported = new Map<string, Diagnostic>();
   const inventory = createInventory([{ name: "built-in", tools: async () => tools }, ...sources]);
-  const validate = createValidation((diagnostic) => reported.set(diagnostic.message, diagnostic));
+  const validate = createValidation(maxValidationMs, (diagnostic) =>
+    reported.set(diagnostic.message, diagnostic),
+  );
   return openRegistry({ options, inventory, validate, reported, gate: createGate(options) }, []);
 }

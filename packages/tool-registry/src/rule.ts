@@ -11,6 +11,8 @@ export interface Rule {
   isBroken?: boolean;
 }
 
+export type PatternRule = Rule & { pattern: string };
+
 const MCP = "mcp__";
 /** Forbidding edits to a path must not leave another way to write it. */
 const EDITING_TOOLS = ["edit", "write", "multiedit", "notebookedit"];
@@ -27,14 +29,41 @@ function isBalanced(text: string): boolean {
 /** A broken rule stands for all of the tool that it starts with, or for all tools, so that a deny fails closed. */
 export function parseRule(written: unknown, restricts: boolean): Rule {
   const text = typeof written === "string" ? written : String(JSON.stringify(written));
-  const [, name, inner] =
-    (typeof written === "string" && /^\s*([^\s(),]+|mcp__[^(),]*[^\s(),])\s*(?:\((.*)\))?\s*$/s.exec(text)) ||
-    [];
-  const pattern = inner?.trim();
-  if (name === undefined || (pattern !== undefined && (pattern === "" || !isBalanced(pattern)))) {
-    return { text, restricts, name: /^\s*([^\s(),]+)\s*\([^,]*$/.exec(text)?.[1] ?? "*", isBroken: true };
+  const trimmed = text.trim();
+  const open = trimmed.indexOf("(");
+  const name = open < 0 ? trimmed : trimmed.slice(0, open).trimEnd();
+  // Only a server's name may hold spaces.
+  const isName = typeof written === "string" && /^([^\s(),]+|mcp__[^(),]*)$/.test(name);
+  const pattern = open < 0 ? undefined : trimmed.slice(open + 1, -1).trim();
+  if (
+    !isName ||
+    (pattern !== undefined && !(trimmed.endsWith(")") && pattern !== "" && isBalanced(pattern)))
+  ) {
+    // With a comma, it may be several rules that were written as one.
+    const isOneTool = isName && !/[\s,]/.test(name) && !text.includes(",");
+    return { text, restricts, name: isOneTool ? name : "*", isBroken: true };
   }
   return { text, restricts, name, ...(pattern !== "*" && pattern !== ":*" && { pattern }) };
+}
+
+export const hasPattern = (rule: Rule): rule is PatternRule => rule.pattern !== undefined;
+
+/** Whether a rule keeps paths from being read or edited, whichever tool would do it. */
+export const guardsFiles = (rule: Rule): rule is PatternRule =>
+  rule.restricts && hasPattern(rule) && /^(read|edit)$/i.test(rule.name);
+
+/**
+ * Parentheses in a path are plain text. A restricting rule that was written as an extended glob, such as
+ * `*.@(pem|key)`, must not lose its effect by that, so it also covers the pattern that this gives.
+ */
+export function withoutPatternGroups(pattern: string): string {
+  return pattern.replace(/([@?*+!]?)\(([^()]*)\)/g, (group, operator: string, inner: string) => {
+    const choices = inner.replaceAll("|", ",");
+    if (operator === "?") return `{,${choices}}`;
+    if (operator !== "" && operator !== "@") return "*";
+    if (inner.includes("|")) return `{${choices}}`;
+    return operator === "@" ? inner : group;
+  });
 }
 
 function splitsOf(text: string): [string, string][] {

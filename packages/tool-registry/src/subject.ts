@@ -1,80 +1,164 @@
-import { isRecord, matchesWildcard, type Workspace } from "@saddlery/contracts";
-import { allowEach, type Judge } from "./judge.js";
-import type { PolicyOptions, ToolSubject } from "./policy-types.js";
+// What a call acts on: the fields that its tool declares, or else a guess that no extra field can mislead.
+import { isRecord, type ToolSubject } from "@saddlery/contracts";
 
-const SAFE_VARIABLES = [
-  "CI",
-  "NODE_ENV",
-  "DEBUG",
-  "LANG",
-  "LC_ALL",
-  "TZ",
-  "TERM",
-  "NO_COLOR",
-  "FORCE_COLOR",
-  "RUST_LOG",
-  "RUST_BACKTRACE",
-  "PYTHONUNBUFFERED",
-];
-const DEFAULT_SUBJECT: ToolSubject = { command: "command", paths: ["file_path", "path"] };
-/** For `Skill(name)`, `Task(type)`, `WebFetch(domain:host)` and the like. */
-const TEXT_FIELDS = ["name", "subagent_type", "url", "query", "pattern"];
+/** Values from an input, by the way in which they are judged. */
+export interface Targets {
+  commands: string[];
+  paths: string[];
+  texts: string[];
+}
 
 /** What a call acts on. */
 export interface Subject {
-  command?: string;
-  paths: string[];
-  text?: string;
+  /** What allow rules must cover, all of it. */
+  main: Targets;
+  /** What deny and ask rules are tested against. It includes `main`. */
+  all: Targets;
+  /** The text of other fields. Nothing says what it is, so a deny rule that matches it only makes the policy ask. */
+  others: string[];
+  /** A field that should be judged holds something that is not text, or the input is too large to go through. */
+  isUnreadable: boolean;
+  /** It searches the contents of the folders in `all.paths`. */
+  searches: boolean;
 }
 
+type Kind = keyof Targets;
+
+const MAX_VALUES = 2000;
+
+/** Fields are known by the last word of their name, so `notebook_path` and `targetFile` are paths. */
+const KINDS: [Kind | "content", RegExp][] = [
+  ["commands", /^(commands?|cmd|cmdline|commandline|script|argv)$/],
+  ["paths", /^(paths?|files?|filenames?|filepaths?|dirs?|directory|directories|folders?|destination|dest)$/],
+  ["texts", /^(name|skill|type|urls?|uri|query|pattern)$/],
+  ["content", /^(contents?|text|string|str|body|description|prompt|message|reason|title|explanation|diff)$/],
+];
+
+/** The fields that allow rules are about, where a tool declares none. */
+const MAIN_FIELDS: Record<Kind, string[]> = {
+  commands: ["command"],
+  paths: ["file_path", "path"],
+  texts: ["name", "subagent_type", "url", "query", "pattern"],
+};
+
+/** Tools that many harnesses have. Each acts on the first of its fields that is given. */
+const USUAL_TOOLS: [RegExp, Kind, string[]][] = [
+  [/^(read|write|edit|multiedit|notebookedit|grep|glob|ls)$/i, "paths", MAIN_FIELDS.paths],
+  [/^(grep|glob)$/i, "texts", ["pattern"]],
+  [/^(task|agent)$/i, "texts", ["subagent_type", "name"]],
+  [/^web_?fetch$/i, "texts", ["url", "name"]],
+  [/^skill$/i, "texts", ["name"]],
+];
+
+const noTargets = (): Targets => ({ commands: [], paths: [], texts: [] });
 const isText = (value: unknown): value is string => typeof value === "string";
+const isGiven = (value: unknown): boolean => value !== undefined && value !== null;
 const quoted = (word: string): string =>
   /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-export function subjectOf(toolName: string, input: unknown, subjects: PolicyOptions["subjects"]): Subject {
-  const fields = isRecord(input) ? input : {};
-  const declared =
-    subjects && Object.entries(subjects).find(([name]) => name.toLowerCase() === toolName.toLowerCase())?.[1];
-  const { command: commandField = "", paths = [] } = declared ?? DEFAULT_SUBJECT;
-  const command = fields[commandField];
+/** The words of a name in any style: `run_shell`, `runShell` or `run-shell`. */
+const wordsOf = (name: string): string[] =>
+  name
+    .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
+    .toLowerCase()
+    .split(/[^a-z]+/)
+    .filter(Boolean);
+
+/** A field's values, or undefined if any is not text. A command given as a list of words is one command. */
+function valuesOf(value: unknown, kind: Kind): string[] | undefined {
+  if (!isGiven(value)) return [];
+  if (kind === "commands" && Array.isArray(value)) return [value.map(String).map(quoted).join(" ")];
+  const values = [value].flat();
+  return values.every(isText) && values.length <= MAX_VALUES ? values : undefined;
+}
+
+function declaredSubject(fields: Record<string, unknown>, declared: ToolSubject): Omit<Subject, "searches"> {
+  const names: Record<Kind, (string | undefined)[]> = {
+    commands: [declared.command],
+    paths: declared.paths ?? [],
+    texts: [declared.text],
+  };
+  const subject = { main: noTargets(), all: noTargets(), others: [], isUnreadable: false };
+  for (const kind of ["commands", "paths", "texts"] as const) {
+    const values = names[kind].map((name) => (name === undefined ? [] : valuesOf(fields[name], kind)));
+    subject.isUnreadable ||= values.includes(undefined);
+    subject.all[kind] = values.flatMap((list) => list ?? []);
+    if (isEmpty(subject.main)) subject.main[kind] = subject.all[kind];
+  }
+  return subject;
+}
+
+/** Sorts every text in an input, at any depth, by the name of its field. */
+function sortFields(input: Record<string, unknown>): Pick<Subject, "all" | "others" | "isUnreadable"> {
+  const sorted = { all: noTargets(), others: [] as string[], isUnreadable: false };
+  const waiting = Object.entries(input);
+  for (const [name, value] of waiting) {
+    if (waiting.length > MAX_VALUES) return { ...sorted, isUnreadable: true };
+    const words = wordsOf(name);
+    const lastWords = [words.at(-1) ?? "", words.slice(-2).join("")];
+    const kind = KINDS.find(([, known]) => lastWords.some((word) => known.test(word)))?.[0];
+    const isWordList = kind === "commands" && Array.isArray(value) && value.every(isText);
+    // `commands: [...]` lists whole command lines, and `command: [...]` the words of one.
+    if (isWordList && words.at(-1) !== "commands") sorted.all.commands.push(...(valuesOf(value, kind) ?? []));
+    else if (Array.isArray(value)) for (const item of value) waiting.push([name, item]);
+    else if (isRecord(value)) for (const entry of Object.entries(value)) waiting.push(entry);
+    else if (isText(value) && kind !== "content") (kind ? sorted.all[kind] : sorted.others).push(value);
+  }
+  return sorted;
+}
+
+function guessMain(toolName: string, fields: Record<string, unknown>, all: Targets): Targets {
+  const given = (kind: Kind, names: string[]): string[] =>
+    names.flatMap((name) => valuesOf(fields[name], kind) ?? []);
+  // Once one path or command is judged, all are: a move is no more allowed than its destination.
+  const targets = (kind: Kind, names: string[]): string[] => {
+    if (kind === "texts") return given(kind, names);
+    return given(kind, names).length > 0 ? [...new Set([...given(kind, names), ...all[kind]])] : [];
+  };
+
+  const usual = USUAL_TOOLS.filter(([name]) => name.test(toolName));
+  for (const [, kind, names] of usual) {
+    const field = names.find((name) => isGiven(fields[name]));
+    if (field) return { ...noTargets(), [kind]: targets(kind, [field]) };
+  }
+  if (usual.length > 0) return noTargets();
+
+  const commands = targets("commands", MAIN_FIELDS.commands);
+  const isShell = wordsOf(toolName).some((word) => /bash|shell|terminal|^(exec|run)/.test(word));
+  if (isShell && commands.length > 0) return { ...noTargets(), commands };
+  const paths = targets("paths", MAIN_FIELDS.paths);
+  const hasNothingElse = commands.length + paths.length === 0;
   return {
-    command: Array.isArray(command)
-      ? command.map(String).map(quoted).join(" ")
-      : isText(command)
-        ? command
-        : undefined,
-    paths: paths.flatMap((field) => fields[field]).filter(isText),
-    text: TEXT_FIELDS.map((field) => fields[field]).find(isText),
+    // An editor's `command` is a verb such as "create", and its rules are about its path.
+    commands: commands.filter((command) => paths.length === 0 || !/^\w+$/.test(command)),
+    paths,
+    texts: given("texts", hasNothingElse ? MAIN_FIELDS.texts : ["subagent_type", "url"]),
   };
 }
 
-function judgeText(text: string): Judge {
-  const host = URL.canParse(text) ? new URL(text).hostname.replace(/\.$/, "") : undefined;
-  const matches = ({ pattern }: { pattern: string }): boolean => {
-    if (pattern.startsWith("domain:"))
-      return host !== undefined && matchesWildcard(pattern.slice("domain:".length).toLowerCase(), host);
-    return matchesWildcard(pattern, text) || pattern.replace(/[: ]\*$/, "") === text;
+function guessedSubject(toolName: string, fields: Record<string, unknown>): Omit<Subject, "searches"> {
+  const sorted = sortFields(fields);
+  const main = guessMain(toolName, fields, sorted.all);
+  const hasOddField = (["commands", "paths"] as const).some((kind) =>
+    MAIN_FIELDS[kind].some((name) => valuesOf(fields[name], kind) === undefined),
+  );
+  const commands = [...new Set([...main.commands, ...sorted.all.commands])];
+  return {
+    ...sorted,
+    main,
+    all: { ...sorted.all, commands },
+    isUnreadable: sorted.isUnreadable || hasOddField,
   };
-  return { meets: matches, allowedBy: (rules) => allowEach([text], rules, matches, String) };
 }
 
-const NOTHING_TO_JUDGE: Judge = {
-  meets: () => "perhaps",
-  allowedBy: () => "its input has no command or path for a rule to match",
-};
+export const isEmpty = ({ commands, paths, texts }: Targets): boolean =>
+  commands.length + paths.length + texts.length === 0;
 
-/** The shell parser and the glob matcher load only when a rule needs them. */
-export async function judgeOf(
-  { command, paths, text }: Subject,
-  toolName: string,
-  workspace: Workspace,
-  safeVariables: readonly string[] = SAFE_VARIABLES,
-): Promise<Judge> {
-  // An editor's `command` is a verb such as "create", and its rules are about its path.
-  const isShell =
-    command !== undefined &&
-    (paths.length === 0 || /\s/.test(command) || /bash|shell|exec|run|terminal/i.test(toolName));
-  if (isShell) return (await import("./judge-command.js")).judgeCommand(command, safeVariables);
-  if (paths.length > 0) return (await import("./judge-paths.js")).judgePaths(paths, workspace);
-  return text === undefined ? NOTHING_TO_JUDGE : judgeText(text);
+export function subjectOf(toolName: string, input: unknown, declared: ToolSubject | undefined): Subject {
+  const fields = isRecord(input) ? input : {};
+  const isDeclared = declared && (declared.command ?? declared.paths ?? declared.text) !== undefined;
+  const subject = isDeclared ? declaredSubject(fields, declared) : guessedSubject(toolName, fields);
+  const words = wordsOf(toolName);
+  const isGrep = words.some((word) => /^(rg|.*grep)$/.test(word));
+  return { ...subject, searches: isGrep || (words.includes("search") && subject.all.paths.length > 0) };
 }

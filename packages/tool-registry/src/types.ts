@@ -22,7 +22,7 @@ export interface ConsentRequest {
   tool?: string;
   /** The input as JSON, with secrets hidden, cut to 240 characters. */
   preview: string;
-  /** The whole command line, if the tool runs one. Show this: the end of a command matters as much as its start. */
+  /** The whole command line, if the tool runs one, with nothing hidden. Show this: the end of a command matters as much as its start. */
   command?: string;
   /** Why the policy asks. */
   reason: string;
@@ -68,6 +68,8 @@ export interface RegistryOptions {
   workspace?: Workspace;
   /** A longer result is cut, and `read_result` gives the rest. Default: 25,000. */
   maxResultTokens?: number;
+  /** A call is refused if checking its input against a JSON Schema takes longer. Default: 500. */
+  maxValidationMs?: number;
   /** Tools to keep out of the list until `search_tools` finds them. */
   defer?(tool: Tool): boolean;
   /** Fused with the built-in ranking of `search_tools`. */

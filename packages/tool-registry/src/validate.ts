@@ -1,4 +1,3 @@
-import type { Validator } from "@cfworker/json-schema";
 import {
   type Diagnostic,
   errorMessage,
@@ -6,56 +5,40 @@ import {
   type Tool,
   type Validation,
 } from "@saddlery/contracts";
-import { flatCheck } from "./flat-schema.js";
+import type { SchemaCheck } from "./schema-check.js";
 
-const MAX_ISSUES = 8;
+/** A stack that overflows on an input this deep is the input's fault, and on any other the schema's. */
+const MAX_INPUT_DEPTH = 100;
 
-async function compile(schema: JsonSchema): Promise<Validator> {
-  const { Validator } = await import("@cfworker/json-schema");
-  const draft = /draft-0([467])/.exec(String(schema.$schema))?.[1];
-  // The validator writes into its schema.
-  return new Validator(
-    JSON.parse(JSON.stringify(schema)),
-    draft === "4" ? "4" : draft ? "7" : "2020-12",
-    false,
-  );
-}
-
-function check(validator: Validator, input: unknown): ReturnType<Validator["validate"]> {
-  try {
-    return validator.validate(input);
-  } catch {
-    // It throws on `undefined`, which JSON would leave out.
-    return validator.validate(JSON.parse(JSON.stringify(input)));
+function isTooDeep(input: unknown): boolean {
+  let level = [input];
+  for (let depth = 0; depth < MAX_INPUT_DEPTH && level.length > 0; depth++) {
+    const children = level.flatMap((value) =>
+      typeof value === "object" && value ? Object.values(value) : [],
+    );
+    level = [...new Set(children)];
   }
+  return level.length > 0;
 }
 
 /** Validates inputs against each tool's own schema, compiling a schema at its first use. */
 export function createValidation(
+  maxMs: number,
   report: (diagnostic: Diagnostic) => void,
-): (tool: Tool, input: unknown) => Validation | Promise<Validation> {
-  const validators = new WeakMap<JsonSchema, Validator>();
-  const flatChecks = new WeakMap<JsonSchema, (input: unknown) => boolean>();
-  const validateFully = async (tool: Tool, input: unknown): Promise<Validation> => {
+): (tool: Tool, input: unknown) => Promise<Validation> {
+  const checks = new WeakMap<JsonSchema, SchemaCheck>();
+  return async (tool, input) => {
+    if (tool.validateInput) return tool.validateInput(input);
     try {
-      let validator = validators.get(tool.inputSchema);
-      if (!validator) {
-        validator = await compile(tool.inputSchema);
-        validators.set(tool.inputSchema, validator);
-      }
-      const { valid, errors } = check(validator, input);
-      if (valid) return { value: input };
-      const telling = errors.filter(
-        ({ keyword, instanceLocation }) =>
-          !["properties", "items", "false", "$ref"].includes(keyword) ||
-          (errors.length === 1 && instanceLocation),
-      );
-      return {
-        issues: (telling.length > 0 ? telling : errors)
-          .slice(0, MAX_ISSUES)
-          .map(({ instanceLocation, error }) => `${instanceLocation.replace("#", "input")}: ${error}`),
-      };
+      const check =
+        checks.get(tool.inputSchema) ??
+        (await import("./schema-check.js")).schemaCheck(tool.inputSchema, maxMs);
+      checks.set(tool.inputSchema, check);
+      const issues = check(input);
+      return issues.length > 0 ? { issues } : { value: input };
     } catch (error) {
+      if (isTooDeep(input))
+        return { issues: [`input: It nests deeper than the limit of ${MAX_INPUT_DEPTH} levels.`] };
       report({
         code: "schema-invalid",
         severity: "warning",
@@ -63,11 +46,5 @@ export function createValidation(
       });
       return { value: input };
     }
-  };
-  return (tool, input) => {
-    if (tool.validateInput) return tool.validateInput(input);
-    const { inputSchema } = tool;
-    if (!flatChecks.has(inputSchema)) flatChecks.set(inputSchema, flatCheck(inputSchema));
-    return flatChecks.get(inputSchema)?.(input) ? { value: input } : validateFully(tool, input);
   };
 }

@@ -1,0 +1,132 @@
+// A rule about reading or editing a path holds on the other ways to that path too: a search, and a shell.
+import { type Dirent, existsSync, readdirSync } from "node:fs";
+import { isAbsolute, join, relative, sep } from "node:path";
+import { globMatcher } from "@saddlery/contracts/glob";
+import { expandPath } from "@saddlery/workspace";
+import { type Match, strongest } from "./judge.js";
+import { isPathSized, judgePaths } from "./judge-paths.js";
+import type { PathContext } from "./path-rules.js";
+import type { PatternRule } from "./rule.js";
+import { type FileUse, filesOf } from "./shell/files.js";
+import type { ShellLine } from "./shell/read.js";
+import { isLiteral } from "./shell/words.js";
+
+export type Matcher = (rule: PatternRule) => Match;
+
+const MAX_ENTRIES = 20_000;
+const MAX_FOLDER_CHANGES = 4;
+const MAX_FILES = 1000;
+/** These are too large to list for each call, and hold other people's files. */
+const NOT_ENTERED = ["node_modules", ".git"];
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** Lists what lies below folders, within one limit for all of them. Past the limit it gives undefined. */
+function createLister(): (folder: string, maxDepth: number) => string[] | undefined {
+  const lists = new Map<string, string[]>();
+  let entriesLeft = MAX_ENTRIES;
+  return (top, maxDepth) => {
+    const key = `${maxDepth}:${top}`;
+    const known = lists.get(key);
+    if (known) return known;
+    const paths: string[] = [];
+    const waiting = [{ folder: top, depth: 1 }];
+    for (const { folder, depth } of waiting) {
+      if (entriesLeft < 0) return undefined;
+      const entries = entriesOf(folder);
+      entriesLeft -= entries.length;
+      for (const entry of entries) {
+        const path = join(folder, entry.name);
+        paths.push(path);
+        if (entry.isDirectory() && depth < maxDepth && !NOT_ENTERED.includes(entry.name))
+          waiting.push({ folder: path, depth: depth + 1 });
+      }
+    }
+    lists.set(key, paths);
+    return paths;
+  };
+}
+
+/** Whether a search of these folders would come upon a path that a rule covers. */
+export function matchSearch(paths: string[], context: PathContext, list = createLister()): Matcher {
+  const folders = paths.filter(isPathSized).flatMap(context.destinationsOf);
+  return (rule) => {
+    const set = context.pathsOf(rule);
+    const isReached = (folder: string): boolean =>
+      set.reachesInto(folder) && (list(folder, Number.POSITIVE_INFINITY)?.some(set.has) ?? true);
+    return folders.some(isReached) && "perhaps";
+  };
+}
+
+/** The paths that a shell's glob stands for now, or undefined if that cannot be told. */
+function expandGlob(
+  glob: string,
+  context: PathContext,
+  list: ReturnType<typeof createLister>,
+): string[] | undefined {
+  const segments = expandPath(glob, context.workspace).split(sep);
+  const first = segments.findIndex((segment) => /[*?[]/.test(segment));
+  if (first < 0 || glob.includes("..")) return undefined;
+  const folder = segments.slice(0, first).join(sep) + sep;
+  const wanted = segments.slice(first);
+  const matches = globMatcher(wanted.join("/"));
+  return list(folder, wanted.length)?.filter((path) => {
+    const names = relative(folder, path).split(sep);
+    // In a shell, only a dot matches a leading dot.
+    const isHidden = names.some((name, index) => name.startsWith(".") && !wanted[index]?.startsWith("."));
+    return !isHidden && matches(names.join("/"));
+  });
+}
+
+/** Whether a command line reads or writes a path that a `Read` rule covers, or writes one that an `Edit` rule does. */
+export function matchShellFiles(line: ShellLine, context: PathContext): Matcher {
+  const { files, folders } = filesOf(line);
+  if (files.length > MAX_FILES) return () => "perhaps";
+  const list = createLister();
+  const isFolderKnown =
+    folders.length <= MAX_FOLDER_CHANGES && folders.every((word) => isLiteral(word) && word.value !== "-");
+  const from = (base: string, path: string): string =>
+    base === "" || isAbsolute(path) || path.startsWith("~") ? path : base + sep + path;
+  // A `cd` may fail, or stand in a subshell, so a name may start from any mix of them.
+  const bases = [""];
+  for (const { value } of folders.slice(0, MAX_FOLDER_CHANGES))
+    bases.push(...bases.map((base) => from(base, value)));
+
+  function matcherOf({ word, access, isRecursive }: FileUse): Matcher {
+    const unknown: Matcher = () => access !== "named" && "perhaps";
+    // `~name` and `~+` are folders that only the shell knows.
+    if (word.kind === "quoted" || word.kind === "split" || /^~[^/]/.test(word.text)) return unknown;
+    if (!isPathSized(word.value)) return unknown;
+    let paths = [...new Set(bases.map((base) => from(base, word.value)))];
+    if (word.kind === "glob") {
+      const expansions = paths.map((glob) => expandGlob(glob, context, list));
+      if (expansions.includes(undefined)) return unknown;
+      paths = expansions.flatMap((found) => found ?? []);
+    }
+    // In `npm run build`, a bare word is no path unless there is such a file.
+    if (access === "named" && !/[./]/.test(word.value))
+      paths = paths.filter((path) => existsSync(expandPath(path, context.workspace)));
+    const matchers = [judgePaths(paths, context).meets];
+    if (isRecursive) matchers.push(matchSearch(paths, context, list));
+    if (!isFolderKnown) matchers.push(unknown);
+    return (rule) => {
+      const match = strongest(matchers.map((matcher) => matcher(rule)));
+      return match && access === "named" ? "perhaps" : match;
+    };
+  }
+
+  const uses = files.map((use) => ({ writes: use.access === "write", matches: matcherOf(use) }));
+  return (rule) => {
+    const relevant = rule.name.toLowerCase() === "read" ? uses : uses.filter(({ writes }) => writes);
+    return strongest([
+      line.doubt !== undefined && "perhaps",
+      ...relevant.map(({ matches }) => matches(rule)),
+    ]);
+  };
+}

@@ -1,0 +1,26 @@
+import { matchesWildcard } from "@saddlery/contracts";
+import { allowEach, type Judge } from "./judge.js";
+import type { PatternRule } from "./rule.js";
+
+function hostOf(text: string): string | undefined {
+  return URL.canParse(text) ? new URL(text).hostname.replace(/\.$/, "") || undefined : undefined;
+}
+
+function matches({ pattern, restricts }: PatternRule, text: string): boolean {
+  if (pattern.startsWith("domain:")) {
+    // Many tools add the scheme to `example.test/page` themselves.
+    const host = hostOf(text) ?? (restricts ? hostOf(`https://${text.trim()}`) : undefined);
+    return host !== undefined && matchesWildcard(pattern.slice("domain:".length).toLowerCase(), host);
+  }
+  // A tool may well overlook spaces around a name, or its letter case.
+  const fold = (value: string): string => (restricts ? value.trim().toLowerCase().normalize("NFC") : value);
+  return matchesWildcard(fold(pattern), fold(text)) || fold(pattern.replace(/[: ]\*$/, "")) === fold(text);
+}
+
+/** For `Skill(name)`, `Task(type)`, `WebFetch(domain:host)` and the like. */
+export function judgeTexts(texts: string[]): Judge {
+  return {
+    meets: (rule) => texts.some((text) => matches(rule, text)),
+    allowedBy: (rules) => allowEach(texts, rules, matches, String),
+  };
+}

@@ -1,0 +1,145 @@
+// Which paths a rule's pattern stands for.
+import { existsSync, lstatSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import type { Workspace } from "@saddlery/contracts";
+import { globMatcher } from "@saddlery/contracts/glob";
+import { expandPath, findProject, isInside, realPath } from "@saddlery/workspace";
+import { type PatternRule, withoutPatternGroups } from "./rule.js";
+
+export const GLOB = /[*?[{]/;
+
+/** The paths of one rule. All paths are absolute. */
+export interface PathSet {
+  has(path: string): boolean;
+  /** Whether it can hold a path that lies below a folder. */
+  reachesInto(folder: string): boolean;
+}
+
+/** The disk as one check sees it. It remembers what it finds, so it must not outlive that check. */
+export interface PathContext {
+  workspace: Workspace;
+  pathsOf(rule: PatternRule): PathSet;
+  /** The real paths that a tool may open when it is given `path`. */
+  destinationsOf(path: string): string[];
+}
+
+function isPresent(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+/** `realPath` for tidy paths. Most rules name paths that do not exist, and these share the work on their folders. */
+function createResolver(): (path: string) => string {
+  const known = new Map<string, string>();
+  return (path) => {
+    const missing: string[] = [];
+    let existing = path;
+    while (!known.has(existing) && !isPresent(existing) && dirname(existing) !== existing) {
+      missing.push(basename(existing));
+      existing = dirname(existing);
+    }
+    const real = known.get(existing) ?? realPath(existing);
+    known.set(existing, real);
+    return join(real, missing.reverse().join(sep));
+  };
+}
+
+/** The folders that a pattern starts from, each with the rest of the pattern. */
+function anchorsOf(
+  pattern: string,
+  restricts: boolean,
+  workspace: Workspace,
+  root: string,
+): [string, string][] {
+  const system = resolve(workspace.cwd, sep);
+  if (pattern.startsWith("//")) return [[system, pattern.slice(2)]];
+  if (/^~(\/|$)/.test(pattern)) return [[workspace.home, pattern.slice(2)]];
+  if (/^[A-Za-z]:\//.test(pattern)) return [[pattern.slice(0, 3), pattern.slice(3)]];
+  if (pattern.startsWith("/")) {
+    // Claude Code means the project's root by one slash, and everyone else the system's.
+    const [, first = ""] = pattern.split("/");
+    const meant = GLOB.test(first) || existsSync(join(root, first)) ? root : system;
+    return (restricts ? [root, system] : [meant]).map((base) => [base, pattern.slice(1)]);
+  }
+  if (!restricts) return [[workspace.cwd, pattern]];
+
+  const bases = [...new Set([workspace.cwd, root])];
+  const anchors = bases.map((base): [string, string] => [base, pattern]);
+  if (pattern.startsWith("**/") || !/\/./.test(pattern)) anchors.push([system, `**/${pattern}`]);
+  // `./.env` and `secrets/**` name one thing too, which counts at any depth in the project.
+  const [, name] = /^(?:\.\/)?([^/]+)(?:\/|\/\*\*)?$/.exec(pattern) ?? [];
+  if (name !== undefined) for (const base of bases) anchors.push([base, `**/${name}`]);
+  return anchors;
+}
+
+const withSlash = (folder: string): string => (folder.endsWith(sep) ? folder : folder + sep);
+
+export function createPathContext(workspace: Workspace): PathContext {
+  const { root } = findProject(workspace);
+  const resolveLinks = createResolver();
+  const sets = new Map<PatternRule, PathSet>();
+
+  function setBelow(base: string, pattern: string, restricts: boolean): PathSet {
+    const ignoresCase = restricts && (workspace.platform ?? process.platform) !== "linux";
+    const fold = (text: string): string => (ignoresCase ? text.toLowerCase().normalize("NFC") : text);
+    const segments = pattern.split("/").filter(Boolean);
+    const firstGlob = segments.findIndex(
+      (segment) => GLOB.test(segment) || (restricts && /\\\W/.test(segment)),
+    );
+    const fixed = resolve(base, (firstGlob < 0 ? segments : segments.slice(0, firstGlob)).join("/"));
+    const glob = firstGlob < 0 ? "**" : fold(segments.slice(firstGlob).join("/"));
+    // A folder stands for what is in it, but `src/*` allows one level only.
+    const tests = (restricts ? [glob, `${glob}/**`] : [glob]).map((text) =>
+      globMatcher(text, { narrow: !restricts }),
+    );
+    // If the folder that an allow rule names is a link out of its base, the rule does not follow it there.
+    const real = resolveLinks(fixed);
+    const isDiverted = !restricts && isInside(base, fixed) && !isInside(resolveLinks(base), real);
+    const folders = isDiverted ? [] : [...new Set([fixed, real])].map((folder) => withSlash(fold(folder)));
+    return {
+      has(given) {
+        const path = fold(given);
+        return folders.some((folder) => {
+          if (!withSlash(path).startsWith(folder)) return false;
+          const route = path.slice(folder.length).replaceAll(sep, "/");
+          return glob === "**" || (route !== "" && tests.some((test) => test(route)));
+        });
+      },
+      reachesInto(given) {
+        const other = withSlash(fold(given));
+        return folders.some((folder) => folder.startsWith(other) || other.startsWith(folder));
+      },
+    };
+  }
+
+  function setOf({ pattern, restricts }: PatternRule): PathSet {
+    const patterns = new Set([pattern, restricts ? withoutPatternGroups(pattern) : pattern]);
+    const parts = [...patterns]
+      .flatMap((text) => anchorsOf(text, restricts, workspace, root))
+      .map(([base, rest]) => setBelow(base, rest, restricts));
+    return {
+      has: (path) => parts.some((part) => part.has(path)),
+      reachesInto: (folder) => parts.some((part) => part.reachesInto(folder)),
+    };
+  }
+
+  return {
+    workspace,
+    pathsOf(rule) {
+      const set = sets.get(rule) ?? setOf(rule);
+      sets.set(rule, set);
+      return set;
+    },
+    destinationsOf(path) {
+      // A tool may tidy `..` away before it opens a path, or leave that to the system.
+      const tidy = resolveLinks(expandPath(path, workspace));
+      if (!path.includes("..")) return [tidy];
+      const fromHome = /^~(?=$|[\\/])/.test(path);
+      const absolute = isAbsolute(path) ? path : workspace.cwd + sep + path;
+      return [...new Set([realPath(fromHome ? workspace.home + path.slice(1) : absolute), tidy])];
+    },
+  };
+}

@@ -1,0 +1,75 @@
+// Applies a JSON Schema that a stranger may have written, within a limit on time.
+import { createContext, Script } from "node:vm";
+import { dereference, format, type OutputUnit, type Schema, validate } from "@cfworker/json-schema";
+import type { JsonSchema } from "@saddlery/contracts";
+
+/** Gives what is wrong with an input, in words for the model. Throws if the schema cannot be applied. */
+export type SchemaCheck = (input: unknown) => string[];
+
+const MAX_ISSUES = 8;
+/** With these keywords a small schema can take hours: they backtrack, recurse, or compare all pairs. */
+const UNBOUNDED = /"(pattern|patternProperties|format|uniqueItems|\$\w*[rR]ef)":/;
+/** Without them, the work is at most the schema's size times the input's. */
+const SMALL_SCHEMA_LENGTH = 10_000;
+
+// The library's own `url` format backtracks on a long host name, and refuses `localhost`. It is left as
+// it is for the library's other users, and our schemas are pointed at this one.
+const URL_FORMAT = "URL";
+format[URL_FORMAT] = (text) => URL.canParse(text);
+
+function issuesOf(errors: OutputUnit[]): string[] {
+  // These keywords only say that something inside them failed.
+  const telling = errors.filter(({ keyword }) => !["properties", "items", "false", "$ref"].includes(keyword));
+  return (telling.length > 0 ? telling : errors)
+    .slice(0, MAX_ISSUES)
+    .map(({ instanceLocation, error }) => `${instanceLocation.replace("#", "input")}: ${error}`);
+}
+
+function compile(json: string): SchemaCheck {
+  // The library writes into a schema, so it gets a copy.
+  const schema: Schema = JSON.parse(json);
+  const version = /draft-0([467])/.exec(String(schema.$schema))?.[1];
+  const draft = version === "4" ? "4" : version ? "7" : "2020-12";
+  const subschemas = dereference(schema);
+  for (const subschema of Object.values(subschemas))
+    if (typeof subschema === "object" && subschema.format === "url") subschema.format = URL_FORMAT;
+  const check: SchemaCheck = (input) => issuesOf(validate(input, schema, draft, subschemas, false).errors);
+  return (input) => {
+    try {
+      return check(input);
+    } catch {
+      // The library throws on `undefined`, which JSON would leave out.
+      return check(JSON.parse(JSON.stringify(input)));
+    }
+  };
+}
+
+/** Only the engine can stop a regular expression that is running, and `vm` is the way to ask it. */
+function withTimeLimit(check: SchemaCheck, maxMs: number): SchemaCheck {
+  const script = new Script("work()");
+  const context = createContext({});
+  return (input) => {
+    context.work = (): string[] => check(input);
+    try {
+      return script.runInContext(context, { timeout: Math.ceil(maxMs) });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+      return [
+        `input: Checking it against the tool's schema took over the limit of ${maxMs} ms (maxValidationMs).`,
+      ];
+    } finally {
+      context.work = undefined;
+    }
+  };
+}
+
+export function schemaCheck(schema: JsonSchema, maxMs: number): SchemaCheck {
+  const json = JSON.stringify(schema);
+  let compiled: SchemaCheck | undefined;
+  const check: SchemaCheck = (input) => {
+    compiled ??= compile(json);
+    return compiled(input);
+  };
+  const isBounded = json.length <= SMALL_SCHEMA_LENGTH && !UNBOUNDED.test(json);
+  return isBounded || maxMs === Number.POSITIVE_INFINITY ? check : withTimeLimit(check, maxMs);
+}
