@@ -88,6 +88,28 @@ describe("commands", () => {
     }),
   )("%j: %s", async (command, decision) => expect(await shell(rules, command)).toBe(decision));
 
+  test.each(
+    cases({
+      allow: [
+        "sed -n '1,5p' a",
+        "sed -i.bak -E 's/[a-z]+/the &/g; /^x/d' *.txt",
+        "awk -F: '{ print $1 }' a",
+        "printf '%s' a",
+      ],
+      ask: [
+        "sed 1e a",
+        "sed 's/a/b/e' a",
+        "sed 's/[/]/x/;e;s/a/b/'",
+        "sed -f script",
+        'sed "$S"',
+        "awk -f script",
+        'awk "$P"',
+      ],
+    }),
+  )("a filter that may run a command is not a filter. %j: %s", async (command, decision) => {
+    expect(await shell({ allow: ["Bash(sed *)", "Bash(awk *)", "Bash(printf *)"] }, command)).toBe(decision);
+  });
+
   test("a decision names its rule", async () => {
     const policy = createPolicy(rules);
     expect(await policy.check("Bash", { command: "ls; touch b" })).toMatchObject({ rule: "Bash(touch *)" });

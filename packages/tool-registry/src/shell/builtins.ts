@@ -1,13 +1,11 @@
 // Bash evaluates a variable's name wherever a builtin takes one, so `printf -v 'a[$(rm x)]' y` runs `rm`.
 // Other builtins take code, or change how later text is read. This file says when such a builtin is harmless.
 import { isLocalName, isSteering } from "./variables.js";
-import { isLiteral, type Word } from "./words.js";
+import { isLiteral, mayBeOption, type Word } from "./words.js";
 
 type IsHarmless = (args: Word[]) => boolean;
 
 const isLocal = (word: Word | undefined): boolean => word?.kind === "literal" && isLocalName(word.value);
-const mayBeOption = ({ kind, start }: Word): boolean =>
-  /^[-+]/.test(start) || (kind !== "literal" && start === "");
 const withoutArguments: IsHarmless = (args) => args.length === 0;
 const withoutOptions: IsHarmless = (args) => !args.some(mayBeOption);
 

@@ -91,6 +91,8 @@ export function readShell(source: string, safeVariables: readonly string[]): She
   function readScript(text: string, nesting: number): void {
     if (!isWithinLimits(text.length, nesting)) return;
     if (/[^\P{Cc}\n\t]/u.test(text)) doubt("it holds control characters");
+    // Bash joins such lines before it looks for `$'` and other operators, and the parser afterwards.
+    if (/\S\\\n/.test(text)) doubt("it continues a line in the middle of a word");
     const visit = (node: SyntaxNode): void => {
       doubt(syntaxDoubt(node, safeVariables));
       if (node.type === "Command") readCommand(node, nesting);

@@ -20,6 +20,9 @@ export function syntaxDoubt(node: SyntaxNode, safeVariables: readonly string[]):
     case "ProcessSubstitution":
       return node.script ? undefined : "it nests too deeply";
     case "ParameterExpansion":
+      // Whether these quotes protect anything depends on where the expansion stands.
+      if (node.text.includes("'") && /[$`]/.test(node.text.slice(1)))
+        return "it has quotes inside an expansion";
       return node.prefix === "!" || node.index || node.operation?.operator.endsWith("=")
         ? "it evaluates or sets a variable"
         : undefined;

@@ -17,6 +17,9 @@ export interface Word {
 
 export const isLiteral = ({ kind }: Word): boolean => kind === "literal";
 
+export const mayBeOption = ({ kind, start }: Word): boolean =>
+  /^[-+]/.test(start) || (kind !== "literal" && start === "");
+
 /** A word that a program such as `xargs` supplies when it runs. */
 export const unknownWord = (text: string): Word => ({ text, value: text, start: "", kind: "split" });
 

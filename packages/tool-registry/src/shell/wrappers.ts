@@ -1,5 +1,6 @@
 // Programs whose job is to run another command, such as `sudo`, `xargs` and `sh -c`.
 import { HARMLESS_SHELL_OPTION } from "./builtins.js";
+import { awkMayRunCommand, sedMayRunCommand } from "./filters.js";
 import { isEvaluated } from "./variables.js";
 import { isLiteral, programOf, unknownWord, type Word } from "./words.js";
 
@@ -166,11 +167,6 @@ function hasInlineCode(args: Word[]): boolean {
   return !isFile || options.some((option) => /^(-[A-Za-z]*[ceEpr]|--(eval|print))/.test(option));
 }
 
-/** awk runs commands through `system`, and through a pipe to `getline` or from `print`. */
-function startsCommandInAwk({ value }: Word): boolean {
-  return value.includes("system") || (/(?<!\|)\|(?!\|)/.test(value) && /getline|print/.test(value));
-}
-
 /** What a command runs besides itself, as far as its words tell. */
 export function unwrap(words: Word[]): Wrapped {
   const program = programOf(words);
@@ -186,6 +182,7 @@ export function unwrap(words: Word[]): Wrapped {
   if (program === "source" || program === ".") return unwrapScriptFile(operands);
   if (SHELLS.test(program)) return unwrapShell(program, args);
   if (OTHER_WRAPPERS.test(program)) return guess(program, args);
-  if (/^[gmn]?awk$/.test(program) && args.some(startsCommandInAwk)) return { doubt: "awk may run a command" };
+  if (/^[gmn]?awk$/.test(program) && awkMayRunCommand(args)) return { doubt: "awk may run a command" };
+  if (/^g?sed$/.test(program) && sedMayRunCommand(args)) return { doubt: "sed may run a command" };
   return { runsUnreadCode: INTERPRETERS.test(program) && hasInlineCode(args) };
 }

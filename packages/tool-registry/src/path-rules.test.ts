@@ -1,0 +1,113 @@
+import { describe, expect, test } from "vitest";
+import { codes, sandbox } from "#testing";
+import { createPolicy } from "./index.js";
+
+test.each([
+  ["**/(admin)/**", "app/(admin)/page.tsx", "deny"],
+  ["**/(admin)/**", "app/admin/page.tsx", "allow"],
+  ["app/[id]/**", "app/[id]/page.tsx", "deny"],
+  ["./.env", "sub/.env", "deny"],
+  ["secrets/**", "sub/secrets/a.txt", "deny"],
+  ["secrets/", "sub/secrets/a/b.txt", "deny"],
+  ["*.pem", "a/b/.c.pem", "deny"],
+  ["*.@(pem|key)", "a/b.key", "deny"],
+  ["config/prod.json", "config/prod.json", "deny"],
+  ["config/prod.json", "sub/config/prod.json", "allow"],
+  ["secrets/**", "my-secrets/a", "allow"],
+])("under deny Edit(%s), %s: %s", async (pattern, file_path, decision) => {
+  const policy = createPolicy({
+    workspace: sandbox().workspace,
+    allow: ["Edit"],
+    deny: [`Edit(${pattern})`],
+  });
+  expect((await policy.check("Edit", { file_path })).decision).toBe(decision);
+});
+
+test.each([
+  ["**/(shop)/**", "app/(shop)/a", "allow"],
+  ["**/(shop)/**", "app/shop/a", "ask"],
+  ["./.env", "sub/.env", "ask"],
+  ["src/**", "sub/src/a", "ask"],
+  ["*.md", "docs/a.md", "ask"],
+  ["src/*", "src/a/b", "ask"],
+])("under allow Edit(%s), %s: %s", async (pattern, file_path, decision) => {
+  const policy = createPolicy({ workspace: sandbox().workspace, allow: [`Edit(${pattern})`] });
+  expect((await policy.check("Edit", { file_path })).decision).toBe(decision);
+});
+
+test("a rule that was written as an extended glob is reported", () => {
+  const rules = { allow: ["Edit(*.@(ts|js))", "Edit(app/(shop)/**)"], deny: ["Read(*.@(pem|key))"] };
+  expect(codes(createPolicy(rules).diagnostics)).toEqual(["rule-extended-glob", "rule-extended-glob"]);
+});
+
+describe("a path that may not be read", () => {
+  const files = {
+    "repo/.env": "",
+    "repo/secrets/a.txt": "",
+    "repo/src/a.ts": "",
+    "repo/alias": { link: "secrets" },
+  };
+  const decide = async (name, input, deny = ["Read(.env)", "Read(secrets/**)"]) => {
+    const policy = createPolicy({ workspace: sandbox(files).workspace, allow: ["*"], deny });
+    return (await policy.check(name, input)).decision;
+  };
+
+  test.each([
+    ["Grep", { pattern: "x", path: "secrets" }, "deny"],
+    ["Grep", { pattern: "x", path: ".env" }, "deny"],
+    ["Grep", { pattern: "x" }, "ask"],
+    ["Grep", { pattern: "x", path: "src" }, "allow"],
+    ["Write", { file_path: ".env", content: "" }, "deny"],
+    ["Write", { file_path: "src/b.ts", content: ".env" }, "allow"],
+    ["mcp__fs__read_many", { paths: ["src/a.ts", "alias/a.txt"] }, "deny"],
+    ["WebFetch", { url: "file:///anywhere/.env" }, "deny"],
+    ["WebFetch", { url: "https://a.test/.env" }, "allow"],
+  ])("%s with %j: %s", async (name, input, decision) => expect(await decide(name, input)).toBe(decision));
+
+  test.each([
+    ...[
+      "cat .env",
+      "head -n 1 ./.env",
+      "cat < .env",
+      "echo a > .env",
+      "cat alias/a.txt",
+      "cat .e*",
+      "cat */a.txt",
+    ],
+    ...[
+      "cd secrets && cat a.txt",
+      "grep x .env",
+      "sed -n 1p .env",
+      "cp .env b",
+      "sudo cat '.'env",
+      "source .env",
+    ],
+  ])("is denied to the command %j", async (command) =>
+    expect(await decide("Bash", { command })).toBe("deny"),
+  );
+
+  test.each([
+    "grep -r x .",
+    "rg x",
+    'cat "$F"',
+    "cat $(ls -A)",
+    "tool --config=.env",
+    "ls | xargs cat",
+    "cd $D; cat a.txt",
+  ])("may be reached by %j, so that is asked about", async (command) =>
+    expect(await decide("Bash", { command })).toBe("ask"),
+  );
+
+  test.each(["cat src/a.ts", "cat src/*", "grep -r .env src", "echo .env", "npm run build", "git status"])(
+    "does not hinder %j",
+    async (command) => expect(await decide("Bash", { command })).toBe("allow"),
+  );
+
+  test("a path that may not be edited can still be read, and no command writes it", async () => {
+    const commands = ["cat .env", "echo a >> .env", "tee .env", "sed -i s/a/b/ .env", "cp src/a.ts .env"];
+    const decisions = await Promise.all(
+      commands.map((command) => decide("Bash", { command }, ["Edit(.env)"])),
+    );
+    expect(decisions).toEqual(["allow", "deny", "deny", "deny", "deny"]);
+  });
+});
