@@ -1,9 +1,8 @@
 export { filesBelow } from "./list.js";
 export {
   type LoadedSettings,
+  type LoadSettingsOptions,
   loadSettings,
-  type Mode,
-  type Settings,
   updateSettings,
 } from "./load-settings.js";
 export { currentWorkspace, findProject, type Project, type UserFolders, userFolders } from "./locations.js";
@@ -11,6 +10,7 @@ export { type LockOptions, withLock } from "./lock.js";
 export { expandPath, folderFromEnv, isInside, realPath } from "./paths.js";
 export { decodeText, readBytes, readText, systemCode } from "./read.js";
 export { type StoreTarget, settingsPath, storeFolder } from "./settings.js";
+export type { Mode, Settings } from "./settings-file.js";
 export { checkVersion, editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";
 export { type Approval, openTrustStore, type TrustStore } from "./trust.js";
 export { type WatchOptions, watchFolders } from "./watch.js";

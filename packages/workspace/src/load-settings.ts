@@ -1,31 +1,10 @@
-import { type Diagnostic, errorMessage, isRecord, SaddleryError } from "@saddlery/contracts";
+import { type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
 import { findProject } from "./locations.js";
 import { expandPath, isInside, realPath } from "./paths.js";
 import { type StoreTarget, settingsPath } from "./settings.js";
-import { editStoredFile, readStoredFile } from "./stored-file.js";
+import { readSettingsFile, type Settings } from "./settings-file.js";
+import { editStoredFile } from "./stored-file.js";
 import { type Approval, openTrustStore } from "./trust.js";
-
-/** Who chooses for a role: the user, or a selector. */
-export type Mode = "manual" | "auto";
-
-/** What `settings.json` can hold, besides servers. */
-export interface Settings {
-  convention?: string;
-  skillDirs?: string[];
-  agentDirs?: string[];
-  mandatorySkills?: string[];
-  inlineSkills?: { name: string; content: string; description?: string }[];
-  /** Alias to skill. */
-  aliases?: Record<string, string>;
-  permissions?: { allow?: string[]; ask?: string[]; deny?: string[] };
-  /** A dimension that is absent is not chosen per role. */
-  automation?: { models?: Mode; skills?: Mode; mcpServers?: Mode };
-  model?: string;
-  /** The models that can be chosen for a role. */
-  models?: string[];
-  /** The model's endpoint. */
-  baseUrl?: string;
-}
 
 /** Both scopes' settings. Folders are absolute. */
 export interface LoadedSettings {
@@ -37,106 +16,116 @@ export interface LoadedSettings {
   diagnostics: Diagnostic[];
 }
 
-const isText = (value: unknown): boolean => typeof value === "string";
-const isList = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
-
-const SHAPES: Record<keyof Settings, (value: unknown) => boolean> = {
-  convention: isText,
-  skillDirs: isList,
-  agentDirs: isList,
-  mandatorySkills: isList,
-  inlineSkills: (value) =>
-    Array.isArray(value) &&
-    value.every((item) => isRecord(item) && isText(item.name) && isText(item.content)),
-  aliases: (value) => isRecord(value) && Object.values(value).every(isText),
-  permissions: (value) =>
-    isRecord(value) &&
-    [value.allow, value.ask, value.deny].every((list) => list === undefined || Array.isArray(list)),
-  automation: isRecord,
-  model: isText,
-  models: Array.isArray,
-  baseUrl: isText,
-};
-
-function read(target: StoreTarget, base: string): Settings {
-  const path = settingsPath(target);
-  const known = Object.entries(readStoredFile(path)).filter(([key]) => Object.hasOwn(SHAPES, key));
-  const misfit = known.find(([key, value]) => !SHAPES[key as keyof Settings](value));
-  if (misfit)
-    throw new SaddleryError(
-      "store-damaged",
-      `In ${path}, "${misfit[0]}" has the wrong type. Mend it or remove it.`,
-    );
-  const settings: Settings = Object.fromEntries(known);
-  for (const key of ["skillDirs", "agentDirs"] as const)
-    settings[key] &&= settings[key].map((dir) => expandPath(dir, target.workspace, base));
-  // A-Society keeps objects of its own under this key.
-  settings.models &&= settings.models.filter(isText);
-  return settings;
+/** Whose settings are read. */
+export interface LoadSettingsOptions extends Omit<StoreTarget, "scope"> {
+  /** Treat all that the project asks for as approved. */
+  trustProject?: boolean;
+  /** The last result. The rules of a file that has been damaged since then stay in effect. */
+  previous?: LoadedSettings;
 }
 
-/** Reads the settings. A damaged file of the user's throws, since its deny rules would be lost; a project's is reported. */
-export async function loadSettings({
-  workspace,
-  store,
-  trustProject,
-}: Omit<StoreTarget, "scope"> & { trustProject?: boolean }): Promise<LoadedSettings> {
-  const { root } = findProject(workspace);
-  const path = settingsPath({ workspace, store });
-  const loaded: LoadedSettings = {
-    user: read({ workspace, scope: "user" }, workspace.home),
-    project: {},
-    requests: [],
-    diagnostics: [],
+type Rules = NonNullable<Settings["permissions"]>;
+
+const ASK_ABOUT_ALL = "*";
+const codeOf = (error: unknown): string => (error instanceof SaddleryError ? error.code : "store-damaged");
+const union = (a: string[] = [], b: string[] = []): string[] => [...new Set([...a, ...b])];
+
+/** The rules of a damaged file: the last good ones, or else none that let anything run, with what can be read. */
+function fallbackRules(readable: Rules = {}, lastGood: Rules = { ask: [ASK_ABOUT_ALL] }): Rules {
+  return {
+    allow: lastGood.allow,
+    ask: union(lastGood.ask, readable.ask),
+    deny: union(lastGood.deny, readable.deny),
+  };
+}
+
+/** Throws only for a file of the user's that cannot be parsed, when there are no earlier settings to keep. */
+function readScope(target: StoreTarget, previous: Settings | undefined, diagnostics: Diagnostic[]): Settings {
+  const path = settingsPath(target);
+  const fallBack = (settings: Settings, code: string, cause: string): Settings => {
+    const permissions = fallbackRules(settings.permissions, previous?.permissions);
+    const effect = permissions.ask?.includes(ASK_ABOUT_ALL)
+      ? "no tool runs unasked"
+      : "its earlier rules stay in effect";
+    diagnostics.push({ code, severity: "error", path, message: `${cause} Until then, ${effect}.` });
+    return { ...settings, permissions };
   };
   try {
-    loaded.project = read({ workspace, store }, root);
+    const { settings, damage, isBlank, ...file } = readSettingsFile(path, target.store === "a-society");
+    diagnostics.push(...file.diagnostics);
+    if (isBlank && previous?.permissions)
+      return fallBack(
+        previous,
+        "store-damaged",
+        `${path} is empty. To have no settings, write {} or delete it.`,
+      );
+    const base = target.scope === "user" ? target.workspace.home : findProject(target.workspace).root;
+    for (const key of ["skillDirs", "agentDirs"] as const)
+      settings[key] &&= settings[key].map((dir) => expandPath(dir, target.workspace, base));
+    return damage ? fallBack(settings, "store-damaged", `In ${path}, ${damage}. Mend it.`) : settings;
   } catch (error) {
-    loaded.diagnostics.push({
-      code: error instanceof SaddleryError ? error.code : "store-damaged",
-      severity: "error",
-      path,
-      message: errorMessage(error),
-    });
+    if (target.scope === "user" && !previous) throw error;
+    return fallBack(previous ?? {}, codeOf(error), errorMessage(error));
   }
-  const isGranted = async (name: string, detail: string, content: unknown): Promise<boolean> => {
+}
+
+/** Takes out of `loaded.project` what the user has not approved, and lists all that it asks for. */
+async function withholdUnapproved(loaded: LoadedSettings, options: LoadSettingsOptions): Promise<void> {
+  const { workspace, store, trustProject } = options;
+  const { project, diagnostics } = loaded;
+  const trust = openTrustStore(workspace);
+  const isApproved = (approval: Approval): Promise<boolean> =>
+    trust.isApproved(approval).catch((error: unknown) => {
+      const message = `${errorMessage(error)} Until then, nothing counts as approved.`;
+      if (!diagnostics.some(({ path }) => path === trust.path))
+        diagnostics.push({ code: codeOf(error), severity: "error", path: trust.path, message });
+      return false;
+    });
+  const isWithheld = async (name: string, detail: string, content: unknown): Promise<boolean> => {
     const approval = { id: `setting:${name}`, content };
     loaded.requests.push({ name, detail, approval });
-    if (trustProject || (await openTrustStore(workspace).isApproved(approval))) return true;
-    loaded.diagnostics.push({
+    if (trustProject || (await isApproved(approval))) return false;
+    diagnostics.push({
       code: "needs-approval",
       severity: "warning",
-      path,
+      path: settingsPath({ workspace, store }),
       message: `${name} ${detail}. That has no effect until "saddlery trust" approves it.`,
     });
-    return false;
+    return true;
   };
-  const { project } = loaded;
+
   const { permissions, baseUrl } = project;
-  if (
-    permissions?.allow?.length &&
-    !(await isGranted(
-      "permissions.allow",
-      `lets these run unasked: ${permissions.allow.join(", ")}`,
-      permissions.allow,
-    ))
-  )
-    permissions.allow = [];
-  if (baseUrl && !(await isGranted("baseUrl", `sends your prompts and API key to ${baseUrl}`, baseUrl)))
+  const allow = permissions?.allow ?? [];
+  const rules = allow.map((rule) => (typeof rule === "string" ? rule : "(not a rule)")).join(", ");
+  if (allow.length > 0 && (await isWithheld("permissions.allow", `lets these run unasked: ${rules}`, allow)))
+    project.permissions = { ...permissions, allow: [] };
+  if (baseUrl && (await isWithheld("baseUrl", `sends your prompts and API key to ${baseUrl}`, baseUrl)))
     project.baseUrl = undefined;
+  const { root } = findProject(workspace);
   for (const key of ["skillDirs", "agentDirs"] as const) {
-    const outside = (project[key] ?? []).filter((dir) => !isInside(root, realPath(dir)));
-    if (
-      outside.length > 0 &&
-      !(await isGranted(
-        key,
-        `reads folders outside the project: ${outside.join(", ")}`,
-        outside.map(realPath),
-      ))
-    ) {
-      project[key] = project[key]?.filter((dir) => !outside.includes(dir));
-    }
+    const outside = new Set((project[key] ?? []).filter((dir) => !isInside(root, realPath(dir))));
+    const detail = `reads folders outside the project: ${[...outside].join(", ")}`;
+    const content = (project[key] ?? []).filter((dir) => outside.has(dir)).map((dir) => realPath(dir));
+    if (outside.size > 0 && (await isWithheld(key, detail, content)))
+      project[key] = project[key]?.filter((dir) => !outside.has(dir));
   }
+}
+
+/**
+ * Reads the settings. A bad value is reported and left out. If a file's rules are damaged, its `previous`
+ * rules stay in effect, and with none, every call is asked about. Without `previous`, it throws if the
+ * user's own file cannot be parsed.
+ */
+export async function loadSettings(options: LoadSettingsOptions): Promise<LoadedSettings> {
+  const { workspace, store, previous } = options;
+  const diagnostics: Diagnostic[] = [];
+  const loaded: LoadedSettings = {
+    user: readScope({ workspace, scope: "user" }, previous?.user, diagnostics),
+    project: readScope({ workspace, store }, previous?.project, diagnostics),
+    requests: [],
+    diagnostics,
+  };
+  await withholdUnapproved(loaded, options);
   return loaded;
 }
 

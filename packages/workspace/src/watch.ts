@@ -1,7 +1,6 @@
-import { type FSWatcher, statSync, watch } from "node:fs";
-import { dirname, join } from "node:path";
-import { type Diagnostic, errorMessage } from "@saddlery/contracts";
-import { isInside } from "./paths.js";
+import { type FSWatcher, watch } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { callSafely, type Diagnostic, errorMessage } from "@saddlery/contracts";
 import { systemCode } from "./read.js";
 
 const SETTLE_MS = 50;
@@ -18,68 +17,90 @@ export interface WatchOptions {
   onFault?(fault: Diagnostic): void;
 }
 
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+interface Watch {
+  /** Absent while the folder is missing, or cannot be watched. */
+  watcher?: FSWatcher;
+  failure?: unknown;
+  /** Its own entries matter. Otherwise it only lies above a folder whose entries do. */
+  isWanted: boolean;
+  /** Its entries that lead to wanted folders. */
+  steps: Set<string>;
 }
 
-/** Watches folders, each without its sub-folders. Never keeps the process alive. Returns a function that stops it. */
+/**
+ * Watches folders, each without its sub-folders. The folders above them are watched too, since a folder
+ * hears nothing when it is created, or when its parent is renamed. Never keeps the process alive. Returns
+ * a function that stops it.
+ */
 export function watchFolders({
   discover,
   isRelevant = () => true,
   onChange,
   onFault,
 }: WatchOptions): () => void {
-  let watchers = new Map<string, FSWatcher>();
+  let watches = new Map<string, Watch>();
   let timer: NodeJS.Timeout | undefined;
 
-  const changed = (): void => {
+  function reportFailure(error: unknown, path?: string): void {
+    const message = `Changes here will go unnoticed: ${errorMessage(error)}`;
+    callSafely(() => onFault?.({ code: "watch-failed", severity: "warning", path, message }));
+  }
+
+  function changed(): void {
     timer ??= setTimeout(() => {
       timer = undefined;
-      rewatch();
-      onChange();
+      callSafely(rewatch, reportFailure);
+      callSafely(onChange);
     }, SETTLE_MS).unref();
-  };
+  }
+
+  function watchOf(folder: string): Watch {
+    const known = watches.get(folder);
+    if (known) return known;
+    // The parent comes first, so that a folder that appears meanwhile is seen by one of the two.
+    if (dirname(folder) !== folder) watchOf(dirname(folder)).steps.add(basename(folder));
+    const entry: Watch = { isWanted: false, steps: new Set() };
+    const onEvent = (event: "rename" | "change", name: string | null): void => {
+      const isStep = event === "rename" && entry.steps.has(name ?? "");
+      if (isStep || (entry.isWanted && isRelevant(join(folder, name ?? ""), event))) changed();
+    };
+    try {
+      entry.watcher = watch(folder, { persistent: false }, (event, name) =>
+        callSafely(() => onEvent(event, name), changed),
+      );
+      entry.watcher.on("error", changed);
+    } catch (error) {
+      if (systemCode(error) !== "ENOENT" && systemCode(error) !== "ENOTDIR") entry.failure = error;
+    }
+    watches.set(folder, entry);
+    return entry;
+  }
 
   function add(path: string): void {
-    if (watchers.has(path)) return;
+    watchOf(path).isWanted = true;
+    // A missing folder is awaited from the nearest one above it.
     let folder = path;
-    while (!isFolder(folder) && dirname(folder) !== folder) folder = dirname(folder);
-    try {
-      const watcher = watch(folder, { persistent: false }, (event, name) => {
-        const entry = join(folder, name ?? "");
-        // A missing folder is awaited from the nearest one above it, where only the next step matters.
-        if (folder === path ? isRelevant(entry, event) || !isFolder(path) : isInside(entry, path)) changed();
-      });
-      watchers.set(path, watcher.on("error", changed));
-      if (folder !== path && isFolder(path)) changed();
-    } catch (error) {
-      if (systemCode(error) === "ENOENT") changed();
-      else
-        onFault?.({
-          code: "watch-failed",
-          severity: "warning",
-          path,
-          message: `Changes here will go unnoticed: ${errorMessage(error)}`,
-        });
-    }
+    while (!watchOf(folder).watcher && !watchOf(folder).failure && dirname(folder) !== folder)
+      folder = dirname(folder);
+    const { failure } = watchOf(folder);
+    if (failure) reportFailure(failure, path);
   }
 
   /** All are made anew, since a folder that was replaced keeps its path but not its watch. */
   function rewatch(): void {
-    const previous = watchers;
-    watchers = new Map();
-    discover(add);
-    for (const watcher of previous.values()) watcher.close();
+    const previous = watches;
+    watches = new Map();
+    try {
+      discover(add);
+    } finally {
+      for (const { watcher } of previous.values()) watcher?.close();
+    }
   }
 
   rewatch();
   return () => {
     clearTimeout(timer);
-    for (const watcher of watchers.values()) watcher.close();
-    watchers.clear();
+    for (const { watcher } of watches.values()) watcher?.close();
+    watches.clear();
   };
 }

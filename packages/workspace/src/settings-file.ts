@@ -1,0 +1,142 @@
+// Reads one settings.json. A bad value costs only itself, and a slip in the rules is never taken for no rules.
+import { type Diagnostic, isRecord } from "@saddlery/contracts";
+import { readText } from "./read.js";
+import { readStoredFile, type StoredData } from "./stored-file.js";
+
+/** Who chooses for a role: the user, or a selector. */
+export type Mode = "manual" | "auto";
+
+/** What `settings.json` can hold, besides servers. */
+export interface Settings {
+  convention?: string;
+  skillDirs?: string[];
+  agentDirs?: string[];
+  mandatorySkills?: string[];
+  inlineSkills?: { name: string; content: string; description?: string }[];
+  /** Alias to skill. */
+  aliases?: Record<string, string>;
+  permissions?: { allow?: string[]; ask?: string[]; deny?: string[] };
+  /** A dimension that is absent is not chosen per role. */
+  automation?: { models?: Mode; skills?: Mode; mcpServers?: Mode };
+  model?: string;
+  /** The models that can be chosen for a role. */
+  models?: string[];
+  /** The model's endpoint. */
+  baseUrl?: string;
+}
+
+/** What could be read of a file. */
+export interface SettingsFile {
+  settings: Settings;
+  diagnostics: Diagnostic[];
+  /** Why it may hold deny or ask rules that are not in `settings`. */
+  damage?: string;
+  /** It exists and holds nothing, as in the middle of being saved. */
+  isBlank: boolean;
+}
+
+type Test = (value: unknown) => boolean;
+
+const isText: Test = (value) => typeof value === "string";
+const isInlineSkill: Test = (item) =>
+  isRecord(item) &&
+  typeof item.name === "string" &&
+  item.name.trim() !== "" &&
+  isText(item.content) &&
+  isText(item.description ?? "");
+
+/** For each key: what it must be, in words, and the test of its value or of each of its items. */
+const SHAPES: Record<Exclude<keyof Settings, "permissions">, [string, "one" | "list" | "map", Test]> = {
+  convention: ["a name", "one", isText],
+  skillDirs: ["a list of folders", "list", isText],
+  agentDirs: ["a list of folders", "list", isText],
+  mandatorySkills: ["a list of names", "list", isText],
+  inlineSkills: ['a list of objects, each with a "name" and a "content"', "list", isInlineSkill],
+  aliases: ["an object of names", "map", isText],
+  automation: ["an object of modes", "one", isRecord],
+  model: ["a name", "one", isText],
+  // A-Society keeps objects of its own in this list.
+  models: ["a list of names", "list", (item) => isText(item) || isRecord(item)],
+  baseUrl: ["an address", "one", isText],
+};
+
+const VERDICTS = ["allow", "ask", "deny"];
+/** Keys that others read, and those that people use as comments. */
+const OTHER_KEY = /^(version|mcpServers|permissions|[$_/].*)$/s;
+
+/** The part of a value that fits its shape, and whether that is all of it. */
+function fitting(value: unknown, container: string, fits: Test): { kept: unknown; isWhole: boolean } {
+  if (container === "list" && Array.isArray(value))
+    return { kept: value.filter(fits), isWhole: value.every(fits) };
+  if (container === "map" && isRecord(value)) {
+    const kept = Object.fromEntries(Object.entries(value).filter(([, item]) => fits(item)));
+    return { kept, isWhole: Object.values(value).every(fits) };
+  }
+  return container === "one" && fits(value)
+    ? { kept: value, isWhole: true }
+    : { kept: undefined, isWhole: false };
+}
+
+const isRestriction = (key: string): boolean => /^(ask|deny)$/i.test(key);
+const countRuleKeys = (json: string): number => json.match(/"(permissions|ask|deny)"\s*:/g)?.length ?? 0;
+
+/** Looks for the slips that leave valid JSON and yet lose a rule. */
+function damageToRules(data: StoredData, text: string): string | undefined {
+  const { permissions = {} } = data;
+  if (!isRecord(permissions)) return '"permissions" is not an object';
+  for (const [key, value] of Object.entries(permissions)) {
+    if (VERDICTS.includes(key) && !Array.isArray(value)) return `"permissions.${key}" is not a list`;
+    // Claude Code's settings have this list, and people copy them.
+    const isKnown = VERDICTS.includes(key) || key === "additionalDirectories" || OTHER_KEY.test(key);
+    if (!isKnown && (typeof value === "object" || isRestriction(key)))
+      return `"permissions.${key}" is none of "allow", "ask" and "deny"`;
+  }
+  const strays = Object.entries(data).filter(([key]) => !OTHER_KEY.test(key) && !Object.hasOwn(SHAPES, key));
+  for (const [key, value] of strays) {
+    const holdsRules = isRestriction(key) || (isRecord(value) && Object.keys(value).some(isRestriction));
+    if (holdsRules) return `"${key}" holds rules, which count only inside "permissions"`;
+  }
+  // Of two equal keys, JSON keeps the last.
+  const hasRepeatedKey = countRuleKeys(text) > 1 && countRuleKeys(text) > countRuleKeys(JSON.stringify(data));
+  return hasRepeatedKey ? '"permissions", "ask" or "deny" is written twice' : undefined;
+}
+
+function readableRules(permissions: Record<string, unknown>): Settings["permissions"] {
+  // A rule that is not text stays, since the policy reports it and reads it as broadly as it must.
+  const lists = VERDICTS.filter((key) => permissions[key]).map((key) => [key, [permissions[key]].flat()]);
+  return Object.fromEntries(lists);
+}
+
+/** Throws if the file is not a JSON object of a known version. `isShared`: another program keeps keys in it too. */
+export function readSettingsFile(path: string, isShared: boolean): SettingsFile {
+  const data = readStoredFile(path);
+  const text = readText(path, { maxBytes: Number.POSITIVE_INFINITY });
+  const diagnostics: Diagnostic[] = [];
+  const values: Record<string, unknown> = {};
+  for (const [key, [expected, container, fits]] of Object.entries(SHAPES)) {
+    if (data[key] === undefined) continue;
+    const { kept, isWhole } = fitting(data[key], container, fits);
+    if (kept !== undefined) values[key] = kept;
+    const message = `"${key}" must be ${expected}. What does not fit is ignored.`;
+    if (!isWhole) diagnostics.push({ code: "setting-invalid", severity: "error", path, message });
+  }
+
+  const unknownKeys = [
+    ...Object.keys(isShared ? {} : data).filter((key) => !Object.hasOwn(SHAPES, key)),
+    ...Object.keys(isRecord(data.permissions) ? data.permissions : {}).filter(
+      (key) => !VERDICTS.includes(key),
+    ),
+  ].filter((key) => !OTHER_KEY.test(key));
+  if (unknownKeys.length > 0) {
+    const message = `These are no settings, and are ignored: ${unknownKeys.map((key) => JSON.stringify(key)).join(", ")}.`;
+    diagnostics.push({ code: "setting-unknown", severity: "warning", path, message });
+  }
+
+  const settings: Settings = values;
+  settings.models &&= settings.models.filter(isText);
+  if (isRecord(data.permissions)) settings.permissions = readableRules(data.permissions);
+  // With no mode a role gets everything, which is not what someone who set one wanted.
+  if (data.automation && !settings.automation)
+    settings.automation = { skills: "manual", mcpServers: "manual" };
+  return { settings, diagnostics, damage: damageToRules(data, text ?? ""), isBlank: text?.trim() === "" };
+}
