@@ -40,7 +40,7 @@ function defineSkills(skills: Command, lazily: Lazily): void {
   );
   reading("check [path]", "check one skill, a folder of them, or the project's")
     .option("--strict", "enforce the Agent Skills standard, and fail on warnings")
-    .action(lazily(async () => (await read()).check));
+    .action(lazily(async () => (await import("./skills-check.js")).check));
   storing("new <name>", "start a skill in the store")
     .option("--description <text>", "what it does, and when to use it")
     .action(lazily(async () => (await store()).create));

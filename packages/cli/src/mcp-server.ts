@@ -1,27 +1,40 @@
 import { isUtf8 } from "node:buffer";
 import { type CallToolResult, Server } from "@modelcontextprotocol/server";
+import { SaddleryError } from "@saddlery/contracts";
 import type { Session } from "@saddlery/host";
-import type { Catalog, CatalogSkill } from "@saddlery/skills-core";
 
 import manifest from "../package.json" with { type: "json" };
 
 const SKILLS_A_PAGE = 100;
+const BY_MODEL = { by: "model" } as const;
 
 const uriOf = (skill: string, file: string): string =>
   `skill://${[skill, ...file.split("/")].map(encodeURIComponent).join("/")}`;
 
 /** A session as an MCP server: its tools, its skills' files as resources, and its commands as prompts. */
-export function createMcpServer(session: Session, catalog: Catalog): Server {
+export function createMcpServer(session: Session): Server {
   const changing = { listChanged: true };
   const server = new Server(
     { name: "saddlery", version: manifest.version },
     { capabilities: { tools: changing, resources: changing, prompts: changing } },
   );
-  const readable = (): CatalogSkill[] =>
-    session
-      .skillNames()
-      .flatMap((name) => catalog.get(name) ?? [])
-      .filter((skill) => !skill.disableModelInvocation);
+  /** A client's model reads resources without being asked, so it gets only skills that its tool would load unasked. */
+  async function requireReadable(name: string): Promise<void> {
+    const [tool] = await session.skills.tools();
+    const { decision, reason } = await session.registry.check(tool?.name ?? "skill", { name });
+    if (decision !== "allow")
+      throw new SaddleryError("skill-forbidden", `The skill "${name}" is not allowed: ${reason}.`);
+  }
+  async function resourcesOf(name: string): Promise<{ uri: string; name: string }[]> {
+    let files: string[] = [];
+    try {
+      await requireReadable(name);
+      files = await session.skills.files(name, BY_MODEL);
+    } catch (error) {
+      if (error instanceof SaddleryError && error.code === "skill-forbidden") return [];
+    }
+    return ["SKILL.md", ...files].map((file) => ({ uri: uriOf(name, file), name: `${name}/${file}` }));
+  }
 
   server.setRequestHandler("tools/list", async () => ({
     tools: (await session.tools()).map(({ name, description, inputSchema, annotations }) => ({
@@ -44,13 +57,17 @@ export function createMcpServer(session: Session, catalog: Catalog): Server {
     return result as CallToolResult;
   });
 
-  server.setRequestHandler("prompts/list", () => ({
-    prompts: session.skills.commands().map(({ name, description, argumentHint }) => ({
-      name,
-      description,
-      arguments: [{ name: "args", description: argumentHint }],
-    })),
-  }));
+  server.setRequestHandler("prompts/list", async () => {
+    // This brings the session up to date with the rules, which decide what is a command.
+    await session.skills.tools();
+    return {
+      prompts: session.skills.commands().map(({ name, description, argumentHint }) => ({
+        name,
+        description,
+        arguments: [{ name: "args", description: argumentHint }],
+      })),
+    };
+  });
   server.setRequestHandler("prompts/get", async ({ params }, { mcpReq }) => {
     const { text } = await session.skills.activate(params.name, {
       args: params.arguments?.args,
@@ -63,25 +80,20 @@ export function createMcpServer(session: Session, catalog: Catalog): Server {
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
   server.setRequestHandler("resources/list", async ({ params }) => {
     const end = (Number(params?.cursor) || 0) + SKILLS_A_PAGE;
-    const all = readable();
-    const lists = all.slice(end - SKILLS_A_PAGE, end).map(async ({ name, files }) =>
-      ["SKILL.md", ...((await files?.()) ?? [])].map((file) => ({
-        uri: uriOf(name, file),
-        name: `${name}/${file}`,
-      })),
-    );
+    const all = session.skillNames();
+    const lists = all.slice(end - SKILLS_A_PAGE, end).map(resourcesOf);
     return {
       resources: (await Promise.all(lists)).flat(),
       nextCursor: end < all.length ? String(end) : undefined,
     };
   });
   server.setRequestHandler("resources/read", async ({ params: { uri } }) => {
-    const [name, ...steps] = uri.replace("skill://", "").split("/").map(decodeURIComponent);
-    const skill = readable().find((item) => item.name === name);
-    if (!skill) throw new Error(`There is no skill at ${uri}.`);
+    const [name = "", ...steps] = uri.replace("skill://", "").split("/").map(decodeURIComponent);
     const file = steps.join("/");
+    await requireReadable(name);
+    const { body, readFile } = session.skills;
     const bytes = Buffer.from(
-      file === "SKILL.md" ? await skill.body() : await session.skills.readFile(skill.name, file),
+      file === "SKILL.md" ? await body(name, BY_MODEL) : await readFile(name, file, BY_MODEL),
     );
     return {
       contents: [isUtf8(bytes) ? { uri, text: bytes.toString() } : { uri, blob: bytes.toString("base64") }],

@@ -1,4 +1,4 @@
-import { modelText, SaddleryError } from "@saddlery/contracts";
+import { modelText, SaddleryError, type Tool } from "@saddlery/contracts";
 import { createPool, type Pool } from "@saddlery/mcp-client-pool";
 import { loadServers, runnableServers } from "@saddlery/mcp-config";
 import type { CommandContext } from "./context.js";
@@ -69,6 +69,18 @@ export function tools(context: CommandContext, flags: Flags): Promise<number> {
   });
 }
 
+/** Typing the call answers an ask rule. It does not override a deny rule, nor one that damage may have hidden. */
+async function requirePermitted({ workspace }: CommandContext, tool: Tool, input: unknown): Promise<void> {
+  const { hostSettings } = await import("./settings.js");
+  const { policy, diagnostics } = await hostSettings({ workspace });
+  const { decision, reason } = await policy.check(tool.name, input, tool.origin, tool.subject);
+  if (decision === "deny") throw new SaddleryError("tool-denied", `${tool.name} was not run: ${reason}.`);
+  const damage = diagnostics.find(
+    ({ code, path }) => /^(store|file)-/.test(code) && path?.endsWith("settings.json"),
+  );
+  if (damage) throw new SaddleryError(damage.code, `${tool.name} was not run. ${damage.message}`);
+}
+
 export function call(context: CommandContext, flags: Flags): Promise<number> {
   const { terminal, json, args } = context;
   const [first = "", second, third] = args;
@@ -89,6 +101,7 @@ export function call(context: CommandContext, flags: Flags): Promise<number> {
         "tool-not-found",
         `There is no such tool. There are: ${all.map(({ origin }) => origin?.tool).join(", ") || "none"}.`,
       );
+    await requirePermitted(context, tool, input);
     const result = await tool.call(input, {
       onProgress: ({ progress, total, message }) =>
         terminal.progress(message ?? `${progress} of ${total ?? "?"}`),

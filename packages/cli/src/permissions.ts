@@ -1,7 +1,7 @@
-import { createHost } from "@saddlery/host";
 import type { Settings } from "@saddlery/workspace";
 import type { CommandContext } from "./context.js";
 import { parseInput } from "./input.js";
+import { hostSettings } from "./settings.js";
 
 function inputFor(tool: string, text: string | undefined): unknown {
   if (text === undefined || /^\s*\{\s*["}]/.test(text)) return parseInput(text);
@@ -13,13 +13,13 @@ export async function check(
   { workspace, terminal, json, args: [tool = "", text] }: CommandContext,
   permissions: Settings["permissions"],
 ): Promise<number> {
-  const { policy, close } = await createHost({ workspace, permissions, watch: false });
-  await close();
+  const { policy, diagnostics: ofSettings } = await hostSettings({ workspace, permissions });
+  const diagnostics = [...ofSettings, ...policy.diagnostics];
   const decision = await policy.check(tool, inputFor(tool, text));
-  if (json) terminal.json({ ...decision, diagnostics: policy.diagnostics });
+  if (json) terminal.json({ ...decision, diagnostics });
   else {
     terminal.line(`${decision.decision}: ${decision.reason}`);
-    terminal.diagnostics(policy.diagnostics);
+    terminal.diagnostics(diagnostics);
   }
   return decision.decision === "allow" ? 0 : 1;
 }

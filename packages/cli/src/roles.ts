@@ -2,8 +2,9 @@ import { createHost } from "@saddlery/host";
 import type { CommandContext } from "./context.js";
 
 export async function roles({ workspace, terminal, json }: CommandContext): Promise<void> {
-  const host = await createHost({ workspace, watch: false });
-  const found = await host.roles().finally(host.close);
+  const host = await createHost({ workspace, clients: [], watch: false });
+  const loaded = await host.roles().finally(host.close);
+  const found = { ...loaded, diagnostics: [...host.diagnostics(), ...loaded.diagnostics] };
   if (json) return terminal.json(found);
   const listed = (names: string[] | undefined): string => (names ? names.join(", ") || "none" : "all");
   const rows = found.roles.map(({ name, scope = "", allowedTools, skills, description = "" }) => [

@@ -16,6 +16,7 @@ export function builtInTools(workspace: Workspace, onRead: (path: string) => Pro
       required: ["path"],
       additionalProperties: false,
     },
+    subject: { paths: ["path"] },
     async call({ path }) {
       const text = readText(expandPath(path, workspace));
       return text === undefined
@@ -32,6 +33,7 @@ export function builtInTools(workspace: Workspace, onRead: (path: string) => Pro
       required: ["command"],
       additionalProperties: false,
     },
+    subject: { command: "command" },
     call: ({ command }, { signal }) =>
       new Promise((resolve) => {
         const env = { ...workspace.env, ANTHROPIC_API_KEY: undefined, OPENAI_API_KEY: undefined };

@@ -3,7 +3,7 @@ import { createSkillSession } from "@saddlery/skills-session";
 import { createRenderer } from "@saddlery/skills-template";
 import { findProject } from "@saddlery/workspace";
 import type { CommandContext } from "./context.js";
-import { type CatalogFlags, openCatalog } from "./skills-read.js";
+import { type CatalogFlags, loadSkills } from "./skills-read.js";
 
 export async function show(
   { workspace, terminal, json, args: [name = "", ...words] }: CommandContext,
@@ -18,17 +18,22 @@ export async function show(
       return { text: "" };
     },
   };
+  const host = await loadSkills(workspace, flags);
   const session = createSkillSession({
-    catalog: await openCatalog(workspace, flags),
+    catalog: host.catalog,
+    policy: host.policy,
     runner,
     renderer: createRenderer(),
     // mew renders only under a persona that uses templating.
-    templateContext: flags.convention === "mew" ? undefined : { cwd: workspace.cwd },
+    templateContext: host.settings().convention === "mew" ? undefined : { cwd: workspace.cwd },
     projectDir: findProject(workspace).root,
   });
   const activation = await session.activate(name, { args: words.join(" ") });
   const text = subagentText ?? activation.text;
-  const diagnostics = session.diagnostics().filter(({ code }) => code !== "listing-cut");
+  const diagnostics = [
+    ...host.diagnostics(),
+    ...session.diagnostics().filter(({ code }) => code !== "listing-cut"),
+  ];
   if (json) return terminal.json({ ...activation, text, diagnostics });
   if (subagentText !== undefined) terminal.note("This skill runs in a sub-agent, which gets:");
   terminal.verbatim(text);
@@ -42,10 +47,9 @@ export async function search(
   const limit = Number(flags.limit ?? 5);
   if (!Number.isInteger(limit) || limit < 1 || limit > 20)
     throw new SaddleryError("usage", "--limit takes a whole number from 1 to 20.");
-  const skills = await createSkillSession({ catalog: await openCatalog(workspace, flags) }).search(
-    args.join(" "),
-    { limit },
-  );
+  const { catalog, policy, diagnostics } = await loadSkills(workspace, flags);
+  const skills = await createSkillSession({ catalog, policy }).search(args.join(" "), { limit });
+  terminal.diagnostics(diagnostics());
   if (json) terminal.json({ skills });
   else if (skills.length === 0) terminal.note("No skill matches.");
   else

@@ -1,7 +1,9 @@
-import { type Candidate, SaddleryError } from "@saddlery/contracts";
+import { type Candidate, errorMessage, SaddleryError } from "@saddlery/contracts";
 import { fileSelectionStore, type Role, selectForRole } from "@saddlery/roles";
 import type { RegistryViewOptions } from "@saddlery/tool-registry";
 import type { LoadedSettings } from "@saddlery/workspace";
+import { settingsFileOf } from "./settings-faults.js";
+import { guardedSkills } from "./skill-policy.js";
 import type { Configuration, Host, HostOptions, Notice, SessionOptions } from "./types.js";
 
 /** All that is decided about a session before it opens. */
@@ -32,16 +34,50 @@ async function findRole(host: Host, wanted: string | Role): Promise<Role> {
   return role;
 }
 
+/**
+ * The mandatory skills of a session that may have the `allowed` skills. One that only the project names is
+ * left out if it cannot be had, since a clone's stale entry must not stop everything.
+ */
+async function pinSkills(
+  host: Host,
+  options: HostOptions,
+  { user, project }: LoadedSettings,
+  session: SessionOptions,
+  allowed: string[] | undefined,
+): Promise<Pick<Plan, "pinned" | "notices">> {
+  const skills = guardedSkills(host, options, host.catalog.view({ allow: allowed }));
+  const inCode = [...(options.mandatorySkills ?? []), ...(session.skills ?? [])];
+  const pinned = new Set([...(host.settings().mandatorySkills ?? []), ...(session.skills ?? [])]);
+  const notices: Notice[] = [];
+  for (const name of new Set([...(user.mandatorySkills ?? []), ...(project.mandatorySkills ?? [])])) {
+    if (inCode.includes(name)) continue;
+    try {
+      await skills.body(name);
+    } catch (cause) {
+      const isUsers = user.mandatorySkills?.includes(name);
+      const path = settingsFileOf(options, isUsers ? "user" : "project");
+      const code = cause instanceof SaddleryError ? cause.code : "skill-invalid";
+      if (isUsers)
+        throw new SaddleryError(code, `${path} makes "${name}" mandatory. ${errorMessage(cause)}`, { cause });
+      const message = `"${name}" in "mandatorySkills" is left out. ${errorMessage(cause)}`;
+      notices.push({ code, severity: "error", path, message });
+      pinned.delete(name);
+    }
+  }
+  return { pinned: [...pinned], notices };
+}
+
 export async function configureSession(
   host: Host,
   options: HostOptions,
-  { user }: LoadedSettings,
+  loaded: LoadedSettings,
   session: SessionOptions,
 ): Promise<Plan> {
-  const { model, models = [], automation = {}, mandatorySkills = [] } = host.settings();
-  const pinned = [...mandatorySkills, ...(session.skills ?? [])];
-  if (session.role === undefined)
-    return { configuration: { model: session.model ?? model }, pinned, limits: [], notices: [], depth: 0 };
+  const { model, models = [], automation = {} } = host.settings();
+  if (session.role === undefined) {
+    const pins = await pinSkills(host, options, loaded, session, undefined);
+    return { configuration: { model: session.model ?? model }, ...pins, limits: [], depth: 0 };
+  }
 
   const role = await findRole(host, session.role);
   const limits = [role, ...(role.limitedBy ?? [])];
@@ -82,7 +118,7 @@ export async function configureSession(
     signal: session.signal,
   });
   // What the host or the user makes mandatory is added to a role's skills. What a project does is not.
-  const insisted = [options.mandatorySkills, user.mandatorySkills, session.skills].flatMap(
+  const insisted = [options.mandatorySkills, loaded.user.mandatorySkills, session.skills].flatMap(
     (list) => list ?? [],
   );
   const chosen = selection.skills ?? skills;
@@ -94,11 +130,16 @@ export async function configureSession(
   };
   const listed = (names: string[] | undefined): string => (names ? names.join(", ") || "none" : "all");
   const message = `The role "${role.name}" has the model ${configuration.model ?? "of its host"}; skills: ${listed(configuration.skills)}; servers: ${listed(configuration.servers)}.`;
+  const { pinned, notices } = await pinSkills(host, options, loaded, session, configuration.skills);
   return {
     configuration,
     pinned,
     limits,
     depth: 0,
-    notices: [...diagnostics, { code: "role-configured", severity: "info", message, configuration }],
+    notices: [
+      ...diagnostics,
+      ...notices,
+      { code: "role-configured", severity: "info", message, configuration },
+    ],
   };
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
-import { type Diagnostic, errorMessage, type McpServerConfig } from "@saddlery/contracts";
+import { callSafely, type Diagnostic, errorMessage } from "@saddlery/contracts";
 import { createPool } from "@saddlery/mcp-client-pool";
-import { clientNames, formatOf, loadServers, runnableServers } from "@saddlery/mcp-config";
+import { clientNames, formatOf } from "@saddlery/mcp-config";
 import { loadRoles } from "@saddlery/roles";
 import { type Catalog, createCatalog, inlineSkills } from "@saddlery/skills-core";
 import { type ConventionName, conventionSources, skillDirectory } from "@saddlery/skills-fs";
@@ -18,14 +18,34 @@ import {
   watchFolders,
 } from "@saddlery/workspace";
 import { configureSession } from "./configure.js";
+import { readServers } from "./host-servers.js";
 import { openSession, type Shared } from "./session.js";
 import { mergeSettings } from "./settings.js";
+import { registerAliases, withKnownConventions } from "./settings-faults.js";
+import { roleSkills } from "./skill-policy.js";
 import type { Host, HostOptions, Session } from "./types.js";
+
+/** The settings files at one moment, and the policy that they give. */
+interface HostSettings {
+  loaded: LoadedSettings;
+  merged: Settings;
+  policy: Policy;
+}
+
+async function readSettings(options: HostOptions, previous?: LoadedSettings): Promise<HostSettings> {
+  const { workspace, store, trustProject } = options;
+  const loaded = withKnownConventions(
+    options,
+    await loadSettings({ workspace, store, trustProject, previous }),
+  );
+  const merged = mergeSettings(options, loaded);
+  return { loaded, merged, policy: options.policy ?? createPolicy({ ...merged.permissions, workspace }) };
+}
 
 async function openCatalog(
   options: HostOptions,
   { user, project }: LoadedSettings,
-  { convention = "all", aliases = {} }: Settings,
+  { convention = "all" }: Settings,
 ): Promise<Catalog> {
   const { workspace, watch = true, discoveryOptions, skillSources = [] } = options;
   const inline = [options, user].flatMap((layer) => layer.inlineSkills ?? []);
@@ -43,7 +63,7 @@ async function openCatalog(
     ...(project.skillDirs ?? []).map((dir) => skillDirectory(dir, { ...own, watch })),
   ];
   const isAhead = ({ scope }: (typeof found)[number]): boolean => scope === "inline" || scope === "host";
-  const catalog = await createCatalog({
+  return createCatalog({
     sources: [
       ...skillSources,
       ...found.filter(isAhead),
@@ -51,8 +71,6 @@ async function openCatalog(
       ...found.filter((source) => !isAhead(source)),
     ],
   });
-  for (const [alias, target] of Object.entries(aliases)) catalog.registerAlias(alias, target);
-  return catalog;
 }
 
 function watchConfig(
@@ -84,52 +102,41 @@ function watchConfig(
 
 /** Wires a workspace's skills, servers, roles and instructions together. A server starts when a session first needs it. */
 export async function createHost(options: HostOptions): Promise<Host> {
-  const { workspace, store, trustProject, clients, poolOptions, watch = true } = options;
-  const read = async () => {
-    const [loaded, config] = await Promise.all([
-      loadSettings({ workspace, store, trustProject }),
-      loadServers({ workspace, clients }),
-    ]);
-    const settings = mergeSettings(options, loaded);
-    const servers: Record<string, McpServerConfig> = {
-      ...runnableServers(config.servers, { trustProject }),
-      ...poolOptions?.servers,
-    };
-    const runnable = options.adaptServers?.(servers) ?? servers;
-    return {
-      loaded,
-      settings,
-      config,
-      runnable,
-      policy: options.policy ?? createPolicy({ ...settings.permissions, workspace }),
-    };
-  };
-  let state = await read();
-  let fault: Diagnostic[] = [];
-  const catalog = options.catalog ?? (await openCatalog(options, state.loaded, state.settings));
-  const pool = options.pool ?? createPool({ workspace, lazy: true, ...poolOptions, servers: state.runnable });
+  const { workspace, poolOptions, watch = true } = options;
+  let [settings, servers] = await Promise.all([readSettings(options), readServers(options)]);
+  let faults: Diagnostic[] = [];
+  const catalog = options.catalog ?? (await openCatalog(options, settings.loaded, settings.merged));
+  const aliasFaults = options.catalog
+    ? []
+    : registerAliases(catalog, settings.merged.aliases ?? {}, options, settings.loaded);
+  const pool =
+    options.pool ?? createPool({ workspace, lazy: true, ...poolOptions, servers: servers.runnable });
   const ownRenderer = createRenderer();
   const sessions = new Map<Session, () => void>();
   let isClosed = false;
   let queue: Promise<unknown> = Promise.resolve();
 
+  async function reloadSettings(): Promise<void> {
+    settings = await readSettings(options, settings.loaded);
+  }
+  async function reloadServers(): Promise<void> {
+    const before = JSON.stringify(servers.runnable);
+    servers = await readServers(options);
+    if (!isClosed && !options.pool && JSON.stringify(servers.runnable) !== before)
+      await pool.reload(servers.runnable);
+  }
   const reload = (): Promise<unknown> => {
     queue = queue.then(async () => {
-      const before = JSON.stringify(state.runnable);
-      try {
-        [state, fault] = [await read(), []];
-        if (!isClosed && !options.pool && JSON.stringify(state.runnable) !== before)
-          await pool.reload(state.runnable);
-      } catch (error) {
-        fault = [
-          {
-            code: "reload-failed",
-            severity: "error",
-            message: `The earlier settings stay in effect: ${errorMessage(error)}`,
-          },
-        ];
-      }
-      for (const sync of sessions.values()) sync();
+      // A new deny rule must not wait for a server's config to be mended.
+      const outcomes = await Promise.allSettled([reloadSettings(), reloadServers()]);
+      faults = outcomes
+        .filter((outcome) => outcome.status === "rejected")
+        .map(({ reason }) => ({
+          code: "reload-failed",
+          severity: "error",
+          message: `What was read earlier stays in effect: ${errorMessage(reason)}`,
+        }));
+      for (const sync of sessions.values()) callSafely(sync);
     });
     return queue;
   };
@@ -137,24 +144,29 @@ export async function createHost(options: HostOptions): Promise<Host> {
 
   // Sessions hold this one object, and so follow the settings as they change.
   const policy: Policy = {
-    check: (...call) => state.policy.check(...call),
-    suggest: (...call) => state.policy.suggest(...call),
-    derive: (change) => state.policy.derive(change),
+    check: (...call) => settings.policy.check(...call),
+    suggest: (...call) => settings.policy.suggest(...call),
+    derive: (change) => settings.policy.derive(change),
     get diagnostics() {
-      return state.policy.diagnostics;
+      return settings.policy.diagnostics;
     },
   };
   const host: Host = {
     catalog,
     pool,
     policy,
-    servers: () => state.config.servers,
-    settings: () => state.settings,
-    diagnostics: () => [...state.loaded.diagnostics, ...state.config.diagnostics, ...fault],
-    roles: () =>
-      loadRoles({ workspace, catalog, sources: options.roleSources, agentDirs: state.settings.agentDirs }),
+    servers: () => servers.entries,
+    settings: () => settings.merged,
+    diagnostics: () => [...settings.loaded.diagnostics, ...aliasFaults, ...servers.diagnostics, ...faults],
+    roles: async () =>
+      loadRoles({
+        workspace,
+        catalog: await roleSkills(host, options),
+        sources: options.roleSources,
+        agentDirs: settings.merged.agentDirs,
+      }),
     createSession: async (sessionOptions = {}) =>
-      openSession(shared, await configureSession(host, options, state.loaded, sessionOptions)),
+      openSession(shared, await configureSession(host, options, settings.loaded, sessionOptions)),
     refresh: async () => void (await Promise.all([catalog.refresh(), reload()])),
     async close() {
       isClosed = true;

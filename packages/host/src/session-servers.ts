@@ -1,4 +1,4 @@
-import type { ToolSource } from "@saddlery/contracts";
+import { callSafely, type ToolSource } from "@saddlery/contracts";
 import type { Pool, PoolView } from "@saddlery/mcp-client-pool";
 import type { Catalog, CatalogSkill } from "@saddlery/skills-core";
 
@@ -55,7 +55,7 @@ export function sessionServers(
     sync() {
       const [before, now] = [last, names().join()];
       last = now;
-      if (before !== undefined && before !== now) for (const listener of listeners) listener();
+      if (before !== undefined && before !== now) for (const listener of listeners) callSafely(listener);
     },
   };
 }

@@ -1,11 +1,20 @@
 import { assemblePrompt, type Instruction, renderPrompt } from "@saddlery/agents-md";
-import type { SubagentRequest, TemplateContext, TemplateRenderer } from "@saddlery/contracts";
+import {
+  callSafely,
+  type Diagnostic,
+  type SubagentRequest,
+  type TemplateContext,
+  type TemplateRenderer,
+  type ToolSource,
+} from "@saddlery/contracts";
 import { loadProjectVars } from "@saddlery/roles";
+import type { Catalog } from "@saddlery/skills-core";
 import { createSkillSession, type SkillSession } from "@saddlery/skills-session";
 import { createRegistry, type Middleware, type Registry } from "@saddlery/tool-registry";
 import { findProject } from "@saddlery/workspace";
 import type { Plan } from "./configure.js";
 import { sessionServers } from "./session-servers.js";
+import { skillPolicy, skillToolName } from "./skill-policy.js";
 import type { Host, HostOptions, Notice, Session } from "./types.js";
 
 /** What a host shares with its sessions. */
@@ -15,6 +24,29 @@ export interface Shared {
   renderer: TemplateRenderer;
   /** The open sessions, each with the function that brings it up to date. */
   sessions: Map<Session, () => void>;
+}
+
+/** A skill without a path cannot be read from a list of paths, so the skill tools are offered while there is one. */
+function toolsForPathless(skills: SkillSession, catalog: Catalog): ToolSource {
+  const pathless = (): string[] => skills.promptSection().omitted.filter((name) => !catalog.get(name)?.path);
+  return {
+    name: skills.name,
+    subscribe: skills.subscribe,
+    async tools() {
+      const tools = await skills.tools();
+      return pathless().length > 0 ? tools : [];
+    },
+    diagnostics: () => [
+      ...skills.diagnostics().filter(({ code }) => code !== "listing-cut"),
+      ...pathless().map(
+        (name): Diagnostic => ({
+          code: "skill-without-path",
+          severity: "warning",
+          message: `The skill "${name}" has no file for the prompt to name, so it is offered through the skill tool.`,
+        }),
+      ),
+    ],
+  };
 }
 
 export async function openSession(shared: Shared, plan: Plan): Promise<Session> {
@@ -38,7 +70,7 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
       const key = [notice.code, notice.path, notice.message].join("\n");
       if (notices.has(key)) continue;
       notices.set(key, notice);
-      for (const listener of listeners) listener(notice);
+      for (const listener of listeners) callSafely(() => listener(notice));
     }
   }
   function sync(): void {
@@ -86,9 +118,14 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
     runner: options.runner?.(openChild),
     projectDir: findProject(workspace).root,
     unavailable: servers.unavailable,
-    toolName: host.settings().convention === "a3s" ? "Skill" : "skill",
+    toolName: skillToolName(options, host.settings().convention),
     sessionId,
     ...options.skillOptions,
+    policy: skillPolicy(
+      host,
+      options,
+      limits.flatMap(({ disallowedTools = [] }) => disallowedTools),
+    ),
     catalog,
     pinned,
     depth,
@@ -104,7 +141,7 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
     policy: host.policy,
     grants: skills.grants,
     middleware: [follow, ...middleware],
-    sources: [...(isInPrompt ? [] : [skills]), ...toolSources, servers.source],
+    sources: [isInPrompt ? toolsForPathless(skills, catalog) : skills, ...toolSources, servers.source],
   });
   const registry: Registry = limits.reduce((outer, limit) => outer.view(limit), whole);
 
@@ -171,7 +208,7 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
       return [...notices.values()];
     },
     subscribe(onNotice) {
-      session.notices().forEach((notice) => void onNotice(notice));
+      for (const notice of session.notices()) callSafely(() => onNotice(notice));
       listeners.add(onNotice);
       return () => listeners.delete(onNotice);
     },

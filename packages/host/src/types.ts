@@ -114,6 +114,7 @@ export interface Host {
   readonly catalog: Catalog;
   readonly pool: Pool;
   readonly policy: Policy;
+  /** Those of the config files, and those that the options give, whose `client` is `host` and whose `path` is empty. */
   servers(): ServerEntry[];
   /** What is amiss in the settings and server configs. */
   diagnostics(): Diagnostic[];

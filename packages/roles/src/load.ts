@@ -56,10 +56,9 @@ function folderSource(folder: string, scope: SkillScope, root: string, seen: Set
     name: folder,
     async load() {
       const loaded: Required<Awaited<ReturnType<RoleSource["load"]>>> = { roles: [], diagnostics: [] };
-      for (const path of filesBelow(
-        folder,
-        basename(folder) === "personas" ? /^persona\.md$/i : /^(?!readme\.).*\.(md|ya?ml)$/i,
-      )) {
+      const fileName = basename(folder) === "personas" ? /^persona\.md$/i : /^(?!readme\.).*\.(md|ya?ml)$/i;
+      const report = (diagnostic: Diagnostic): void => void loaded.diagnostics.push(diagnostic);
+      for (const path of filesBelow(folder, fileName, undefined, report)) {
         try {
           const text = readInside(path, scope === "project" ? root : undefined);
           if (text === undefined || seen.has(realPath(path))) continue;
@@ -89,14 +88,17 @@ function skillSource(catalog: Catalog): RoleSource {
   };
   return {
     name: "skills",
-    load: async () => ({
-      roles: await Promise.all(
-        catalog
-          .list()
-          .filter(({ agent }) => agent && agent !== "false")
-          .map(roleOf),
-      ),
-    }),
+    async load() {
+      const loaded: Required<Awaited<ReturnType<RoleSource["load"]>>> = { roles: [], diagnostics: [] };
+      for (const skill of catalog.list().filter(({ agent }) => agent && agent !== "false")) {
+        try {
+          loaded.roles.push(await roleOf(skill));
+        } catch (error) {
+          loaded.diagnostics.push(failure(error, skill.path));
+        }
+      }
+      return loaded;
+    },
   };
 }
 
@@ -139,8 +141,8 @@ export async function loadRoles({
   const winners = new Map<string, Role>();
   const diagnostics: Diagnostic[] = [];
   for (const source of all) {
-    const loaded = await source
-      .load()
+    const loaded = await Promise.resolve()
+      .then(() => source.load())
       .catch((error: unknown) => ({ roles: [], diagnostics: [failure(error)] }));
     diagnostics.push(...(loaded.diagnostics ?? []));
     for (const role of loaded.roles) {

@@ -2,13 +2,14 @@ import { basename, dirname, join } from "node:path";
 import type { Host } from "@saddlery/host";
 import { createIndex, type SearchIndex } from "@saddlery/search";
 import { deleteSkill, importSkill } from "@saddlery/skills-fs";
+import { createSkillSession } from "@saddlery/skills-session";
 import { type StoreTarget, storeFolder } from "@saddlery/workspace";
 import { Hono } from "hono";
 import type { Views } from "./api.js";
 
 const PAGE_SIZE = 50;
 
-export function skillRoutes({ catalog }: Host, store: StoreTarget): Hono {
+export function skillRoutes({ catalog, policy }: Host, store: StoreTarget): Hono {
   const indexes = new WeakMap<object, SearchIndex>();
   const storedAs = (path = ""): string | undefined => {
     const folder = /skill\.md$/i.test(path) ? dirname(path) : path;
@@ -36,9 +37,12 @@ export function skillRoutes({ catalog }: Host, store: StoreTarget): Hono {
       }));
       return context.json({ total: all.length, skills, refused } satisfies Views["skills"]);
     })
-    .get("/body", async (context) =>
-      context.json({ body: await catalog.get(context.req.query("name") ?? "")?.body() }),
-    )
+    .get("/body", async (context) => {
+      const name = context.req.query("name") ?? "";
+      return context.json({
+        body: catalog.get(name) && (await createSkillSession({ catalog, policy }).body(name)),
+      });
+    })
     .post("/import", async (context) =>
       context.json(await importSkill(store, (await context.req.json()).folder)),
     )

@@ -1,4 +1,4 @@
-import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
+import { callSafely, type Diagnostic, SaddleryError } from "@saddlery/contracts";
 import type { Catalog, CatalogViewOptions } from "./catalog-types.js";
 import { toSkill } from "./inline.js";
 import { withOrigin } from "./load-source.js";
@@ -69,7 +69,7 @@ export function createView(parent: Parent, { allow, convention }: CatalogViewOpt
   };
   const changed = (): void => {
     memo = undefined;
-    for (const listener of [...subscriptions.keys()]) listener();
+    for (const listener of [...subscriptions.keys()]) callSafely(listener);
   };
 
   const catalog: Catalog = {

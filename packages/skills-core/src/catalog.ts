@@ -1,4 +1,4 @@
-import { type Diagnostic, errorMessage } from "@saddlery/contracts";
+import { callSafely, type Diagnostic, errorMessage } from "@saddlery/contracts";
 import type { Catalog, CatalogOptions } from "./catalog-types.js";
 import { createView } from "./catalog-view.js";
 import { loadSource, type SourceResult } from "./load-source.js";
@@ -28,7 +28,7 @@ export async function createCatalog(options: CatalogOptions): Promise<Catalog> {
         ...sources.flatMap((source) => results.get(source) ?? []),
         { skills: [], refused: [], diagnostics: unfollowed },
       ]);
-      for (const listener of [...listeners]) listener();
+      for (const listener of [...listeners]) callSafely(listener);
     });
     queue = run.catch(() => {});
     return run;

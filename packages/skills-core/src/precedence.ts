@@ -69,7 +69,9 @@ export async function settle(results: SourceResult[]): Promise<Snapshot> {
   const losers = new Map<string, CatalogSkill[]>();
   const diagnostics = distinct(results.flatMap((result) => result.diagnostics));
   for (const [winner, loser] of contests(results, winners)) {
-    losers.set(loser.name, [...(losers.get(loser.name) ?? []), loser]);
+    const others = losers.get(loser.name) ?? [];
+    others.push(loser);
+    losers.set(loser.name, others);
     diagnostics.push(shadowNotice(winner, loser, await isCopy(winner, loser)));
   }
   const refused = distinct(results.flatMap((result) => result.refused));

@@ -2,10 +2,8 @@ import { basename } from "node:path";
 import { errorMessage, SaddleryError } from "@saddlery/contracts";
 import { type ParsedSkill, parseSkill, type Skill, type SkillRules } from "@saddlery/skills-core";
 import { isInside, readText, realPath } from "@saddlery/workspace";
-import { filesIn, readFileIn } from "./skill-folder.js";
+import { listFilesIn, readFileIn } from "./skill-folder.js";
 import { type Found, isSkillFile } from "./walk.js";
-
-const MAX_LISTED_FILES = 5000;
 
 export interface FileOptions {
   rules: SkillRules;
@@ -39,7 +37,11 @@ function parseWhole(path: string, options: FileOptions): Promise<ParsedSkill> {
   return parseSkill(text, { path, rules: options.rules, maxHeaderBytes: options.maxHeaderBytes });
 }
 
-function attachFiles(skill: Skill, { path, realPath: identity, folder }: Found, options: FileOptions): void {
+function attachFiles(
+  skill: Skill,
+  { path, realPath: identity, folder, holdsSkills }: Found,
+  options: FileOptions,
+): void {
   skill.identity = identity;
   skill.body = async () => {
     const current = await parseWhole(path, options);
@@ -51,14 +53,8 @@ function attachFiles(skill: Skill, { path, realPath: identity, folder }: Found, 
   };
   if (folder === undefined) return;
   skill.folder = folder;
-  skill.readFile = async (file) => readFileIn(folder, file, options.maxFileBytes);
-  skill.files = async () => {
-    const files: string[] = [];
-    for (const file of filesIn(folder, [".git", "node_modules", "__pycache__", ".DS_Store"], () => {})) {
-      if (!isSkillFile(file) && files.push(file) >= MAX_LISTED_FILES) break;
-    }
-    return files;
-  };
+  skill.readFile = async (file) => readFileIn({ folder, holdsSkills }, file, options.maxFileBytes);
+  skill.files = async () => listFilesIn({ folder, holdsSkills });
 }
 
 /** Reads a skill's header, and leaves its body on disk. Never rejects. */

@@ -1,36 +1,20 @@
-import { statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
 import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
+import { skillFilePath } from "@saddlery/skills-core";
 import { isInside, readBytes, realPath } from "@saddlery/workspace";
-import { entriesOf } from "./walk.js";
+import { entriesOf, isSkillFile } from "./walk.js";
 
-/** The regular files in a skill's folder, as sorted relative paths. No link is followed out of it. */
-export function* filesIn(
-  folder: string,
-  skip: readonly string[],
-  report: (diagnostic: Diagnostic) => void,
-): Generator<string> {
-  const realFolder = realPath(folder);
-  function* list(prefix: string, ancestors: string[]): Generator<string> {
-    for (const entry of entriesOf(join(folder, prefix), report)) {
-      if (skip.includes(entry.name)) continue;
-      const path = join(folder, prefix, entry.name);
-      const real = entry.isFile() ? path : realPath(path);
-      const isLink = entry.isSymbolicLink();
-      const followable = !isLink || (isInside(realFolder, real) && !ancestors.includes(real));
-      const kind = isLink && followable ? statOrNothing(real) : entry;
-      if (kind?.isFile()) yield prefix + entry.name;
-      else if (kind?.isDirectory()) yield* list(`${prefix}${entry.name}/`, [...ancestors, real]);
-      else
-        report({
-          code: "file-left-out",
-          severity: "warning",
-          path,
-          message: "This is not a regular file inside the skill's folder, so it is left out.",
-        });
-    }
-  }
-  yield* list("", [realFolder]);
+const MAX_LISTED_FILES = 5000;
+/** Links can show a few folders under very many names. */
+const MAX_LINKED_ENTRIES = 10_000;
+const NOT_LISTED = [".git", "node_modules", "__pycache__", ".DS_Store"];
+
+/** A skill's folder. */
+export interface SkillFolder {
+  folder: string;
+  /** Discovery went on below it, so a folder in it that has a SKILL.md is another skill's. */
+  holdsSkills?: boolean;
 }
 
 function statOrNothing(path: string): ReturnType<typeof statSync> {
@@ -41,16 +25,77 @@ function statOrNothing(path: string): ReturnType<typeof statSync> {
   }
 }
 
-/** Reads a file of a skill, unless its real path is outside the skill's folder. */
-export function readFileIn(folder: string, path: string, maxBytes: number): Uint8Array {
+/** The regular files in a skill's folder, as sorted relative paths. No link is followed out of it. */
+export function* filesIn(
+  folder: string,
+  skip: readonly string[],
+  report: (diagnostic: Diagnostic) => void,
+): Generator<string> {
+  const realFolder = realPath(folder);
+  const leaveOut = (path: string, reason: string): void =>
+    report({ code: "file-left-out", severity: "warning", path, message: `${reason}, so it is left out.` });
+  let linkedEntries = 0;
+
+  function* list(prefix: string, realParent: string, isLinked: boolean): Generator<string> {
+    const entries = entriesOf(realParent, report).filter(({ name }) => !skip.includes(name));
+    if (isLinked) linkedEntries += entries.length;
+    for (const entry of entries) {
+      const path = join(folder, prefix, entry.name);
+      const isLink = entry.isSymbolicLink();
+      const real = isLink ? realPath(join(realParent, entry.name)) : join(realParent, entry.name);
+      const isFollowable = isLink && isInside(realFolder, real) && !isInside(real, realParent);
+      const kind = isFollowable ? statOrNothing(real) : entry;
+      if (kind?.isFile()) yield prefix + entry.name;
+      else if (!kind?.isDirectory()) leaveOut(path, "This is not a regular file inside the skill's folder");
+      else if (isLink && isLinked) leaveOut(path, "This is a link to a folder, inside another such link");
+      else if ((isLink || isLinked) && linkedEntries > MAX_LINKED_ENTRIES)
+        leaveOut(path, `This is past the limit of ${MAX_LINKED_ENTRIES} entries that links lead to`);
+      else yield* list(`${prefix}${entry.name}/`, real, isLinked || isLink);
+    }
+  }
+  yield* list("", realFolder, false);
+}
+
+/** The real path of one of a skill's files. Throws unless both the path and where it leads are the skill's to give. */
+function realFileIn({ folder, holdsSkills }: SkillFolder, path: string): string {
+  const realFolder = realPath(folder);
   const real = realPath(resolve(folder, path));
-  if (!isInside(realPath(folder), real)) {
-    throw new SaddleryError(
+  const outside = (): SaddleryError =>
+    new SaddleryError(
       "path-outside",
       `"${path}" is outside the skill's folder. Give a path that the skill lists.`,
     );
+  if (!isInside(realFolder, real)) throw outside();
+  skillFilePath(relative(realFolder, real));
+  if (isInside(folder, resolve(folder, path))) skillFilePath(relative(folder, resolve(folder, path)));
+  for (let parent = dirname(real); holdsSkills && parent.length > realFolder.length; parent = dirname(parent))
+    if (["SKILL.md", "skill.md", "Skill.md"].some((name) => existsSync(join(parent, name)))) throw outside();
+  return real;
+}
+
+/** The files that `readFileIn` gives, apart from the SKILL.md. */
+export function listFilesIn(skill: SkillFolder): string[] {
+  const isOwn = (file: string): boolean => {
+    try {
+      realFileIn(skill, file);
+      return !isSkillFile(file);
+    } catch {
+      return false;
+    }
+  };
+  const files: string[] = [];
+  let seen = 0;
+  for (const file of filesIn(skill.folder, NOT_LISTED, () => {})) {
+    if (isOwn(file)) files.push(file);
+    seen++;
+    if (files.length >= MAX_LISTED_FILES || seen >= 2 * MAX_LISTED_FILES) break;
   }
-  const bytes = readBytes(real, { maxBytes });
-  if (!bytes) throw new SaddleryError("file-not-found", `There is no "${path}" in ${folder}.`);
+  return files;
+}
+
+/** Reads a file of a skill, unless it is private, or its real path is outside the skill's folder. */
+export function readFileIn(skill: SkillFolder, path: string, maxBytes: number): Uint8Array {
+  const bytes = readBytes(realFileIn(skill, path), { maxBytes });
+  if (!bytes) throw new SaddleryError("file-not-found", `There is no "${path}" in ${skill.folder}.`);
   return bytes;
 }

@@ -10,6 +10,8 @@ export interface Found {
   realPath: string;
   /** Undefined for a flat file, which shares its folder. */
   folder?: string;
+  /** Its folder is the root, below which more skills are looked for. */
+  holdsSkills?: boolean;
   /** Its place below the root, such as `food:jam`. */
   id: string;
   /** Its header, if that was read on the way. */
@@ -110,7 +112,15 @@ export function* walk(root: string, options: WalkOptions): Generator<Found[]> {
     const real = entry.isSymbolicLink() ? followLink(path)?.real : parent.real + sep + entry.name;
     const folder = isSkillFile(entry.name) ? parent.path : undefined;
     filesFound++;
-    if (real !== undefined) batch.push({ path, realPath: real, id, head: options.readHead(real), folder });
+    if (real === undefined) return;
+    batch.push({
+      path,
+      realPath: real,
+      id,
+      head: options.readHead(real),
+      folder,
+      holdsSkills: parent.depth === 0,
+    });
   }
 
   /** Takes in one entry. Returns the folder to search next, if it is one and holds no SKILL.md. */

@@ -4,8 +4,12 @@ const INSTRUCTIONS = /^<(skill_instructions\d*) name="([^"]*)" turn="(\d+)"[^>\n
 
 /** Wraps text, unchanged, in a tag that the text does not hold, so that it cannot end its own block. */
 export function block(tag: string, attributes: Record<string, string | number>, text: string): string {
-  let name = tag;
-  for (let suffix = 2; new RegExp(`</?\\s*${name}\\b`, "i").test(text); suffix++) name = `${tag}${suffix}`;
+  const taken = new Set(
+    Array.from(text.matchAll(new RegExp(`</?\\s*${tag}(\\d*)\\b`, "gi")), ([, suffix]) => suffix),
+  );
+  let suffix = "";
+  for (let number = 2; taken.has(suffix); number++) suffix = String(number);
+  const name = tag + suffix;
   const written = Object.entries(attributes).map(
     ([key, value]) => ` ${key}="${escapeAttribute(String(value))}"`,
   );

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@saddlery/contracts";
+import { type Diagnostic, errorMessage } from "@saddlery/contracts";
 import { type CatalogSkill, substitute } from "@saddlery/skills-core";
 import type { SkillSessionOptions } from "./types.js";
 
@@ -7,6 +7,8 @@ const MAX_FILES = 50;
 /** What turning a skill into text needs from its session. */
 export interface Preparation extends SkillSessionOptions {
   report(diagnostic: Diagnostic): void;
+  /** The files of a skill that may be read. */
+  filesOf(skill: CatalogSkill): Promise<string[]>;
 }
 
 async function rendered(
@@ -40,15 +42,22 @@ async function rendered(
 function setUpSteps({ shell }: CatalogSkill): string[] {
   if (!shell?.before?.length) return [];
   const commands = shell.before.join("\n");
-  let fence = "```";
-  while (commands.includes(fence)) fence += "`";
+  const longestRun = (commands.match(/`+/g) ?? []).reduce(
+    (longest, { length }) => Math.max(longest, length),
+    2,
+  );
+  const fence = "`".repeat(longestRun + 1);
   return [
     `First run these commands with your shell tool, in order, asking for permission as usual. Stop if one fails.\n\n${fence}sh\n${commands}\n${fence}\n`,
   ];
 }
 
-async function resources(skill: CatalogSkill): Promise<string[]> {
-  const files = (await skill.files?.()) ?? [];
+async function resources(skill: CatalogSkill, { filesOf, report }: Preparation): Promise<string[]> {
+  const files = await filesOf(skill).catch((error: unknown) => {
+    const message = `The files of "${skill.name}" could not be listed, so it was loaded without them: ${errorMessage(error)}`;
+    report({ code: "skill-files-unlisted", severity: "warning", path: skill.path, message });
+    return [];
+  });
   const shown = files
     .slice(0, MAX_FILES)
     .map((file) => `- ${/\p{Cc}/u.test(file) ? JSON.stringify(file) : file}`);
@@ -71,7 +80,7 @@ export async function instructionsOf(
     ? (body: string): Promise<string> => rendered(skill, body, session, signal)
     : undefined;
   const body = await substitute(skill, await skill.body(), args, { projectDir, sessionId, transform });
-  const after = await resources(skill);
+  const after = await resources(skill, session);
   const gap = after.length > 0 && !body.endsWith("\n") ? "\n" : "";
   return [...setUpSteps(skill), body + gap, ...after].join("\n");
 }

@@ -47,12 +47,16 @@ export function createOffer(
       return listing;
     },
     promptSection() {
-      section ??= fitListing(
-        skills.filter(({ path }) => path),
-        pinned,
-        maxListingTokens,
-        PROMPT_STYLE,
-      );
+      if (!section) {
+        const withoutPath = skills.flatMap(({ name, path }) => (path || pinned.has(name) ? [] : name));
+        const fitted = fitListing(
+          skills.filter(({ path }) => path),
+          pinned,
+          maxListingTokens,
+          PROMPT_STYLE,
+        );
+        section = { ...fitted, omitted: [...fitted.omitted, ...withoutPath] };
+      }
       return section;
     },
     async search(query, { limit = 5, signal } = {}) {

@@ -6,13 +6,14 @@ import {
   type ToolGrants,
 } from "@saddlery/contracts";
 import { type CatalogSkill, subagentType } from "@saddlery/skills-core";
+import { createAccess, denialOf } from "./access.js";
 import { block, pruneBlocks } from "./blocks.js";
 import { isFork, runFork } from "./fork.js";
 import { instructionsOf, type Preparation } from "./instructions.js";
 import { mayInvoke, parseCommand, requireSkill } from "./lookup.js";
 import { createOffer, listingDiagnostics, type Offer } from "./offer.js";
 import { SEARCH_TOOL, searchTool, skillTool } from "./tools.js";
-import type { SkillSession, SkillSessionOptions, SkillSessionState } from "./types.js";
+import type { ActivateOptions, SkillSession, SkillSessionOptions, SkillSessionState } from "./types.js";
 
 function checkState(state: SkillSessionState | undefined): void {
   if (
@@ -50,38 +51,48 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
   checkState(state);
   const pinnedNames = [...new Set([...(options.pinned ?? []), ...(state?.pinned ?? [])])];
   const reported = new Map<string, Diagnostic>();
+  const access = createAccess(options);
   const preparation: Preparation = {
     ...options,
+    filesOf: (skill) => access.filesOf(skill, "host"),
     report: (item) => void reported.set(JSON.stringify(item), item),
   };
   let turn = state?.turn ?? 1;
   let activated = state?.active.map(({ name, args }) => ({ name, args })) ?? [];
   let isTurnOpen = activated.length > 0;
   let pinnedText: string | undefined;
-  let memo: { list: readonly CatalogSkill[]; reasons: string; offer: Offer; tools?: Tool[] } | undefined;
+  let memo:
+    | {
+        list: readonly CatalogSkill[];
+        denied: ReadonlySet<string>;
+        reasons: string;
+        offer: Offer;
+        tools?: Tool[];
+      }
+    | undefined;
 
   const existing = (names: string[]): CatalogSkill[] => [
     ...new Set(names.flatMap((name) => catalog.get(name) ?? [])),
   ];
+  const permitted = (): CatalogSkill[] => catalog.list().filter(({ name }) => !access.denied().has(name));
   const current = (): NonNullable<typeof memo> => {
     const list = catalog.list();
+    const denied = access.denied();
     const reasons = options.unavailable ? list.map(options.unavailable).join() : "";
-    if (memo?.list !== list || memo.reasons !== reasons) {
-      memo = {
-        list,
-        reasons,
-        offer: createOffer(
-          list,
-          new Set(existing(pinnedNames).map(({ name }) => name)),
-          options,
-          preparation.report,
-        ),
-      };
+    if (memo?.list !== list || memo.denied !== denied || memo.reasons !== reasons) {
+      const pinned = new Set(existing(pinnedNames).map(({ name }) => name));
+      memo = { list, denied, reasons, offer: createOffer(permitted(), pinned, options, preparation.report) };
     }
     return memo;
   };
+  /** The skill of a name, for whoever may read it. */
+  const open = async (name: string, by: ActivateOptions["by"] = "host"): Promise<CatalogSkill> => {
+    const skill = requireSkill(catalog, name, by);
+    await access.requireSkill(skill, by);
+    return skill;
+  };
   const loadPinned = async (): Promise<string> => {
-    const skills = new Set(pinnedNames.map((name) => requireSkill(catalog, name, "host")));
+    const skills = new Set(await Promise.all(pinnedNames.map((name) => open(name))));
     const blocks = [...skills].map(async (skill) =>
       block("mandatory_skill", { name: skill.name }, await instructionsOf(skill, "", preparation)),
     );
@@ -91,6 +102,7 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
   const session: SkillSession = {
     name: "skills",
     async tools() {
+      await access.screen(catalog.list());
       const now = current();
       now.tools ??=
         now.offer.skills.length > 0
@@ -99,14 +111,20 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
       return now.tools;
     },
     subscribe: catalog.subscribe,
-    diagnostics: () => [...listingDiagnostics(session.listing()), ...reported.values()],
+    diagnostics: () => [
+      ...listingDiagnostics(session.listing()),
+      ...existing([...access.denied()]).map(denialOf),
+      ...reported.values(),
+    ],
     listing: () => current().offer.listing(),
     promptSection: () => current().offer.promptSection(),
-    search: (query, searchOptions) => current().offer.search(query, searchOptions),
-    commands: () => catalog.list().filter((skill) => mayInvoke(skill, "user")),
+    async search(query, searchOptions) {
+      await access.screen(catalog.list());
+      return current().offer.search(query, searchOptions);
+    },
+    commands: () => permitted().filter((skill) => mayInvoke(skill, "user")),
     subagentTypes: () =>
-      catalog
-        .list()
+      permitted()
         .filter(({ agent }) => agent && agent !== "false")
         .map(subagentType),
     active: () => existing([...pinnedNames, ...activated.map(({ name }) => name)]),
@@ -115,6 +133,7 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
 
     // Loaded once, so that the system prompt stays the same from turn to turn.
     async pinnedPrompt() {
+      await access.screen(catalog.list());
       pinnedText ??= await loadPinned();
       return pinnedText;
     },
@@ -122,6 +141,7 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
     async activate(requested, { args: given = "", by = "host", signal } = {}) {
       signal?.throwIfAborted();
       const skill = requireSkill(catalog, requested, by);
+      await access.requireSkill(skill, by, true);
       const { name } = skill;
       const args = given.trim();
       const obstacle = options.unavailable?.(skill);
@@ -162,10 +182,12 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
       }
     },
 
-    async readFile(name, path) {
-      const skill = requireSkill(catalog, name, "host");
+    body: async (name, { by } = {}) => (await open(name, by)).body(),
+    files: async (name, { by = "host" } = {}) => access.filesOf(await open(name, by), by),
+    async readFile(name, path, { by = "host" } = {}) {
+      const skill = await open(name, by);
       if (!skill.readFile) throw new SaddleryError("file-not-found", `The skill "${name}" has no files.`);
-      return skill.readFile(path);
+      return skill.readFile(await access.requireFile(skill, path, by));
     },
 
     async beginTurn(input, { signal } = {}) {
@@ -191,15 +213,18 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
     },
 
     async reinject() {
-      const blocks = activated.flatMap(({ name, args }) =>
-        existing([name]).map(async (skill) =>
-          block(
-            "skill_instructions",
-            { name, turn, note: "loaded earlier, not a new request" },
-            await instructionsOf(skill, args, preparation),
+      await access.screen(catalog.list());
+      const blocks = activated
+        .filter(({ name }) => !access.denied().has(name))
+        .flatMap(({ name, args }) =>
+          existing([name]).map(async (skill) =>
+            block(
+              "skill_instructions",
+              { name, turn, note: "loaded earlier, not a new request" },
+              await instructionsOf(skill, args, preparation),
+            ),
           ),
-        ),
-      );
+        );
       return (await Promise.all(blocks)).join("\n\n");
     },
   };

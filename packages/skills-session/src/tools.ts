@@ -36,6 +36,7 @@ export function skillTool(name: string, session: SkillSession, catalog: Catalog)
         args: { type: "string", description: "Its arguments, or the task to apply it to." },
       },
     },
+    subject: { text: "name" },
     normalizeInput: (input) => skillInput(catalog, input),
     async call(input, { signal } = {}) {
       const { name: skill, args } = skillInput(catalog, input);
@@ -69,6 +70,7 @@ export function searchTool(skillToolName: string, session: SkillSession): Tool {
       required: ["query"],
     },
     annotations: { readOnlyHint: true },
+    subject: { text: "query" },
     normalizeInput: searchInput,
     async call(input, { signal } = {}) {
       const { query, limit } = searchInput(input);

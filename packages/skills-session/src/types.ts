@@ -10,6 +10,14 @@ import type {
 import type { Catalog, CatalogSkill, SubagentType } from "@saddlery/skills-core";
 import type { Listing } from "./listing.js";
 
+/** What a session needs of a permission policy. The one from `createPolicy` fits. */
+export interface SkillPolicy {
+  check(
+    toolName: string,
+    input: unknown,
+  ): Promise<{ decision: "allow" | "ask" | "deny"; reason: string; rule?: string }>;
+}
+
 /** How skills behave in one conversation. */
 export interface SkillSessionOptions {
   catalog: Catalog;
@@ -19,6 +27,11 @@ export interface SkillSessionOptions {
   templateContext?:
     | TemplateContext
     | (() => TemplateContext | undefined | Promise<TemplateContext | undefined>);
+  /**
+   * The registry's policy. With it, `Skill(name)` rules also hold for commands, mandatory skills and listings,
+   * and `Read` rules for a skill's files. A function is asked at each use.
+   */
+  policy?: SkillPolicy | (() => SkillPolicy | undefined);
   /** Runs forks. Without one, a fork is an error. */
   runner?: SubagentRunner;
   /** Fused with the built-in ranking of `search_skills`. */
@@ -97,8 +110,12 @@ export interface SkillSession extends ToolSource {
   /** What the model could find with `search_skills`, best first. */
   search(query: string, options?: { limit?: number; signal?: AbortSignal }): Promise<CatalogSkill[]>;
   activate(name: string, options?: ActivateOptions): Promise<Activation>;
-  /** Reads one of a skill's files, never outside its folder. */
-  readFile(name: string, path: string): Promise<Uint8Array>;
+  /** A skill's text as it is written, without activating it. */
+  body(name: string, options?: Pick<ActivateOptions, "by">): Promise<string>;
+  /** The paths of the files that `readFile` gives. */
+  files(name: string, options?: Pick<ActivateOptions, "by">): Promise<string[]>;
+  /** Reads one of a skill's files: never one outside its folder, a private one, or one that the policy denies. */
+  readFile(name: string, path: string, options?: Pick<ActivateOptions, "by">): Promise<Uint8Array>;
   /** Ends any open turn and starts the next. Activates the skill of `/skill name args` or `/name args`. */
   beginTurn(input: string, options?: { signal?: AbortSignal }): Promise<Turn>;
   endTurn(): void;

@@ -41,9 +41,15 @@ export function narrowing(
   };
 }
 
+/** What an answer of `allow-session` covers. */
+const grantKey = (tool: Tool, { rule, command }: Decision): string =>
+  JSON.stringify([tool.origin ?? tool.name, rule, command]);
+
 /** The policy, the grants of the moment, and the user's consent. */
 export function createGate({ policy, consent, grants, workspace }: RegistryOptions): {
   base(): Policy;
+  /** What would happen to a call, without asking anybody. */
+  decide(tool: Tool, input: unknown): Promise<Decision>;
   check: Check;
 } {
   const granted = new Set<string>();
@@ -55,7 +61,7 @@ export function createGate({ policy, consent, grants, workspace }: RegistryOptio
   };
 
   function ask(tool: Tool, input: unknown, decision: Decision, signal?: AbortSignal): ReturnType<Check> {
-    const key = JSON.stringify([tool.origin ?? tool.name, decision.rule, decision.command]);
+    const key = grantKey(tool, decision);
     const asked = queue.then(async () => {
       // An answer given while this call waited in line may cover it.
       if (granted.has(key)) return undefined;
@@ -70,21 +76,28 @@ export function createGate({ policy, consent, grants, workspace }: RegistryOptio
     });
     const outcome = asked.catch((error: unknown) => `the user could not be asked (${errorMessage(error)})`);
     queue = outcome;
-    return granted.has(key) ? Promise.resolve(undefined) : abortable(outcome, signal);
+    return abortable(outcome, signal);
   }
 
-  const check: Check = async (tool, input, signal) => {
+  async function decide(tool: Tool, input: unknown): Promise<Decision> {
     const { allow = [], deny = [], only }: ToolGrants = grants?.() ?? {};
     const refusal =
       only || deny.length > 0
         ? await narrowing(base(), { allowedTools: only, disallowedTools: deny })(tool, input)
         : undefined;
-    if (refusal || !(policy || consent)) return refusal;
+    if (refusal) return { decision: "deny", reason: refusal };
+    if (!policy && !consent) return { decision: "allow", reason: "there is no policy" };
     const current =
       allow.length > 0 ? base().derive((rules) => ({ ...rules, allow: [...rules.allow, ...allow] })) : base();
     const decision = await current.check(tool.name, input, tool.origin, tool.subject);
+    const isGranted = decision.decision === "ask" && granted.has(grantKey(tool, decision));
+    return isGranted ? { decision: "allow", reason: "the user allowed it for this session" } : decision;
+  }
+
+  const check: Check = async (tool, input, signal) => {
+    const decision = await decide(tool, input);
     if (decision.decision === "ask") return ask(tool, input, decision, signal);
     return decision.decision === "allow" ? undefined : decision.reason;
   };
-  return { base, check };
+  return { base, decide, check };
 }

@@ -9,7 +9,7 @@ import { judgeTexts } from "./judge-text.js";
 import { createPathContext, type PathContext } from "./path-rules.js";
 import type { PatternRule, Rule } from "./rule.js";
 import { readShell, type ShellLine } from "./shell/read.js";
-import { isEmpty, type Subject, type Targets } from "./subject.js";
+import { isEmpty, isFileUrl, type Subject, type Targets } from "./subject.js";
 
 /** How a whole call stands to rules with patterns. */
 export interface CallJudge extends Judge {
@@ -34,7 +34,7 @@ function allowAll(judges: Judge[], rules: PatternRule[]): Rule[] | string {
 /** A `file:` URL is a path too. */
 const pathsInUrls = (texts: string[]): string[] =>
   texts
-    .filter((text) => /^file:/i.test(text) && URL.canParse(text))
+    .filter((text) => isFileUrl(text) && URL.canParse(text))
     .map((url) => decodePercents(new URL(url).pathname));
 
 export function judgeCall(

@@ -5,7 +5,7 @@ import type { CallJudge } from "./judge-call.js";
 import type { Decision, Policy, PolicyOptions } from "./policy-types.js";
 import { guardsFiles, hasPattern, namesTool, originIn, parseRule, type Rule } from "./rule.js";
 import { ruleDiagnostics } from "./rule-diagnostics.js";
-import { isEmpty, type Subject, subjectOf } from "./subject.js";
+import { isEmpty, mayReachFiles, type Subject, subjectOf } from "./subject.js";
 
 type Verdict = Decision["decision"];
 type Rules = Record<Verdict, Rule[]>;
@@ -55,7 +55,9 @@ function decide(rules: ToolRules, judge: CallJudge | undefined): Decision {
   // A deny rule that may apply comes before an ask rule, so that consent given under the ask rule does not cover it.
   for (const verdict of ["deny", "ask"] as const) {
     const matches = rules[verdict].map(matchOf);
-    const certain = rules[verdict][matches.indexOf(true)];
+    const matching = rules[verdict].filter((_, index) => matches[index] === true);
+    // A rule with a pattern says more than one that covers the whole tool.
+    const certain = matching.find(hasPattern) ?? matching[0];
     if (certain) return byRules(verdict, [certain]);
     const rule = rules[verdict][matches.indexOf("perhaps")]?.text;
     if (rule !== undefined)
@@ -122,9 +124,8 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
     async check(toolName, input, origin = originIn(toolName), declared = undefined) {
       const rules = rulesFor(toolName, origin);
       const subject = subjectFor(toolName, input, declared);
-      const mayReachFiles = !isEmpty(subject.all) || subject.searches || subject.isUnreadable;
       const needsJudge =
-        rules.hasPatterns || (mayReachFiles && [...rules.deny, ...rules.ask].some(guardsFiles));
+        rules.hasPatterns || (mayReachFiles(subject) && [...rules.deny, ...rules.ask].some(guardsFiles));
       const decision = decide(rules, needsJudge ? await judgeOf(subject) : undefined);
       // An extra `command` beside a path must not be shown to the user in place of that path.
       const commands = isEmpty(subject.main) ? subject.all.commands : subject.main.commands;

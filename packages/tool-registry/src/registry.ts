@@ -7,6 +7,7 @@ import {
   errorResult,
   type Tool,
   type ToolResult,
+  type Validation,
 } from "@saddlery/contracts";
 import { nearestNames } from "@saddlery/search";
 import { adaptTools, PROVIDER_LIMITS } from "./adapt-schema.js";
@@ -14,6 +15,7 @@ import { createDeferral, SEARCH_TOOLS } from "./deferral.js";
 import { type Check, createGate, narrowing } from "./gate.js";
 import { createInventory, type Inventory, type Snapshot } from "./inventory.js";
 import { createOverflow, READ_RESULT } from "./overflow.js";
+import type { Decision } from "./policy-types.js";
 import { namesTool, parseRule } from "./rule.js";
 import type { Registry, RegistryOptions, RegistryViewOptions } from "./types.js";
 import { createValidation } from "./validate.js";
@@ -99,20 +101,44 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     return name === READ_RESULT ? overflow.tool() : name === SEARCH_TOOLS ? deferral.tool : undefined;
   }
 
+  const lookUp = async (name: string): Promise<Tool | undefined> => {
+    const known = inventory.current();
+    return find(name, known?.byName.has(name) ? known : await inventory.refresh());
+  };
+  const validated = (tool: Tool, given: unknown): Promise<Validation> =>
+    validate(tool, tool.normalizeInput ? tool.normalizeInput(given) : given);
+
+  /** Why one of the views refuses a call. Searching shows only what this view shows, so it needs no rule. */
+  async function viewRefusal(tool: Tool, input: unknown): Promise<string | undefined> {
+    let refusal: string | undefined;
+    for (const limit of tool === deferral.tool ? [] : limits) refusal ??= await limit.check(tool, input);
+    return refusal;
+  }
+
+  async function decide(name: string, input: unknown): Promise<Decision> {
+    const tool = await lookUp(name);
+    if (!tool) return { decision: "deny", reason: `there is no tool "${name}" here` };
+    const checked = await validated(tool, parsedInput(input));
+    if ("issues" in checked)
+      return { decision: "deny", reason: `its input is invalid: ${checked.issues.join(" ")}` };
+    if (tool === overflow.tool())
+      return { decision: "allow", reason: "it reads on in the result of an allowed call" };
+    const reason = await viewRefusal(tool, checked.value);
+    return reason === undefined ? gate.decide(tool, checked.value) : { decision: "deny", reason };
+  }
+
   async function run(tool: Tool, given: unknown, context: CallContext): Promise<ToolResult> {
-    const input = tool.normalizeInput ? tool.normalizeInput(given) : given;
-    const checked = await validate(tool, input);
+    const checked = await validated(tool, given);
     if ("issues" in checked)
       return errorResult(
         `The input of ${tool.name} is invalid. Correct it and call again.\n${checked.issues.join("\n")}`,
       );
-    // Reading on shows only what an allowed call gave, and searching only what this view shows.
-    let refusal: string | undefined;
-    if (tool !== overflow.tool()) {
-      for (const limit of tool === deferral.tool ? [] : limits)
-        refusal ??= await limit.check(tool, checked.value);
-      refusal ??= await gate.check(tool, checked.value, context.signal);
-    }
+    // Reading on shows only what an allowed call gave.
+    const refusal =
+      tool === overflow.tool()
+        ? undefined
+        : ((await viewRefusal(tool, checked.value)) ??
+          (await gate.check(tool, checked.value, context.signal)));
     if (refusal !== undefined) return errorResult(`${tool.name} was not run: ${refusal}.`);
     context.signal?.throwIfAborted();
     const result = await abortable(tool.call(checked.value, withSafeProgress(context)), context.signal);
@@ -152,8 +178,7 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     },
     async call(name, input, context = {}) {
       try {
-        const known = inventory.current();
-        const tool = find(name, known?.byName.has(name) ? known : await inventory.refresh());
+        const tool = await lookUp(name);
         if (tool) return overflow.cap(await through(0, tool, parsedInput(input), context));
         const near = nearestNames(
           name,
@@ -167,6 +192,8 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
         return overflow.cap(errorResult(`${name} failed: ${errorMessage(error)}`));
       }
     },
+    check: (name, input) =>
+      decide(name, input).catch((error: unknown) => ({ decision: "deny", reason: errorMessage(error) })),
     view: (view) => openRegistry(core, [...limits, limitOf(core, view)]),
     diagnostics: () => [
       ...inventory.diagnostics(),

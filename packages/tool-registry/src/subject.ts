@@ -154,6 +154,12 @@ function guessedSubject(toolName: string, fields: Record<string, unknown>): Omit
 export const isEmpty = ({ commands, paths, texts }: Targets): boolean =>
   commands.length + paths.length + texts.length === 0;
 
+export const isFileUrl = (text: string): boolean => /^\s*file:/i.test(text);
+
+/** Whether a rule about files could bear on a call. */
+export const mayReachFiles = ({ all, searches, isUnreadable }: Subject): boolean =>
+  all.commands.length + all.paths.length > 0 || all.texts.some(isFileUrl) || searches || isUnreadable;
+
 export function subjectOf(toolName: string, input: unknown, declared: ToolSubject | undefined): Subject {
   const fields = isRecord(input) ? input : {};
   const isDeclared = declared && (declared.command ?? declared.paths ?? declared.text) !== undefined;

@@ -10,7 +10,7 @@ import type {
   ToolSource,
   Workspace,
 } from "@saddlery/contracts";
-import type { Policy } from "./policy-types.js";
+import type { Decision, Policy } from "./policy-types.js";
 
 /** A call that waits for the user's word. */
 export interface ConsentRequest {
@@ -88,6 +88,8 @@ export interface Registry extends ToolRouter {
   list(options?: ListOptions): Promise<Tool[]>;
   /** Whatever goes wrong comes back as an error result. Rejects only when `context.signal` aborts. */
   call(name: string, input: unknown, context?: CallContext): Promise<ToolResult>;
+  /** What `call` would decide, after validation, views and grants. It runs nothing, no middleware either, and asks nobody. */
+  check(name: string, input: unknown): Promise<Decision>;
   /** A registry that can only do less: a tool that it hides cannot be called. It shares policy and consent. */
   view(options: RegistryViewOptions): Registry;
   /** As of the last `list()` or `call()`. */

@@ -1,0 +1,48 @@
+import type { Diagnostic, McpServerConfig } from "@saddlery/contracts";
+import { redactServer } from "@saddlery/contracts/redact";
+import { loadServers, runnableServers, type ServerEntry } from "@saddlery/mcp-config";
+import type { HostOptions } from "./types.js";
+
+/** The servers of the config files and of the host's own code. */
+export interface HostServers {
+  entries: ServerEntry[];
+  /** What the pool gets. */
+  runnable: Record<string, McpServerConfig>;
+  diagnostics: Diagnostic[];
+}
+
+/** A server that the host's code gives. It has no file, and needs no approval. */
+function entryOf(name: string, config: McpServerConfig, shadows: ServerEntry[]): ServerEntry {
+  return {
+    name,
+    config: redactServer(config),
+    client: "host",
+    scope: "user",
+    path: "",
+    enabled: true,
+    approved: true,
+    shadows,
+    reveal: () => structuredClone(config),
+    approval: () => ({ id: `host:${name}`, content: config }),
+    unknownKeys: () => [],
+  };
+}
+
+export async function readServers(options: HostOptions): Promise<HostServers> {
+  const { workspace, clients, trustProject, poolOptions } = options;
+  const { servers: inFiles, diagnostics } = await loadServers({ workspace, clients });
+  const fromFiles = runnableServers(inFiles, { trustProject });
+  const given = { ...fromFiles, ...poolOptions?.servers };
+  const runnable = options.adaptServers?.(given) ?? given;
+  const own = Object.entries(runnable)
+    .filter(([name]) => Object.hasOwn(poolOptions?.servers ?? {}, name) || !Object.hasOwn(fromFiles, name))
+    .map(([name, config]) =>
+      entryOf(
+        name,
+        config,
+        inFiles.filter((entry) => entry.name === name),
+      ),
+    );
+  const shadowed = new Set(own.flatMap(({ shadows }) => shadows));
+  return { entries: [...inFiles.filter((entry) => !shadowed.has(entry)), ...own], runnable, diagnostics };
+}

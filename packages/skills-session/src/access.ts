@@ -1,0 +1,90 @@
+// The one check that every way to a skill's text and files passes.
+import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
+import { type CatalogSkill, skillFilePath } from "@saddlery/skills-core";
+import type { ActivateOptions, SkillPolicy, SkillSessionOptions } from "./types.js";
+
+type Asker = NonNullable<ActivateOptions["by"]>;
+type Decision = Awaited<ReturnType<SkillPolicy["check"]>>;
+
+export interface Access {
+  /** Rejects with `skill-forbidden`. `wasGated`: a registry has already asked the user, if a rule said to. */
+  requireSkill(skill: CatalogSkill, by: Asker, wasGated?: boolean): Promise<void>;
+  /** Resolves with the plain form of the path, or rejects with why the file may not be read. */
+  requireFile(skill: CatalogSkill, path: string, by: Asker): Promise<string>;
+  /** Those of a skill's files that `requireFile` lets through. */
+  filesOf(skill: CatalogSkill, by: Asker): Promise<string[]>;
+  /** Brings `denied` up to date for these skills. */
+  screen(skills: readonly CatalogSkill[]): Promise<void>;
+  /** The names of the skills that a rule denies by name, as of the last `screen`. The same set until that changes. */
+  denied(): ReadonlySet<string>;
+}
+
+/** A rule without a pattern takes a whole tool from the model. It says nothing of what the host itself loads. */
+const deniesByName = ({ decision, rule }: Decision): boolean =>
+  decision === "deny" && (rule?.includes("(") ?? true);
+
+function refuses(outcome: Decision, by: Asker, wasGated: boolean): boolean {
+  if (by === "host") return deniesByName(outcome);
+  // A user who types a command has answered any question, and the model has nobody to ask here.
+  const needsAnswer = by === "model" && !wasGated && outcome.decision === "ask" && outcome.rule !== undefined;
+  return outcome.decision === "deny" || needsAnswer;
+}
+
+export function denialOf({ name, path }: CatalogSkill): Diagnostic {
+  const message = `A permission rule denies the skill "${name}", so it is not offered.`;
+  return { code: "skill-denied", severity: "info", path, message };
+}
+
+export function createAccess({ policy: given, toolName = "skill" }: SkillSessionOptions): Access {
+  const currentPolicy = (): SkillPolicy | undefined => (typeof given === "function" ? given() : given);
+  let screened: { policy?: SkillPolicy; skills?: readonly CatalogSkill[]; done?: Promise<void> } = {};
+  let denied: ReadonlySet<string> = new Set();
+
+  async function requireFile(skill: CatalogSkill, path: string, by: Asker): Promise<string> {
+    const inFolder =
+      skill.folder && path.startsWith(`${skill.folder}/`) ? path.slice(skill.folder.length + 1) : path;
+    const file = skillFilePath(inFolder);
+    if (skill.folder === undefined) return file;
+    const outcome = await currentPolicy()?.check("Read", { file_path: `${skill.folder}/${file}` });
+    if (outcome && refuses(outcome, by, false))
+      throw new SaddleryError(
+        "skill-forbidden",
+        `"${file}" of the skill "${skill.name}" may not be read: ${outcome.reason}.`,
+      );
+    return file;
+  }
+
+  async function findDenied(policy: SkillPolicy | undefined, skills: readonly CatalogSkill[]): Promise<void> {
+    const names = new Set<string>();
+    for (const { name } of policy ? skills : []) {
+      const outcome = await policy?.check(toolName, { name });
+      if (outcome && deniesByName(outcome)) names.add(name);
+    }
+    const isCurrent = screened.policy === policy && screened.skills === skills;
+    const isSame = names.size === denied.size && [...names].every((name) => denied.has(name));
+    if (isCurrent && !isSame) denied = names;
+  }
+
+  return {
+    requireFile,
+    async requireSkill({ name }, by, wasGated = false) {
+      const outcome = await currentPolicy()?.check(toolName, { name });
+      if (outcome && refuses(outcome, by, wasGated))
+        throw new SaddleryError("skill-forbidden", `The skill "${name}" is not allowed: ${outcome.reason}.`);
+    },
+    async filesOf(skill, by) {
+      const files = (await skill.files?.()) ?? [];
+      const outcomes = await Promise.allSettled(files.map((file) => requireFile(skill, file, by)));
+      return files.filter((_, index) => outcomes[index]?.status === "fulfilled");
+    },
+    async screen(skills) {
+      const policy = currentPolicy();
+      if (screened.policy !== policy || screened.skills !== skills) {
+        screened = { policy, skills };
+        screened.done = findDenied(policy, skills);
+      }
+      await screened.done;
+    },
+    denied: () => denied,
+  };
+}
