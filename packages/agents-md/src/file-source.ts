@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { SaddleryError, type Workspace } from "@saddlery/contracts";
-import { expandPath, findProject, isInside, realPath } from "@saddlery/workspace";
+import { expandPath, findProject, isInside, readText, realPath } from "@saddlery/workspace";
 import { type Preset, type PresetName, presetNames, presetsFor } from "./presets.js";
 import { createReader, isPresent, type Origin } from "./reader.js";
 import { readRules, type WaitingRule } from "./rules.js";
@@ -22,6 +22,8 @@ export interface FileSourceOptions {
   maxFileBytes?: number;
   /** Default: the preset's, which is 5 under `all`. */
   maxImportDepth?: number;
+  /** How many different `@words` are looked up in one conversation. Default: 10,000. */
+  maxImports?: number;
 }
 
 export function presetOf({ workspace, preset = "all" }: FileSourceOptions): Preset {
@@ -36,9 +38,10 @@ export function presetOf({ workspace, preset = "all" }: FileSourceOptions): Pres
 /** The checkout that a worktree was made from, unless that is a bare repository. */
 function mainCheckoutOf(root: string): string | undefined {
   try {
-    const gitFolder = resolve(root, readFileSync(join(root, ".git"), "utf8").replace("gitdir:", "").trim());
+    const gitFolder = resolve(root, (readText(join(root, ".git")) ?? "").replace("gitdir:", "").trim());
     const [, main] = /^(.*)[\\/]\.git[\\/]worktrees[\\/]/.exec(gitFolder) ?? [];
-    return main && !/^\s*bare\s*=\s*true/m.test(readFileSync(join(main, ".git", "config"), "utf8"))
+    const config = main && readText(join(main, ".git", "config"));
+    return main && config !== undefined && !/^[ \t]*bare[ \t]*=[ \t]*true/m.test(config)
       ? realPath(main)
       : undefined;
   } catch {
@@ -71,6 +74,7 @@ export function instructionFiles(options: FileSourceOptions): InstructionSource 
       workspace,
       importDepth: options.maxImportDepth ?? preset.importDepth,
       maxFileBytes,
+      maxImports: options.maxImports,
       labelOf,
       allowOutside,
     });
@@ -99,7 +103,7 @@ export function instructionFiles(options: FileSourceOptions): InstructionSource 
             `${winner} takes its place`,
           );
         if (text === undefined) continue;
-        winner = path;
+        if (text.trim() !== "") winner = path;
         await reader.add(path, text, origin);
       }
     }
@@ -116,7 +120,7 @@ export function instructionFiles(options: FileSourceOptions): InstructionSource 
           origin,
         );
       for (const name of preset.rules ?? [])
-        waiting.push(...(await readRules(join(folder, name), folder, origin, reader)));
+        waiting = waiting.concat(await readRules(join(folder, name), folder, origin, reader));
     }
 
     async function readFor(given: string): Promise<LoadedInstructions> {
@@ -124,21 +128,25 @@ export function instructionFiles(options: FileSourceOptions): InstructionSource 
       if (preset.isLazy && isInside(root, path)) {
         let folder = root;
         for (const step of project ? ["", ...relative(root, path).split(sep)] : []) {
-          // Dependencies are not the project's to speak for it.
+          // A dependency must not add instructions.
           if (step === "node_modules" || step === ".git") break;
           folder = join(folder, step);
           await readFolder(folder);
         }
-        const due = waiting.filter((rule) => rule.isFor(path));
-        waiting = waiting.filter((rule) => !due.includes(rule));
+        const due = new Set(waiting.filter((rule) => rule.isFor(path)));
+        waiting = waiting.filter((rule) => !due.has(rule));
         for (const rule of due) await rule.load();
       }
       return reader.take();
     }
 
+    if (project && !existsSync(`${workspace.cwd}${sep}.`)) {
+      const message = "The working folder does not exist, so its instructions could not be read. Check cwd.";
+      reader.report({ code: "folder-missing", severity: "error", path: workspace.cwd, message });
+    }
     await readFirst(preset.global, { layer: "global" });
     for (const folder of preset.globalRules ?? [])
-      waiting.push(...(await readRules(folder, root, { layer: "global" }, reader)));
+      waiting = waiting.concat(await readRules(folder, root, { layer: "global" }, reader));
     for (const folder of project ? chain : []) await readFolder(folder);
 
     let queue: Promise<unknown> = Promise.resolve();

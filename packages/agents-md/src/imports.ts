@@ -1,3 +1,5 @@
+// Finds the imports in a stranger's Markdown. Every step takes time in proportion to the text.
+
 /** An `@word` outside code, which is an import if it names a file. */
 export interface Mention {
   /** What it may mean, likeliest first. */
@@ -7,36 +9,68 @@ export interface Mention {
   isPath: boolean;
 }
 
-export function mentionsIn(text: string): Mention[] {
-  if (!text.includes("@")) return [];
-  const mentions: Mention[] = [];
-  let fence: string | undefined;
-  let isIndentedCode = false;
-  const lines = text.replace(/<!--.*?-->/gs, (comment) => comment.replace(/[^\n]/g, "")).split("\n");
-  lines.forEach((line, index) => {
-    const [, marker, info] = /^[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}(?!.*`)|~{3,})(.*)/.exec(line) ?? [];
-    const wasInCode = fence !== undefined;
-    if (marker && !fence) fence = marker;
-    else if (fence && marker?.startsWith(fence) && !info?.trim()) fence = undefined;
-    if (line.trim())
-      isIndentedCode =
-        /^( {4}|\t)(?!\s*([-*+]|\d+\.) )/.test(line) && (isIndentedCode || !lines[index - 1]?.trim());
-    if (wasInCode || fence || isIndentedCode) return;
+/** No system opens a longer path. */
+const MAX_PATH_LENGTH = 4096;
+/** The lookbehind lets only the start of a run be tried. */
+const CLOSING_PUNCTUATION = /(?<![.,;:!?)\]"'*。，])[.,;:!?)\]"'*。，]+$/;
 
-    const prose = line.replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, "");
-    for (const match of prose.matchAll(/(?<=^|[\s(*])@((?:\\ |\S)+)/g)) {
-      const word = (match[1] ?? "").replaceAll("\\ ", " ");
-      const bare = word.replace(/(#[\w-]*)?[.,;:!?)\]"'*。，]*$/, "");
-      // A path that has its line to itself may hold spaces.
-      const wholeLine = /^\s*(?:[-*+] +)?$/.test(prose.slice(0, match.index))
-        ? [prose.slice(match.index + 1).trim()]
-        : [];
-      mentions.push({
-        candidates: [...new Set([...wholeLine, word, bare])].filter(Boolean),
-        line: index + 1,
-        isPath: /^(\.\.?|~)\/|\.md$/i.test(bare),
-      });
-    }
-  });
-  return mentions;
+/** Blanks out comments, and keeps their line breaks. One that is never closed is plain text. */
+const withoutComments = (text: string): string =>
+  text.replace(/<!--.*?(-->|$)/gs, (comment, end: string) =>
+    end ? comment.replace(/[^\n]+/g, "") : comment,
+  );
+
+/** A span of code lies between two runs of backticks of the same length. */
+function withoutCodeSpans(line: string): string {
+  // The runs are at the odd places.
+  const pieces = line.split(/(`+)/);
+  const lastPlaces = new Map(
+    pieces.flatMap((piece, place) => (place % 2 === 1 ? [[piece, place] as const] : [])),
+  );
+  let prose = "";
+  for (let place = 0; place < pieces.length; place++) {
+    const piece = pieces[place] ?? "";
+    if ((lastPlaces.get(piece) ?? -1) > place) place = pieces.indexOf(piece, place + 1);
+    else prose += piece;
+  }
+  return prose;
+}
+
+function fenceIn(line: string): { marker: string; info: string } | undefined {
+  const [, marker, info = ""] = /^[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}|~{3,})(.*)/.exec(line) ?? [];
+  return marker === undefined || (marker.startsWith("`") && info.includes("`"))
+    ? undefined
+    : { marker, info };
+}
+
+function* mentionsInProse(prose: string, line: number): Generator<Mention> {
+  const textStart = /^\s*(?:[-*+] +)?/.exec(prose)?.[0].length;
+  for (const match of prose.matchAll(/(?<=^|[\s(*])@((?:\\ |\S){1,4096})/g)) {
+    const word = (match[1] ?? "").replaceAll("\\ ", " ");
+    const bare = word.replace(CLOSING_PUNCTUATION, "").replace(/#[\w-]*$/, "");
+    // A path that has its line to itself may hold spaces.
+    const wholeLine = match.index === textStart ? prose.slice(match.index + 1).trim() : "";
+    const candidates = [...new Set([wholeLine, word, bare])].filter(
+      (path) => path !== "" && path.length < MAX_PATH_LENGTH,
+    );
+    if (candidates.length > 0) yield { candidates, line, isPath: /^(\.\.?|~)\/|\.md$/i.test(bare) };
+  }
+}
+
+export function* mentionsIn(text: string): Generator<Mention> {
+  if (!text.includes("@")) return;
+  let openFence: string | undefined;
+  let isIndentedCode = false;
+  const lines = withoutComments(text).split("\n");
+  for (const [index, line] of lines.entries()) {
+    if (line.trim() === "") continue;
+    const fence = fenceIn(line);
+    const wasInCode = openFence !== undefined;
+    if (!openFence) openFence = fence?.marker;
+    else if (fence?.marker.startsWith(openFence) && !fence.info.trim()) openFence = undefined;
+    isIndentedCode =
+      /^( {4}|\t)(?!\s*([-*+]|\d+\.) )/.test(line) && (isIndentedCode || !lines[index - 1]?.trim());
+    if (!wasInCode && !openFence && !isIndentedCode && line.includes("@"))
+      yield* mentionsInProse(withoutCodeSpans(line), index + 1);
+  }
 }

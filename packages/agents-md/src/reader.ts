@@ -1,6 +1,6 @@
 import { lstatSync, type Stats, statSync } from "node:fs";
 import { dirname, relative } from "node:path";
-import { errorMessage, SaddleryError, type Workspace } from "@saddlery/contracts";
+import { type Diagnostic, errorMessage, SaddleryError, type Workspace } from "@saddlery/contracts";
 import { expandPath, isInside, readText, realPath } from "@saddlery/workspace";
 import { mentionsIn } from "./imports.js";
 import type { Instruction, LoadedInstructions, ManifestEntry } from "./types.js";
@@ -18,6 +18,7 @@ export interface ReaderOptions {
   workspace: Workspace;
   importDepth: number;
   maxFileBytes?: number;
+  maxImports?: number;
   labelOf(path: string): string;
   allowOutside?(path: string): boolean | Promise<boolean>;
 }
@@ -29,6 +30,7 @@ export interface Reader {
   /** Adds a file that was opened, and then what it imports. */
   add(path: string, text: string, origin: Origin): Promise<void>;
   skip(path: string, origin: Origin, status: ManifestEntry["status"], reason: string): void;
+  report(diagnostic: Diagnostic): void;
   /** Whether this is the first time that a path is offered. */
   isNew(path: string): boolean;
   /** What has been collected since the last time. */
@@ -46,15 +48,27 @@ function statOf(path: string, stat: typeof statSync = statSync): Stats | undefin
 /** True for a broken link too, which is worth reporting. */
 export const isPresent = (path: string): boolean => statOf(path, lstatSync)?.isDirectory() === false;
 
+/** The same for all names of one file, hard links included. Undefined for a path that leads nowhere. */
+export function identityOf(path: string): string | undefined {
+  try {
+    const { dev, ino } = statSync(path, { bigint: true });
+    return ino === 0n ? realPath(path) : `${dev}:${ino}`;
+  } catch {
+    return undefined;
+  }
+}
+
 export function createReader({
   workspace,
   importDepth,
   maxFileBytes,
+  maxImports = 10_000,
   labelOf,
   allowOutside,
 }: ReaderOptions): Reader {
   const offered = new Set<string>();
   const firstPaths = new Map<string, string>();
+  let importsLeft = maxImports;
   let batch: ReturnType<Reader["take"]> = { instructions: [], skipped: [], diagnostics: [] };
 
   const skip: Reader["skip"] = (path, { layer }, status, reason) =>
@@ -76,6 +90,11 @@ export function createReader({
       if (text === undefined)
         throw new SaddleryError("link-broken", "This link leads nowhere. Mend or remove it.");
       if (text.includes("\0")) throw new SaddleryError("file-not-text", "This is binary data, not text.");
+      if (text.includes("\uFFFD")) {
+        const line = text.slice(0, text.indexOf("\uFFFD")).split("\n").length;
+        const message = "Some bytes here are not text, and were read as \uFFFD. Save the file as UTF-8.";
+        batch.diagnostics.push({ code: "text-damaged", severity: "warning", path, line, message });
+      }
       return text.replace(/\r{0,2}\n|\r/g, "\n");
     } catch (error) {
       const message = errorMessage(error);
@@ -90,15 +109,50 @@ export function createReader({
     }
   };
 
-  async function add(path: string, text: string, origin: Origin, depth = 0): Promise<void> {
-    const stats = statSync(path, { bigint: true });
-    const identity = stats.ino === 0n ? realPath(path) : `${stats.dev}:${stats.ino}`;
-    const first = firstPaths.get(identity);
-    if (first !== undefined) {
-      skip(path, origin, "duplicate", `it is the same file as ${first}`);
-      return;
+  function isDuplicate(path: string, origin: Origin): boolean {
+    const first = firstPaths.get(identityOf(path) ?? path);
+    if (first !== undefined) skip(path, origin, "duplicate", `it is the same file as ${first}`);
+    return first !== undefined;
+  }
+
+  async function addImports(path: string, text: string, origin: Origin, depth: number): Promise<void> {
+    const folder = dirname(realPath(path));
+    const seen = new Set<string>();
+    for (const { candidates, line, isPath } of mentionsIn(text)) {
+      const key = candidates.join("\n");
+      if (seen.has(key)) continue;
+      seen.add(key);
+      const warn = (code: string, message: string): void =>
+        void batch.diagnostics.push({ code, severity: "warning", path, line, message });
+      if (importsLeft <= 0) {
+        warn(
+          "import-limit",
+          `From here on, no @word is looked up: that is past the limit of ${maxImports} (maxImports).`,
+        );
+        return;
+      }
+      importsLeft--;
+      const paths = candidates.map((candidate) => expandPath(candidate, workspace, folder));
+      const target = paths.find((file) => statOf(file)?.isFile());
+      const name = candidates.at(-1);
+      if (!target) {
+        if (isPath && !statOf(paths.at(-1) ?? "")) warn("import-missing", `There is no file for @${name}.`);
+      } else if (depth >= importDepth) {
+        warn(
+          "import-too-deep",
+          `@${name} is past the limit of ${importDepth} nested imports (maxImportDepth).`,
+        );
+        skip(target, origin, "refused", `it is past ${importDepth} nested imports`);
+      } else if (!isDuplicate(target, origin)) {
+        const imported = await open(target, origin);
+        if (imported !== undefined) await add(target, imported, origin, depth + 1);
+      }
     }
-    firstPaths.set(identity, path);
+  }
+
+  async function add(path: string, text: string, origin: Origin, depth = 0): Promise<void> {
+    if (isDuplicate(path, origin)) return;
+    firstPaths.set(identityOf(path) ?? path, path);
     batch.instructions.push({
       layer: origin.layer,
       governs: origin.governs,
@@ -106,34 +160,19 @@ export function createReader({
       label: labelOf(path),
       text,
     });
-
-    for (const { candidates, line, isPath } of importDepth > 0 ? mentionsIn(text) : []) {
-      const target = candidates
-        .map((candidate) => expandPath(candidate, workspace, dirname(realPath(path))))
-        .find((file) => statOf(file)?.isFile());
-      const warn = (code: string, message: string): void =>
-        void batch.diagnostics.push({ code, severity: "warning", path, line, message });
-      if (!target) {
-        if (isPath && !statOf(expandPath(candidates.at(-1) ?? "", workspace, dirname(realPath(path)))))
-          warn("import-missing", `There is no file for @${candidates.at(-1)}.`);
-      } else if (depth >= importDepth) {
-        warn(
-          "import-too-deep",
-          `@${candidates.at(-1)} is past the limit of ${importDepth} nested imports (maxImportDepth).`,
-        );
-        skip(target, origin, "refused", `it is past ${importDepth} nested imports`);
-      } else {
-        const imported = await open(target, origin);
-        if (imported !== undefined) await add(target, imported, origin, depth + 1);
-      }
-    }
+    if (importDepth > 0) await addImports(path, text, origin, depth);
   }
 
   return {
     open,
     add,
     skip,
-    isNew: (path) => !offered.has(path) && Boolean(offered.add(path)),
+    report: (diagnostic) => void batch.diagnostics.push(diagnostic),
+    isNew(path) {
+      const isNew = !offered.has(path);
+      offered.add(path);
+      return isNew;
+    },
     take() {
       const taken = batch;
       batch = { instructions: [], skipped: [], diagnostics: [] };

@@ -63,11 +63,14 @@ export function renderInstructions({
     items.filter(({ instruction }) => (instruction.layer === "global") === isGlobal),
   );
   // Deeper folders are served first. Within one, a file comes before what it imports and what adds to it.
-  const folders = [...new Set(repository.map(({ instruction }) => instruction.governs))].reverse();
-  const [nearest = [], ...others] = folders.map((folder) => {
-    const own = repository.filter(({ instruction }) => instruction.governs === folder);
-    return folder === undefined ? own.reverse() : own;
-  });
+  const byFolder = new Map<string | undefined, typeof items>();
+  for (const item of repository) {
+    const own = byFolder.get(item.instruction.governs) ?? [];
+    own.push(item);
+    byFolder.set(item.instruction.governs, own);
+  }
+  byFolder.get(undefined)?.reverse();
+  const [nearest = [], ...others] = [...byFolder.values()].reverse();
   let left = maxBytes;
   for (const item of [
     ...(precedence === "specific" ? [nearest, global] : [global, nearest]),

@@ -42,6 +42,8 @@ function createFiller(
 ): (match: (string | undefined)[]) => Filling | undefined {
   const { convention, owner } = skill.origin ?? {};
   const declared = skill.arguments ?? [];
+  // Of two arguments with one name, the first counts.
+  const places = new Map(declared.map(({ name }, index) => [name, index] as const).reverse());
   const isSeepient = convention === "seepient" || owner === "seepient";
   const isClaude = owner === "claude" && (convention === "all" || convention === "claude");
   // Elsewhere `$1` is a price, an awk field or a shell parameter.
@@ -53,7 +55,7 @@ function createFiller(
     return text === undefined ? undefined : { text, from: index, to: index + 1 };
   };
   const named = (name: string): Filling | undefined => {
-    const index = declared.findIndex((argument) => argument.name === name);
+    const index = places.get(name) ?? -1;
     const first = words[index];
     if (index < 0) return undefined;
     if (!first) return at(index) ?? (args ? { text: "" } : undefined);
@@ -96,8 +98,9 @@ export async function substitute(
   const args = input.trim();
   const words = wordsOf(args);
   const fill = createFiller(skill, args, words, options);
-  let mark = "\uE000";
-  while (body.includes(mark)) mark += "\uE001";
+  const taken = new Set(body.match(/\uE000\d+\uE001/g));
+  let mark = "\uE0000\uE001";
+  for (let number = 1; taken.has(mark); number++) mark = `\uE000${number}\uE001`;
 
   const fillings: Filling[] = [];
   const marked = body.replace(PLACEHOLDER, (...match: string[]) => {

@@ -68,9 +68,9 @@ function modelOf(value: HeaderValue): string | undefined {
 
 /** Free text that people also write as a list or a map. */
 function summary(value: HeaderValue): string | undefined {
-  return typeof value === "string"
-    ? asText(value)
-    : asList(Array.isArray(value) ? value : [value])?.join(", ");
+  return asText(
+    typeof value === "string" ? value : asList(Array.isArray(value) ? value : [value])?.join(", "),
+  );
 }
 
 const READERS: { [Field in keyof Fields]-?: Reader<Fields[Field]> } = {

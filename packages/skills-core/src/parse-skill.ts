@@ -3,13 +3,7 @@ import { type Frontmatter, parseFrontmatter } from "@saddlery/frontmatter";
 import { readFields, TEXT_KEYS } from "./fields.js";
 import { firstParagraph } from "./first-paragraph.js";
 import { normalName } from "./name.js";
-import {
-  type Breach,
-  isPlainlySound,
-  kebabCaseBreaches,
-  lenientBreaches,
-  standardBreaches,
-} from "./rules.js";
+import { type Breach, kebabCaseBreaches, lenientBreaches, standardBreaches } from "./rules.js";
 import type { Skill } from "./skill.js";
 
 /**
@@ -47,36 +41,12 @@ function nameFromPath(path: string | undefined): string | undefined {
 export async function parseSkill(text: string, options: ParseSkillOptions = {}): Promise<ParsedSkill> {
   const { path, maxHeaderBytes } = options;
   const file = await parseFrontmatter(text, { path, maxHeaderBytes, textFields: TEXT_KEYS });
-  const skill = faultlessSkill(text, file, options);
-  return skill ? { skill, diagnostics: file.diagnostics } : skillOf(text, file, options);
-}
-
-/** Completes a skill in place, since discovery makes thousands. */
-function finished(fields: Partial<Skill>, { body, bodyLine }: Frontmatter, path: string | undefined): Skill {
-  fields.bodyLine = bodyLine;
-  fields.body = async () => body;
-  if (path !== undefined) fields.path = path;
-  return fields as Skill;
-}
-
-/** Most skills have nothing to report, and this spares them the bookkeeping of those that do. */
-function faultlessSkill(
-  text: string,
-  file: Frontmatter,
-  { rules = "lenient", path }: ParseSkillOptions,
-): Skill | undefined {
-  if (rules !== "lenient" || !file.header || file.diagnostics.length > 0 || text.includes("\0"))
-    return undefined;
-  let fits = true;
-  const fields = readFields(file.header, () => {
-    fits = false;
-  });
-  return fits && isPlainlySound(fields) ? finished(fields, file, path) : undefined;
+  return skillOf(text, file, options);
 }
 
 function skillOf(text: string, file: Frontmatter, options: ParseSkillOptions): ParsedSkill {
   const { path, rules = "lenient" } = options;
-  const { header, body, lineOf, diagnostics } = file;
+  const { header, body, bodyLine, lineOf, diagnostics } = file;
   const report = (severity: Diagnostic["severity"], { code, field, message }: Breach): void => {
     const line = field === undefined ? undefined : lineOf(field);
     diagnostics.push({
@@ -134,5 +104,7 @@ function skillOf(text: string, file: Frontmatter, options: ParseSkillOptions): P
         "There is no description, so the first paragraph stands in. Add one that says when to use the skill.",
     });
   }
-  return { skill: finished({ ...fields, name, description }, file, path), diagnostics };
+  const skill: Skill = Object.assign(fields, { name, description, bodyLine, body: async () => body });
+  if (path !== undefined) skill.path = path;
+  return { skill, diagnostics };
 }

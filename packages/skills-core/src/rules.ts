@@ -66,17 +66,6 @@ function required({ header, name, description, folderName }: Candidate, form: Re
   return breaches;
 }
 
-/** True only for a name and a description that `lenientBreaches` has nothing to say about. */
-export function isPlainlySound({ name, description }: Candidate): boolean {
-  return (
-    name !== undefined &&
-    description !== undefined &&
-    name.length <= 64 &&
-    description.length <= 1024 &&
-    KEBAB_CASE.test(name)
-  );
-}
-
 /** What is worth a warning in a skill that loads anyway. */
 export function lenientBreaches({ name, description }: Candidate): Breach[] {
   const ofName = name && !KEBAB_CASE.test(name) ? nameForm(name, STANDARD_NAME) : tooLong("name", name, 64);

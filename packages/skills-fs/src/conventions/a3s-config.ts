@@ -1,7 +1,9 @@
 import type { Workspace } from "@saddlery/contracts";
 
-const TOKEN = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*|\/\/.*|\/\*[\s\S]*?\*\/|\w+|\S/g;
-const isString = (token: string): boolean => token.length > 1 && /^["']/.test(token);
+/** A string or a comment that is never closed is one token too, so that no text is searched twice. */
+const TOKEN = /"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|#.*|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\w+|\S/g;
+const isString = (token: string): boolean =>
+  token.length > 1 && /^["']/.test(token) && token[0] === token.at(-1);
 const unquote = (token: string): string => token.slice(1, -1).replace(/\\(["\\])/g, "$1");
 
 /** The top-level `skill_dirs` of an A3S config file, which is in an HCL-like language. Throws if they are malformed. */
