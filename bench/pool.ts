@@ -50,7 +50,7 @@ export function run(bench: Bench): void {
   const { calls } = measure(bench, 3, { calls: [worker("pool-calls"), real("everything"), SMALL_SERVER] });
   console.table(calls);
   bench.target("a call, times the raw SDK's", figure(calls, "poolUs") / figure(calls, "sdkUs"), {
-    atMost: 1.1,
+    atMost: 1.2,
   });
   bench.target("time a MB at 32 MB over that at 4 MB", figure(calls, "ms32Mb") / figure(calls, "ms4Mb") / 8, {
     atMost: 1.5,

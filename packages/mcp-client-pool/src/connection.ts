@@ -7,7 +7,6 @@ import {
   type JsonSchema,
   SaddleryError,
 } from "@saddlery/contracts";
-import { Cancellation } from "./cancellation.js";
 import type { Link, LinkOptions } from "./link.js";
 import type { Listing } from "./listing.js";
 import { fetchListing } from "./pages.js";
@@ -138,7 +137,7 @@ export function openConnection(options: ConnectionOptions): Connection {
     }
   }
 
-  function failure(error: unknown, own: Cancellation): unknown {
+  function failure(error: unknown, own: AbortSignal): unknown {
     const unknown = (why: string): SaddleryError => new SaddleryError("outcome-unknown", why);
     if (error instanceof SaddleryError)
       return error.code === "connection-lost" ? unknown(error.message) : error;
@@ -169,7 +168,8 @@ export function openConnection(options: ConnectionOptions): Connection {
     },
     async request(method, params, { signal, onProgress }, inputSchema) {
       if (!wire || life.signal.aborted) throw undelivered(errorMessage(life.signal.reason));
-      const own = new Cancellation();
+      // Each request has its own controller, because the SDK never removes its listener from a signal.
+      const own = new AbortController();
       const cancel = (): void => own.abort(signal?.reason);
       signal?.addEventListener("abort", cancel);
       const idle = startClock(timeoutMs, () =>
@@ -184,12 +184,12 @@ export function openConnection(options: ConnectionOptions): Connection {
         return await wire.request(
           method,
           params,
-          { signal: own, timeout: Math.min(totalTimeoutMs, NEVER_MS), onprogress },
+          { signal: own.signal, timeout: Math.min(totalTimeoutMs, NEVER_MS), onprogress },
           inputSchema,
         );
       } catch (error) {
         signal?.throwIfAborted();
-        throw failure(error, own);
+        throw failure(error, own.signal);
       } finally {
         stopClock(idle);
         signal?.removeEventListener("abort", cancel);

@@ -1,5 +1,4 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import {
   ElicitRequestSchema,
   ListRootsRequestSchema,
@@ -37,8 +36,7 @@ export async function connectLegacy(transport: Transport, hooks: ClientHooks): P
     protocol: "legacy",
     capabilities: client.getServerCapabilities() ?? {},
     instructions: client.getInstructions(),
-    request: (method, params, options) =>
-      client.request({ method, params }, ResultSchema, options as RequestOptions),
+    request: (method, params, options) => client.request({ method, params }, ResultSchema, options),
     close: () => client.close(),
   };
 }

@@ -35,8 +35,7 @@ export async function connectModern(transport: Transport, hooks: ClientHooks): P
     protocol: "modern",
     capabilities: client.getServerCapabilities() ?? {},
     instructions: client.getInstructions(),
-    request(method, params, { signal, ...rest }, inputSchema) {
-      const options = { ...rest, signal: signal?.toSignal() };
+    request(method, params, options, inputSchema) {
       if (method !== "tools/call") return client.request({ method, params }, ANY_RESULT, options);
       // The definition tells the SDK which arguments to mirror in HTTP headers.
       const call = params as { name: string };

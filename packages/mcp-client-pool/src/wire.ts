@@ -1,6 +1,5 @@
 import { type JsonSchema, SaddleryError } from "@saddlery/contracts";
 import manifest from "../package.json" with { type: "json" };
-import type { Cancellation } from "./cancellation.js";
 import type { ElicitationAnswer } from "./types.js";
 
 export type Json = Record<string, unknown>;
@@ -17,7 +16,7 @@ export interface Transport {
 }
 
 export interface RequestOptions {
-  signal?: Cancellation;
+  signal?: AbortSignal;
   timeout: number;
   onprogress?(progress: { progress: number; total?: number; message?: string }): void;
 }
