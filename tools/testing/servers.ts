@@ -66,6 +66,18 @@ export async function runHttpServer(
   return stop;
 }
 
+/**
+ * The config of a server that sends hostile messages. `args` are a transport, an era, and optionally a listing:
+ * see the script. An HTTP one runs until the test ends.
+ */
+export async function hostile(args: string, env: Record<string, string> = {}): Promise<McpServerConfig> {
+  const command = [here("servers/hostile.mjs"), ...args.split(" ")];
+  if (args.startsWith("stdio")) return { command: process.execPath, args: command, env };
+  const port = await freePort();
+  await runHttpServer(command, port, env);
+  return { url: `http://127.0.0.1:${port}/mcp`, transport: args.startsWith("sse") ? "sse" : "http" };
+}
+
 /** Answers one streamable HTTP request as the least of servers would. Its one tool, `go`, gives `result`. */
 export function answerMcp(
   response: ServerResponse,

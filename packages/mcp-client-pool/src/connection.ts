@@ -1,21 +1,33 @@
 import { basename, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import {
   abortable,
   type CallContext,
+  callSafely,
   errorMessage,
   type JsonSchema,
   SaddleryError,
+  type ToolProgress,
 } from "@saddlery/contracts";
+import { createInbox } from "./inbox.js";
 import type { Link, LinkOptions } from "./link.js";
 import type { Listing } from "./listing.js";
+import type { Login } from "./oauth-flow.js";
 import { fetchListing } from "./pages.js";
 import { openStdio } from "./stdio-link.js";
-import { type ClientHooks, type Json, NEVER_MS, STREAM_CUT, undelivered, type Wire } from "./wire.js";
+import { type ClientHooks, type Json, NEVER_MS, undelivered, type Wire, whyAnswerIsLost } from "./wire.js";
+
+/** A server that announces a change after every listing must not keep the host listing. */
+const RELIST_PAUSE_MS = 250;
 
 export interface ConnectionOptions
-  extends Pick<LinkOptions, "server" | "pool" | "protocol" | "onLogin" | "onSecret"> {
+  extends Pick<LinkOptions, "server" | "pool" | "redactor" | "protocol" | "onLogin"> {
   onListing(listing: Listing): void;
+  /** The server announced a change, and then gave no new list. */
+  onListingFailed(reason: string): void;
+  /** A message was dropped. The reasons are few, and quote nothing from the server. */
+  onRefused(reason: string): void;
   /** The server went away by itself, after it had started. */
   onLost(reason: string): void;
 }
@@ -24,6 +36,8 @@ export interface ConnectionOptions
 export interface Connection {
   /** Resolves with the first listing, or rejects with why there is none. */
   ready: Promise<Listing>;
+  /** The stored login that its requests are sent with. */
+  login(): Login | undefined;
   pid(): number | undefined;
   stderr(): string;
   isBusy(): boolean;
@@ -35,11 +49,12 @@ export interface Connection {
 }
 
 export function openConnection(options: ConnectionOptions): Connection {
-  const { server, pool } = options;
+  const { server, pool, redactor } = options;
   const { startupTimeoutMs = 30_000, timeoutMs = 60_000, totalTimeoutMs = 3_600_000 } = server.config;
   const life = new AbortController();
   let wire: Wire | undefined;
   let link: Link | undefined;
+  let login: Login | undefined;
   let closed: Promise<void> | undefined;
   let isReady = false;
   let running = 0;
@@ -82,6 +97,13 @@ export function openConnection(options: ConnectionOptions): Connection {
     if (isReady) options.onLost(reason);
   };
 
+  const list = (from: Wire, timeout: number): Promise<Listing> =>
+    fetchListing(from, {
+      limits: pool.limits,
+      redactor,
+      timeout,
+      isHttp: server.config.transport !== "stdio",
+    });
   let isStale = false;
   let isListing = true;
   const relist = async (): Promise<void> => {
@@ -89,8 +111,12 @@ export function openConnection(options: ConnectionOptions): Connection {
     isListing = true;
     while (isStale && wire && !life.signal.aborted) {
       isStale = false;
-      // If this fails, the last list stands.
-      await fetchListing(wire, { timeout: Math.min(timeoutMs, NEVER_MS) }).then(options.onListing, () => {});
+      try {
+        options.onListing(await list(wire, Math.min(timeoutMs, NEVER_MS)));
+      } catch (error) {
+        options.onListingFailed(errorMessage(error));
+      }
+      await sleep(RELIST_PAUSE_MS, undefined, { ref: false });
     }
     isListing = false;
   };
@@ -106,13 +132,31 @@ export function openConnection(options: ConnectionOptions): Connection {
         withPerson(async () =>
           withContent(await onElicit({ server: server.name, message, requestedSchema })),
         )),
+  };
+
+  const progressListeners = new Map<number, (progress: ToolProgress) => void>();
+  let lastProgressToken = 0;
+  const inbox = createInbox(pool.limits, {
+    onLost,
+    onRefused: options.onRefused,
+    onProgress: (token, progress) => progressListeners.get(token)?.(progress),
     onToolsChanged() {
       isStale = true;
       void relist();
     },
-  };
+  });
 
-  const linkOptions: LinkOptions = { ...options, hooks, signal: life.signal, withPerson, onLost };
+  const linkOptions: LinkOptions = {
+    ...options,
+    hooks,
+    inbox,
+    signal: life.signal,
+    withPerson,
+    onLost,
+    onLoginUsed(used) {
+      login = used;
+    },
+  };
   const opened =
     server.config.transport === "stdio"
       ? openStdio(linkOptions)
@@ -125,7 +169,7 @@ export function openConnection(options: ConnectionOptions): Connection {
     try {
       link = await opened;
       wire = await abortable(link.handshake(), life.signal);
-      const listing = await abortable(fetchListing(wire, { timeout: NEVER_MS }), life.signal);
+      const listing = await abortable(list(wire, NEVER_MS), life.signal);
       [isReady, isListing] = [true, false];
       setImmediate(relist);
       return listing;
@@ -143,8 +187,9 @@ export function openConnection(options: ConnectionOptions): Connection {
       return error.code === "connection-lost" ? unknown(error.message) : error;
     if (own.aborted || life.signal.aborted)
       return unknown(errorMessage(own.aborted ? own.reason : life.signal.reason));
+    const lost = whyAnswerIsLost(error);
+    if (lost !== undefined) return unknown(lost);
     const message = errorMessage(error);
-    if (message.includes(STREAM_CUT)) return unknown(STREAM_CUT);
     if (/Request timed out$/.test(message))
       return unknown(`it took over ${totalTimeoutMs} ms (totalTimeoutMs)`);
     // A JSON-RPC error is the server's own answer. Anything else happened on the way.
@@ -154,6 +199,7 @@ export function openConnection(options: ConnectionOptions): Connection {
 
   return {
     ready: start(),
+    login: () => login,
     pid: () => link?.pid,
     stderr: () => link?.stderr?.() ?? "",
     isBusy: () => running > 0,
@@ -175,16 +221,18 @@ export function openConnection(options: ConnectionOptions): Connection {
       const idle = startClock(timeoutMs, () =>
         own.abort(new Error(`it gave no answer or progress for ${timeoutMs} ms (timeoutMs)`)),
       );
-      const onprogress: NonNullable<CallContext["onProgress"]> = ({ progress, total, message }) => {
+      const progressToken = ++lastProgressToken;
+      progressListeners.set(progressToken, ({ progress, total, message }) => {
         idle.refresh();
-        onProgress?.({ progress, total, message });
-      };
+        if (onProgress)
+          callSafely(() => onProgress({ progress, total, message: message && redactor.excerpt(message) }));
+      });
       running++;
       try {
         return await wire.request(
           method,
-          params,
-          { signal: own.signal, timeout: Math.min(totalTimeoutMs, NEVER_MS), onprogress },
+          { ...params, _meta: { progressToken } },
+          { signal: own.signal, timeout: Math.min(totalTimeoutMs, NEVER_MS) },
           inputSchema,
         );
       } catch (error) {
@@ -192,6 +240,7 @@ export function openConnection(options: ConnectionOptions): Connection {
         throw failure(error, own.signal);
       } finally {
         stopClock(idle);
+        progressListeners.delete(progressToken);
         signal?.removeEventListener("abort", cancel);
         if (--running === 0) onQuiet?.();
       }

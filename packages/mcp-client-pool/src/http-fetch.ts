@@ -1,4 +1,7 @@
 import { errorMessage, SaddleryError } from "@saddlery/contracts";
+import { createEventFilter } from "./event-stream.js";
+import { readBody, withBody } from "./http-body.js";
+import type { Inbox } from "./inbox.js";
 import { type Json, undelivered } from "./wire.js";
 
 export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
@@ -21,63 +24,85 @@ export const plainFetch: Fetch = async (url, init) => {
 
 export interface StreamWatch {
   maxMessageBytes: number;
-  onOverflow(): void;
+  inbox: Inbox;
   /** A request's answer is to come on a stream. Returns what to call when that stream ends. */
   onStream(id: unknown): (isResumable: boolean) => void;
 }
 
-function observed(
+function screenEvents(
   response: Response,
   watch: StreamWatch,
-  isEvents: boolean,
   onEnd?: (isResumable: boolean) => void,
 ): Response {
   const reader = response.body?.getReader();
   if (!reader) return response;
-  let size = 0;
-  let isResumable = false;
+  const filter = createEventFilter(watch.inbox, watch.maxMessageBytes);
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
       try {
-        const { done, value } = await reader.read();
-        if (done) {
-          controller.close();
-          return onEnd?.(isResumable);
+        // The stream pulls again only after it has been given something.
+        for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+          const events = filter.push(chunk.value);
+          if (events !== "") return controller.enqueue(Buffer.from(events));
         }
-        const bytes = Buffer.from(value.buffer, value.byteOffset, value.byteLength);
-        isResumable ||= isEvents && (bytes.includes("\nid:") || (size === 0 && bytes.indexOf("id:") === 0));
-        size += bytes.length;
-        if (size > watch.maxMessageBytes) watch.onOverflow();
-        if (isEvents && (bytes.includes("\n\n") || bytes.includes("\n\r\n"))) size = 0;
-        controller.enqueue(value);
+        controller.close();
       } catch (error) {
         controller.error(error);
-        onEnd?.(isResumable);
+        reader.cancel().catch(() => {});
       }
+      onEnd?.(filter.isResumable());
     },
     cancel: (reason) => reader.cancel(reason),
   });
   return new Response(body, response);
 }
 
-/** Adds what the SDKs' transports leave out: expired sessions, streams that are cut, and a limit on size. */
+/** The body of a response that is not a stream of events, as the SDK may see it. */
+async function screenBody(response: Response, { inbox, maxMessageBytes }: StreamWatch): Promise<string> {
+  const text = await readBody(response, maxMessageBytes);
+  if (text === undefined) {
+    inbox.overflow("maxMessageBytes");
+    throw new Error("The body is too large.");
+  }
+  // The newer SDK takes the body of an HTTP 400 for a message. Of other errors, the text is only quoted.
+  if (!response.ok && response.status !== 400) return text;
+  const messages = inbox.admit(text);
+  if (messages) return JSON.stringify(messages.length === 1 ? messages[0] : messages);
+  if (response.ok) throw new Error("its answer is not a JSON-RPC message");
+  // The SDK would parse JSON that the inbox has not measured. With a word in front, it only quotes it.
+  return /^\s*[[{]/.test(text) ? `Body: ${text}` : text;
+}
+
+/**
+ * Adds what the SDKs' transports leave out: expired sessions, streams that are cut, and the inbox.
+ * No byte of a body reaches an SDK without passing here.
+ */
 export function watchedFetch(next: Fetch, watch: StreamWatch): Fetch {
   return async (url, init) => {
     const response = await next(url, init);
+    const { ok, status, headers } = response;
     const isPost = init?.method === "POST";
-    if (!response.ok) {
-      const hasSession =
-        new Headers(init?.headers).has("mcp-session-id") || /[?&]session_?id=/i.test(String(url));
-      // The specification says 404, but servers built from the SDK's own example say 400.
-      const isExpired =
-        response.status === 404 ||
-        (response.status === 400 && /session/i.test(await response.clone().text()));
-      if (!(isPost && hasSession && isExpired)) return response;
-      await response.body?.cancel();
-      throw undelivered(`it no longer knows the session (HTTP ${response.status})`);
+    // The SDKs read the answer to a GET as events, whatever its type.
+    const isGet = (init?.method ?? "GET") === "GET";
+    if (ok && (isGet || /^text\/event-stream/i.test(headers.get("content-type") ?? ""))) {
+      const { id, method }: Json = isPost ? JSON.parse(String(init?.body)) : {};
+      const isRequest = id !== undefined && method !== undefined;
+      return screenEvents(response, watch, isRequest ? watch.onStream(id) : undefined);
     }
-    const isEvents = response.headers.get("content-type")?.startsWith("text/event-stream") ?? false;
-    const { id }: Json = isPost && isEvents ? JSON.parse(String(init?.body)) : {};
-    return observed(response, watch, isEvents, id === undefined ? undefined : watch.onStream(id));
+
+    const hasSession =
+      new Headers(init?.headers).has("mcp-session-id") || /[?&]session_?id=/i.test(String(url));
+    const expired = (): Error => undelivered(`it no longer knows the session (HTTP ${status})`);
+    if (isPost && hasSession && status === 404) {
+      await response.body?.cancel();
+      throw expired();
+    }
+    // The specification says 404, but servers built from the SDK's own example say 400.
+    if (isPost && hasSession && status === 400) {
+      const text = await screenBody(response, watch);
+      if (/session/i.test(text)) throw expired();
+      return new Response(text, response);
+    }
+    return withBody(response, () => screenBody(response, watch));
   };
 }

@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorMessage, SaddleryError } from "@saddlery/contracts";
 import { withDeadline } from "./deadline.js";
+import { readBody } from "./http-body.js";
 import { type Fetch, plainFetch, watchedFetch } from "./http-fetch.js";
 import type { Link, LinkOptions } from "./link.js";
 import { createAuthenticator } from "./oauth-fetch.js";
 import {
   CLIENT_INFO,
   clientCapabilities,
+  lostAnswer,
   MODERN_VERSION,
-  STREAM_CUT,
   type Transport,
   type Wire,
 } from "./wire.js";
@@ -17,10 +18,13 @@ const PROBE_MS = 2000;
 const GOODBYE_MS = 1000;
 /** Time for the SDK to parse the last bytes of a stream that has ended. */
 const PARSE_MS = 100;
+const STREAM_CUT = "its response stream ended before the answer";
+/** The search stops at either bracket, so that it takes linear time. */
+const OFFERS_MODERN = new RegExp(`"supported(Versions)?"\\s*:\\s*\\[[^[\\]]*"${MODERN_VERSION}"`);
 
 /** Asked first, since a server that speaks both protocols over HTTP can elicit and announce changes only in the newer. */
 async function speaksModern(
-  { server, hooks, signal }: LinkOptions,
+  { server, pool, hooks, signal }: LinkOptions,
   authenticate: (next: Fetch) => Fetch,
 ): Promise<boolean> {
   const method = "server/discover";
@@ -46,9 +50,7 @@ async function speaksModern(
       },
       body: JSON.stringify({ jsonrpc: "2.0", id: "probe", method, params: { _meta } }),
     });
-    return new RegExp(`"supported(Versions)?"\\s*:\\s*\\[[^\\]]*"${MODERN_VERSION}"`).test(
-      await response.text(),
-    );
+    return OFFERS_MODERN.test((await readBody(response, pool.limits.maxMessageBytes)) ?? "");
   } catch (error) {
     if (error instanceof SaddleryError && error.code !== "connection-lost") throw error;
     return false;
@@ -56,7 +58,7 @@ async function speaksModern(
 }
 
 export function openHttp(options: LinkOptions): Link {
-  const { server, pool, hooks, signal, onLost } = options;
+  const { server, pool, hooks, inbox, signal, onLost } = options;
   const url = new URL(server.config.url ?? "");
   const authenticate = createAuthenticator(options);
   /** Requests whose answer has not come, and whether their stream has been cut. */
@@ -64,15 +66,13 @@ export function openHttp(options: LinkOptions): Link {
   let transport: Transport | undefined;
 
   const giveUp = (id: unknown): void => {
-    if (awaited.delete(id))
-      transport?.onmessage?.({ jsonrpc: "2.0", id, error: { code: -32000, message: STREAM_CUT } });
+    if (awaited.delete(id)) transport?.onmessage?.(lostAnswer(id, STREAM_CUT));
   };
   const settings = {
     requestInit: { headers: server.config.headers },
     fetch: watchedFetch(authenticate(plainFetch), {
-      maxMessageBytes: pool.maxMessageBytes,
-      onOverflow: () =>
-        onLost(`it sent a message over the limit of ${pool.maxMessageBytes} bytes (maxMessageBytes)`),
+      maxMessageBytes: pool.limits.maxMessageBytes,
+      inbox,
       onStream(id) {
         const state = { isCut: false };
         awaited.set(id, state);
@@ -88,6 +88,7 @@ export function openHttp(options: LinkOptions): Link {
   const adopt = (created: object): Transport => {
     signal.throwIfAborted();
     transport = created as Transport;
+    inbox.watch(transport);
     transport.onmessage = (message) => void ("method" in message || awaited.delete(message.id));
     transport.onerror = ({ message }) => {
       // Left alone, the event source would open a new session that was never initialised.
@@ -124,7 +125,7 @@ export function openHttp(options: LinkOptions): Link {
         if (typeof code !== "number" || code < 300) throw error;
         const hint =
           code === 404 || code === 405 ? ' Check its URL; an SSE server needs the transport "sse".' : "";
-        throw new Error(`it answered HTTP ${code}.${hint} ${errorMessage(error).slice(0, 2000)}`);
+        throw new Error(`it answered HTTP ${code}.${hint} ${errorMessage(error)}`);
       });
     },
     async close() {

@@ -3,7 +3,6 @@ import {
   ElicitRequestSchema,
   ListRootsRequestSchema,
   ResultSchema,
-  ToolListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import {
   CLIENT_INFO,
@@ -16,7 +15,7 @@ import {
 
 /** Speaks protocol 2025-11-25 and earlier. */
 export async function connectLegacy(transport: Transport, hooks: ClientHooks): Promise<Wire> {
-  const { roots, elicit, onToolsChanged } = hooks;
+  const { roots, elicit } = hooks;
   const client = new Client(CLIENT_INFO, {
     capabilities: clientCapabilities(hooks),
     // Output schemas are not enforced: that would fail a call after it has run. This spares building Ajv.
@@ -30,7 +29,6 @@ export async function connectLegacy(transport: Transport, hooks: ClientHooks): P
       ...(await elicit(params.message, "requestedSchema" in params ? params.requestedSchema : {})),
     }));
   }
-  client.setNotificationHandler(ToolListChangedNotificationSchema, onToolsChanged);
   await client.connect(transport as Parameters<Client["connect"]>[0], { timeout: NEVER_MS });
   return {
     protocol: "legacy",

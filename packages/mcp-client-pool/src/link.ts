@@ -1,5 +1,10 @@
 import type { Workspace } from "@saddlery/contracts";
 import type { ExitGuard } from "./exit-guard.js";
+import type { Inbox } from "./inbox.js";
+import type { Limits } from "./limits.js";
+import type { Login } from "./oauth-flow.js";
+import type { ProcessTable } from "./process-table.js";
+import type { Redactor } from "./redactor.js";
 import type { ResolvedServer } from "./resolve.js";
 import type { OpenLogin, PoolOptions } from "./types.js";
 import type { ClientHooks, Wire } from "./wire.js";
@@ -7,14 +12,17 @@ import type { ClientHooks, Wire } from "./wire.js";
 /** What a pool shares with its connections. */
 export interface Surroundings extends PoolOptions {
   workspace: Workspace;
-  maxMessageBytes: number;
+  limits: Limits;
   guard: ExitGuard;
+  processes: ProcessTable;
 }
 
 export interface LinkOptions {
   server: ResolvedServer;
   pool: Surroundings;
   hooks: ClientHooks;
+  inbox: Inbox;
+  redactor: Redactor;
   /** What the server spoke last time. */
   protocol?: Wire["protocol"];
   onLogin?: OpenLogin;
@@ -22,8 +30,8 @@ export interface LinkOptions {
   signal: AbortSignal;
   /** Stops the clocks while a person is asked. */
   withPerson<T>(work: () => Promise<T>): Promise<T>;
-  /** Hears of secrets that the config does not hold. */
-  onSecret(secret: string): void;
+  /** Hears of the login that requests are sent with from now on. */
+  onLoginUsed(login: Login | undefined): void;
   onLost(reason: string): void;
 }
 

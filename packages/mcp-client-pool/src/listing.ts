@@ -1,10 +1,21 @@
 import { isRecord, type JsonSchema, type ToolAnnotations } from "@saddlery/contracts";
+import type { Limits } from "./limits.js";
+
+/** Room for the note at the end of a text that was cut. */
+const NOTE_BYTES = 128;
 
 export interface ListedTool {
   name: string;
   description: string;
   inputSchema: JsonSchema;
   annotations?: ToolAnnotations;
+}
+
+/** Something that was skipped or cut. It becomes a warning with this code. */
+export interface Problem {
+  code: string;
+  /** A clause about the server, such as "its instructions were cut". */
+  text: string;
 }
 
 /** All that is known about a server without it running. */
@@ -15,7 +26,7 @@ export interface Listing {
   hasPrompts: boolean;
   instructions?: string;
   /** What was wrong with its answers. */
-  problems: string[];
+  problems: Problem[];
 }
 
 /** Each tool is read on its own, since the SDKs reject a whole list over one odd entry. */
@@ -30,4 +41,29 @@ export function readTool(value: unknown): ListedTool | undefined {
     inputSchema: schema.type ? schema : { type: "object", ...schema },
     ...(isRecord(annotations) && { annotations }),
   };
+}
+
+/** The size of all of a tool but its description, which has a limit of its own. */
+export function toolBytes({ name, inputSchema, annotations }: ListedTool): number {
+  return Buffer.byteLength(JSON.stringify({ name, inputSchema, annotations }));
+}
+
+/** Whether a stored value is a listing that a server could have given under these limits. */
+export function isListing(value: unknown, limits: Limits): value is Listing {
+  const isText = (text: unknown, maxBytes: number): boolean =>
+    typeof text === "string" && Buffer.byteLength(text) <= maxBytes + NOTE_BYTES;
+  const isProblem = (problem: unknown): boolean =>
+    isRecord(problem) && typeof problem.code === "string" && typeof problem.text === "string";
+  const isTool = (entry: unknown): boolean => {
+    const tool = readTool(entry);
+    if (!tool || !isRecord(entry) || !isRecord(entry.inputSchema)) return false;
+    return isText(entry.description, limits.maxDescriptionBytes) && toolBytes(tool) <= limits.maxToolBytes;
+  };
+  if (!isRecord(value)) return false;
+  const { protocol, instructions = "", tools, problems } = value;
+  if (protocol !== "legacy" && protocol !== "modern") return false;
+  if (!Array.isArray(tools) || tools.length > limits.maxTools || !Array.isArray(problems)) return false;
+  return (
+    isText(instructions, limits.maxInstructionsBytes) && tools.every(isTool) && problems.every(isProblem)
+  );
 }

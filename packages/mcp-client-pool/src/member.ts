@@ -6,11 +6,14 @@ import {
   type JsonSchema,
   SaddleryError,
 } from "@saddlery/contracts";
-import { redactText } from "@saddlery/contracts/redact";
-import { cacheEntry } from "./cache.js";
+import { listingCache } from "./cache.js";
 import type { Connection } from "./connection.js";
+import type { Limits } from "./limits.js";
 import type { Surroundings } from "./link.js";
 import type { Listing } from "./listing.js";
+import { type LoginLocation, locateLogin, readLogin } from "./logins.js";
+import type { Login } from "./oauth-flow.js";
+import { createRedactor, type Redactor } from "./redactor.js";
 import type { ResolvedServer } from "./resolve.js";
 import type { OpenLogin, ServerStatus } from "./types.js";
 import type { Json } from "./wire.js";
@@ -19,15 +22,17 @@ const FIRST_BACKOFF_MS = 100;
 const MAX_BACKOFF_MS = 30_000;
 /** A call waits out a backoff this short, and fails at once during a longer one. */
 const MAX_CALL_WAIT_MS = 2000;
-const STDERR_CHARACTERS = 2000;
 
 /** One configured server, across all its starts and stops. */
 export interface Member {
   server: ResolvedServer;
+  limits: Limits;
+  redactor: Redactor;
+  /** Resolves once the cache has been consulted, which for a remote server waits for its login. Never rejects. */
+  restored: Promise<void>;
   listing(): Listing | undefined;
   status(): Omit<ServerStatus, "toolCount">;
   diagnostics(): Diagnostic[];
-  redact(text: string): string;
   /** Starts the server if its tools are not known yet. With `again`, also if it had failed. */
   discover(again?: boolean): void;
   /** The first start, while it is under way. `done` never rejects. */
@@ -48,17 +53,19 @@ export function createMember(
   predecessor?: Promise<void>,
 ): Member {
   const { name, config, warnings } = server;
-  const cache = server.fault ? undefined : cacheEntry(server, pool);
-  const cached = cache?.read();
-  let listing = cached?.isFresh ? cached.listing : undefined;
-  let protocol = cached?.listing.protocol;
-  let state: ServerStatus["state"] = listing ? "cached" : "idle";
+  const { limits } = pool;
+  const cache = server.fault ? undefined : listingCache(server, pool);
+  const redactor = createRedactor(server.secrets, limits);
+  let listing: Listing | undefined;
+  let protocol: Listing["protocol"] | undefined;
+  let state: ServerStatus["state"] = "idle";
   let trouble: Pick<ServerStatus, "error" | "stderr"> = {};
   let cacheFault: string | undefined;
+  let relistFault: string | undefined;
+  const refusals = new Set<string>();
 
   const life = new AbortController();
   const connections = new Set<Connection>();
-  const tokens = new Set<string>();
   let current: Connection | undefined;
   let starting: { since: number; done: Promise<Connection> } | undefined;
   let previousGone = predecessor;
@@ -68,7 +75,6 @@ export function createMember(
   let onQuiet: (() => void) | undefined;
   let idleTimer: NodeJS.Timeout | undefined;
 
-  const redact = (text: string): string => redactText(text, [...server.secrets(), ...tokens]);
   const setState = (next: typeof state, toolsChanged = false): void => {
     if (state === "closed") return;
     state = next;
@@ -81,11 +87,12 @@ export function createMember(
       cacheFault = errorMessage(error);
     }
   };
-  const setListing = (next: Listing): boolean => {
+  const setListing = (next: Listing, source: Connection): boolean => {
     const isNew = JSON.stringify(next) !== JSON.stringify(listing);
     if (isNew) listing = next;
     protocol = next.protocol;
-    useCache(() => cache?.write(next));
+    relistFault = undefined;
+    useCache(() => cache?.write(source.login(), next));
     return isNew;
   };
   /** Nothing starts in a connection's place until it is gone, unless it still has calls to finish. */
@@ -100,16 +107,14 @@ export function createMember(
     retryAt =
       Date.now() + (failures === 0 ? 0 : Math.min(FIRST_BACKOFF_MS * 2 ** (failures - 1), MAX_BACKOFF_MS));
     failures++;
-    const stderr = redact(connection?.stderr() ?? "")
-      .trim()
-      .slice(-STDERR_CHARACTERS);
+    const stderr = redactor.tailExcerpt(connection?.stderr().trim() ?? "");
+    const cause = redactor.excerpt(reason).trimEnd();
     trouble = life.signal.aborted
       ? {}
       : {
-          error: [
-            `${redact(reason).replace(/\.?\s*$/, ".")}`,
-            ...warnings.map(({ message }) => message),
-          ].join(" "),
+          error: [cause.endsWith(".") ? cause : `${cause}.`, ...warnings.map(({ message }) => message)].join(
+            " ",
+          ),
           ...(stderr && { stderr }),
         };
     if (connection) release(connection);
@@ -136,18 +141,23 @@ export function createMember(
       ]);
       if (retryAt > Date.now()) await sleep(retryAt - Date.now(), undefined, { signal: life.signal });
       life.signal.throwIfAborted();
+      refusals.clear();
       const opened: Connection = openConnection({
         server,
         pool,
         protocol,
         onLogin,
-        onSecret: (secret) => tokens.add(secret),
-        onListing: (next) => current === opened && setListing(next) && onChange(true),
+        redactor,
+        onRefused: (reason) => refusals.add(reason),
+        onListingFailed(reason) {
+          if (current === opened) relistFault = redactor.excerpt(reason);
+        },
+        onListing: (next) => current === opened && setListing(next, opened) && onChange(true),
         onLost: (reason) => current === opened && fail(reason, opened),
       });
       connection = opened;
       connections.add(opened);
-      const toolsChanged = setListing(await opened.ready);
+      const toolsChanged = setListing(await opened.ready, opened);
       [current, starting, trouble] = [opened, undefined, {}];
       restartIdleTimer();
       setState("ready", toolsChanged);
@@ -155,7 +165,7 @@ export function createMember(
     } catch (error) {
       [starting, protocol] = [undefined, undefined];
       const needsLogin = /^(SSE error: .*)?it needs a login/.test(errorMessage(error));
-      if (!life.signal.aborted) useCache(() => cache?.remove());
+      if (!life.signal.aborted) useCache(() => cache?.remove(connection?.login()));
       fail(errorMessage(error), connection, needsLogin ? "needs-login" : "failed");
       throw new SaddleryError(
         needsLogin ? "login-required" : "server-failed",
@@ -189,9 +199,38 @@ export function createMember(
     await Promise.all([...connections].map((connection) => connection.close()));
   };
 
+  function restore(login: Login | undefined): void {
+    const cached = cache?.read(login);
+    protocol = cached?.listing.protocol;
+    if (!cached?.isFresh) return;
+    listing = cached.listing;
+    state = "cached";
+  }
+
+  // A remote server may offer each user other tools, so its cached listing is the one of the stored login.
+  const location = cache && locateLogin(server, pool);
+  let isRestoring = location !== undefined;
+  async function restoreForLogin(from: LoginLocation): Promise<void> {
+    const stored = await readLogin(from);
+    isRestoring = false;
+    if (!stored || state !== "idle" || listing) return;
+    restore(stored.login);
+    if (listing) onChange(true);
+  }
+  if (!location) restore(undefined);
+  const restored = location ? restoreForLogin(location) : Promise.resolve();
+
+  function discover(again = false): void {
+    if (isRestoring) void restored.then(() => discover(again));
+    else if (!listing && (state === "idle" || (again && trouble.error))) void connect();
+  }
+
   return {
     server,
-    redact,
+    limits,
+    redactor,
+    restored,
+    discover,
     close,
     listing: () => listing,
     isBusy: () => calls > 0,
@@ -221,14 +260,21 @@ export function createMember(
               ),
             ]
           : []),
-        ...(listing?.problems ?? []).map((problem) =>
-          about("tool-list-irregular", "warning", `${redact(problem)}.`),
+        ...(listing?.problems ?? []).map(({ code, text }) =>
+          about(code, "warning", `${redactor.redact(text)}.`),
         ),
+        ...[...refusals].map((reason) => about("message-refused", "warning", `${reason}.`)),
+        ...(relistFault
+          ? [
+              about(
+                "tool-list-stale",
+                "warning",
+                `its last list of tools stands, since a new one failed: ${relistFault}`,
+              ),
+            ]
+          : []),
         ...(cacheFault ? [about("cache-unwritable", "warning", cacheFault)] : []),
       ];
-    },
-    discover(again = false) {
-      if (!listing && (state === "idle" || (again && trouble.error))) void connect();
     },
     discovery: () =>
       starting && !listing ? { since: starting.since, done: starting.done.catch(() => {}) } : undefined,

@@ -1,4 +1,5 @@
 import { Client, type StandardSchemaV1 } from "@modelcontextprotocol/client";
+import { isRecord } from "@saddlery/contracts";
 import {
   CLIENT_INFO,
   type ClientHooks,
@@ -14,14 +15,33 @@ const ANY_RESULT: StandardSchemaV1<Json> = {
   "~standard": { version: 1, vendor: "saddlery", validate: (value) => ({ value: value as Json }) },
 };
 
+/** The lists in results that the pool reads entry by entry. */
+const LISTS = ["tools", "content", "contents", "messages", "resources", "resourceTemplates", "prompts"];
+const SET_ASIDE = "saddlery/lists";
+
+/** Hides a result's lists from the SDK, which would reject a whole list over one odd entry, and slowly. */
+function setListsAside({ result }: Json): void {
+  if (!isRecord(result)) return;
+  const lists: Json = {};
+  for (const name of LISTS.filter((list) => Array.isArray(result[list]))) {
+    lists[name] = result[name];
+    result[name] = [];
+  }
+  result[SET_ASIDE] = lists;
+}
+
+function restoreLists({ [SET_ASIDE]: lists, ...result }: Json): Json {
+  return isRecord(lists) ? { ...result, ...lists } : result;
+}
+
 /** Speaks protocol 2026-07-28. */
 export async function connectModern(transport: Transport, hooks: ClientHooks): Promise<Wire> {
-  const { roots, elicit, onToolsChanged } = hooks;
+  const { roots, elicit } = hooks;
   const client = new Client(CLIENT_INFO, {
     capabilities: clientCapabilities(hooks),
     versionNegotiation: { mode: { pin: MODERN_VERSION } },
-    // Only this option opens the stream on which changes are announced.
-    listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged: onToolsChanged } },
+    // Only this option opens the stream on which changes are announced. The inbox hears them.
+    listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged: () => {} } },
     logger: {},
   });
   if (roots) client.setRequestHandler("roots/list", () => ({ roots }));
@@ -30,22 +50,25 @@ export async function connectModern(transport: Transport, hooks: ClientHooks): P
       ...(await elicit(params.message, "requestedSchema" in params ? params.requestedSchema : {})),
     }));
   }
+  // The SDK calls the handler that it finds on a transport before its own.
+  const { onmessage } = transport;
+  transport.onmessage = (message) => {
+    onmessage?.(message);
+    setListsAside(message);
+  };
   await client.connect(transport as Parameters<Client["connect"]>[0], { timeout: NEVER_MS });
   return {
     protocol: "modern",
     capabilities: client.getServerCapabilities() ?? {},
     instructions: client.getInstructions(),
-    request(method, params, options, inputSchema) {
-      if (method !== "tools/call") return client.request({ method, params }, ANY_RESULT, options);
+    async request(method, params, options, inputSchema) {
+      if (method !== "tools/call")
+        return restoreLists(await client.request({ method, params }, ANY_RESULT, options));
       // The definition tells the SDK which arguments to mirror in HTTP headers.
       const call = params as { name: string };
-      return client.callTool(call, {
-        ...options,
-        toolDefinition: { name: call.name, inputSchema: { ...inputSchema, type: "object" } },
-      });
+      const toolDefinition = { name: call.name, inputSchema: { ...inputSchema, type: "object" as const } };
+      return restoreLists(await client.callTool(call, { ...options, toolDefinition }));
     },
-    usableTools: async ({ timeout }) =>
-      (await client.listTools(undefined, { timeout, cacheMode: "refresh" })).tools.map(({ name }) => name),
     close: () => client.close(),
   };
 }

@@ -1,11 +1,8 @@
-import { join } from "node:path";
 import { errorMessage, SaddleryError } from "@saddlery/contracts";
-import { userFolders } from "@saddlery/workspace";
-import { sha256 } from "./hash.js";
 import type { Fetch } from "./http-fetch.js";
 import type { LinkOptions } from "./link.js";
+import { locateLogin, loginSecrets } from "./logins.js";
 import type { Login } from "./oauth-flow.js";
-import { fileTokenStore } from "./token-store.js";
 
 /** A login, a step up in scope, and no more: a server that is never content must not loop us. */
 const MAX_LOGINS = 2;
@@ -21,20 +18,15 @@ function isChallenge({ status, headers }: Response): boolean {
  * the transports gives both SDKs one flow, and lets the refresh run under the store's lock.
  */
 export function createAuthenticator(options: LinkOptions): (next: Fetch) => Fetch {
-  const { server, pool, onSecret } = options;
-  const { url = "", headers = {}, oauth } = server.config;
-  if (Object.keys(headers).some((name) => name.toLowerCase() === "authorization")) return (next) => next;
+  const { server, pool, redactor, onLoginUsed } = options;
+  const location = locateLogin(server, pool);
+  if (!location) return (next) => next;
 
-  const store = pool.tokenStore ?? fileTokenStore(join(userFolders(pool.workspace).state, "logins"));
-  const key = sha256(JSON.stringify([url, oauth?.clientId])).slice(0, 40);
-  const { origin } = new URL(url);
+  const { store, key } = location;
+  const { origin } = new URL(server.config.url ?? "");
   const tokenOf = (login: Login | undefined): string | undefined => {
-    for (const secret of [
-      login?.tokens?.access_token,
-      login?.tokens?.refresh_token,
-      login?.client?.client_secret,
-    ])
-      if (secret) onSecret(secret);
+    for (const secret of loginSecrets(login)) redactor.add(secret);
+    onLoginUsed(login);
     return login?.tokens?.access_token;
   };
   let token: Promise<string | undefined> | undefined;

@@ -9,8 +9,13 @@ import {
   type StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
 import { abortable, SaddleryError } from "@saddlery/contracts";
+import { parseBoundedJson } from "./bounded-json.js";
 import { withDeadline } from "./deadline.js";
+import { readBody } from "./http-body.js";
+import type { Fetch } from "./http-fetch.js";
+import { describeLimit, type LimitName, type Limits } from "./limits.js";
 import type { LinkOptions } from "./link.js";
+import { loginSecrets } from "./logins.js";
 import { type Callback, callbackUrl, listenForCallback } from "./oauth-callback.js";
 import { type Attempt, createProvider } from "./oauth-provider.js";
 import type { TokenStore } from "./token-store.js";
@@ -36,9 +41,37 @@ interface LoginRequest extends LinkOptions {
   challenge: Response;
 }
 
+/**
+ * Fetches metadata, registrations and tokens within the limits. The SDK takes some failed fetches for missing
+ * metadata and goes on with defaults, so after one refusal every later fetch is refused too.
+ */
+function createLoginFetch(limits: Limits): Fetch {
+  let refusal: SaddleryError | undefined;
+  const refuse = (limit: LimitName): never => {
+    refusal = new SaddleryError(
+      "login-failed",
+      `its login sent an answer over ${describeLimit(limits, limit)}`,
+    );
+    throw refusal;
+  };
+  return async (url, init) => {
+    if (refusal) throw refusal;
+    // A refresh is never cancelled halfway, since its token would be spent and the new one lost.
+    const response = await fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_MS) });
+    if (!response.body) return response;
+    const text = (await readBody(response, limits.maxLoginBytes)) ?? refuse("maxLoginBytes");
+    const parsed = parseBoundedJson(text, limits);
+    if (parsed.kind === "too-many-values") refuse("maxMessageValues");
+    if (parsed.kind === "value" && parsed.isTooDeep) refuse("maxMessageDepth");
+    return new Response(text, response);
+  };
+}
+
 /** Gets a token that is newer than the refused one: from the store, by a refresh, or by a login. */
 export async function logIn({
   server,
+  pool,
+  redactor,
   store,
   key,
   refused,
@@ -55,12 +88,7 @@ export async function logIn({
     "login-required",
     `it needs a login (HTTP ${challenge.status}). Run "saddlery mcp login ${server.name}", or give it an Authorization header`,
   );
-  // A refresh is never cancelled halfway, since its token would be spent and the new one lost.
-  const attempt: Attempt = {
-    login: {},
-    state: randomUUID(),
-    fetch: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_MS) }),
-  };
+  const attempt: Attempt = { login: {}, state: randomUUID(), fetch: createLoginFetch(pool.limits) };
   const provider = createProvider(oauth, serverUrl, attempt);
   const run = (extra: Partial<AuthOptions>): Promise<string> =>
     auth(provider, {
@@ -75,6 +103,10 @@ export async function logIn({
       () => true,
       () => resourceMetadataUrl !== undefined,
     );
+  // An issuer's error may quote what it was sent.
+  const learnSecrets = (): void => {
+    for (const secret of loginSecrets(attempt.login)) redactor.add(secret);
+  };
   let callback: Callback | undefined;
 
   const prepareCallback = async ({ login }: Attempt): Promise<void> => {
@@ -96,6 +128,7 @@ export async function logIn({
     await store.update(key, async (stored) => {
       attempt.login = { ...stored };
       const { login } = attempt;
+      learnSecrets();
       // Another process may have renewed it while we waited for the lock.
       if (login.tokens && login.tokens.access_token !== refused) return login;
       const scopes = [isStepUp && (login.tokens?.scope ?? login.scope), demanded, oauth.scope].flatMap(
@@ -112,6 +145,9 @@ export async function logIn({
     });
     if (!attempt.authorizationUrl) return attempt.login;
     if (!onLogin || !callback) throw loginRequired;
+    // The host hands this address to the system, which would open a file or a program as readily as a page.
+    if (!/^https?:$/.test(attempt.authorizationUrl.protocol))
+      throw new SaddleryError("login-failed", "its login page is not an http or https address");
 
     const { answer } = callback;
     const opened = Promise.resolve(onLogin({ server: server.name, url: attempt.authorizationUrl.href }));
@@ -124,12 +160,14 @@ export async function logIn({
         "login-failed",
         `the login was refused (${query.get("error_description") ?? query.get("error")})`,
       );
+    redactor.add(authorizationCode);
     await store.update(key, async () => {
       await run({ authorizationCode, iss: query.get("iss") ?? undefined });
       return attempt.login;
     });
     return attempt.login;
   } finally {
+    learnSecrets();
     callback?.close();
   }
 }

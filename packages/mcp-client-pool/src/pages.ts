@@ -1,53 +1,158 @@
 import { isRecord } from "@saddlery/contracts";
-import { type ListedTool, type Listing, readTool } from "./listing.js";
-import type { RequestOptions, Wire } from "./wire.js";
+import { isDeeperThan } from "./bounded-json.js";
+import { sha256 } from "./hash.js";
+import { hasValidHeaders } from "./header-mirroring.js";
+import { describeLimit, type LimitName, type Limits } from "./limits.js";
+import { type ListedTool, type Listing, type Problem, readTool, toolBytes } from "./listing.js";
+import type { Redactor } from "./redactor.js";
+import type { Json, Wire } from "./wire.js";
 
-const MAX_PAGES = 1000;
+/** A listed tool lies inside a message, its result, and the list. */
+const LEVELS_ABOVE_TOOL = 3;
+/** How much of a name a diagnostic quotes. */
+const QUOTED_NAME_BYTES = 128;
+
+export interface ListingOptions {
+  limits: Limits;
+  redactor: Redactor;
+  /** For each page. */
+  timeout: number;
+  isHttp: boolean;
+}
+
+/** Gathers the usable tools of a list, entry by entry, with a problem for all that it leaves out or cuts. */
+interface ToolCollector {
+  tools(): ListedTool[];
+  problems(): Problem[];
+  report(code: string, text: string): void;
+  /** False once the list is full. */
+  add(entry: unknown): boolean;
+}
+
+function createCollector({ limits, redactor }: ListingOptions, mirrorsHeaders: boolean): ToolCollector {
+  const tools = new Map<string, ListedTool>();
+  const problems = new Map<string, Problem>();
+  let entries = 0;
+  let listBytes = 0;
+
+  const report = (code: string, text: string): void => void problems.set(text, { code, text });
+  const reportFull = (limit: LimitName): void =>
+    report(
+      "too-many-tools",
+      `its list of tools is over ${describeLimit(limits, limit)}, so the rest was skipped`,
+    );
+
+  function labelOf(entry: unknown): string {
+    if (!isRecord(entry) || typeof entry.name !== "string") return "its tool without a name";
+    const name = redactor.head(entry.name, QUOTED_NAME_BYTES);
+    return `its tool ${JSON.stringify(name === entry.name ? name : `${name}…`)}`;
+  }
+
+  /** The tool in an entry, if it can be offered. */
+  function usableTool(entry: unknown): ListedTool | undefined {
+    const skip = (code: string, fault: string): undefined => {
+      report(code, `${labelOf(entry)} ${fault}, and was skipped`);
+    };
+    if (isDeeperThan(entry, limits.maxMessageDepth - LEVELS_ABOVE_TOOL))
+      return skip("tool-too-large", `is over ${describeLimit(limits, "maxMessageDepth")}`);
+    const tool = readTool(entry);
+    if (!tool) return skip("tool-list-irregular", "is malformed");
+    if (toolBytes(tool) > limits.maxToolBytes)
+      return skip("tool-too-large", `is over ${describeLimit(limits, "maxToolBytes")}`);
+    if (mirrorsHeaders && !hasValidHeaders(tool.inputSchema))
+      return skip("tool-list-irregular", "has an invalid x-mcp-header");
+    if (!tools.has(tool.name)) return tool;
+    report("tool-list-irregular", "it listed some tools twice, and the first of each counts");
+    return undefined;
+  }
+
+  return {
+    report,
+    tools: () => [...tools.values()],
+    problems: () => [...problems.values()],
+    add(entry) {
+      entries++;
+      if (entries > limits.maxTools) {
+        reportFull("maxTools");
+        return false;
+      }
+      const tool = usableTool(entry);
+      if (!tool) return true;
+      const description = redactor.cut(tool.description, "maxDescriptionBytes");
+      listBytes += toolBytes(tool) + Buffer.byteLength(description);
+      if (listBytes > limits.maxToolListBytes) {
+        reportFull("maxToolListBytes");
+        return false;
+      }
+      if (description !== tool.description) {
+        const limit = describeLimit(limits, "maxDescriptionBytes");
+        report("description-cut", `the description of ${labelOf(entry)} was cut at ${limit}`);
+      }
+      tools.set(tool.name, { ...tool, description });
+      return true;
+    },
+  };
+}
+
+async function fetchPage(wire: Wire, cursor: unknown, timeout: number): Promise<Json> {
+  try {
+    return await wire.request("tools/list", cursor ? { cursor } : {}, { timeout });
+  } catch (error) {
+    if ((error as { code?: unknown }).code === -32601) return {};
+    throw error;
+  }
+}
+
+async function readPages(
+  wire: Wire,
+  collector: ToolCollector,
+  { limits, timeout }: ListingOptions,
+): Promise<void> {
+  // Hashes, since a cursor may be as long as a message.
+  const cursors = new Set<string>();
+  let cursor: unknown;
+  for (let pages = 1; ; pages++) {
+    const page = await fetchPage(wire, cursor, timeout);
+    for (const entry of Array.isArray(page.tools) ? page.tools : []) if (!collector.add(entry)) return;
+    cursor = page.nextCursor;
+    if (!cursor) return;
+    const hash = sha256(JSON.stringify(cursor));
+    if (cursors.has(hash))
+      return collector.report(
+        "tool-list-irregular",
+        "its list of tools repeats a page, so reading stopped there",
+      );
+    if (pages >= limits.maxToolPages) {
+      const limit = describeLimit(limits, "maxToolPages");
+      return collector.report(
+        "tool-list-irregular",
+        `its list of tools is over ${limit}, so reading stopped there`,
+      );
+    }
+    cursors.add(hash);
+  }
+}
 
 /** Asks a server for all of its tools. */
-export async function fetchListing(wire: Wire, options: RequestOptions): Promise<Listing> {
-  const { protocol, capabilities, instructions } = wire;
-  const tools = new Map<string, ListedTool>();
-  const problems = new Set<string>();
-  const cursors = new Set<unknown>();
+export async function fetchListing(wire: Wire, options: ListingOptions): Promise<Listing> {
+  const { protocol, capabilities } = wire;
+  const { limits, redactor, isHttp } = options;
+  const collector = createCollector(options, isHttp && protocol === "modern");
   // Some servers have tools and forget to say so.
-  const isAdvertised = capabilities.tools !== undefined;
-  for (let cursor: unknown; isAdvertised || !(capabilities.resources || capabilities.prompts); ) {
-    const page = await wire
-      .request("tools/list", cursor ? { cursor } : {}, options)
-      .catch((error: { code?: unknown }) => {
-        if (error.code === -32601) return { tools: [], nextCursor: undefined };
-        throw error;
-      });
-    for (const item of Array.isArray(page.tools) ? page.tools : []) {
-      const tool = readTool(item);
-      if (!tool)
-        problems.add(
-          `its tool ${JSON.stringify(isRecord(item) ? item.name : undefined) ?? "without a name"} is malformed, and was skipped`,
-        );
-      else if (!tools.has(tool.name)) tools.set(tool.name, tool);
-      else problems.add("it listed some tools twice, and the first of each counts");
-    }
-    cursor = page.nextCursor;
-    if (!cursor) break;
-    if (cursors.has(cursor) || cursors.add(cursor).size >= MAX_PAGES) {
-      problems.add(`its list of tools repeats a page or passes ${MAX_PAGES} pages, so reading stopped there`);
-      break;
-    }
-  }
-  if (wire.usableTools && JSON.stringify([...tools.values()]).includes('"x-mcp-header"')) {
-    const usable = await wire.usableTools(options);
-    for (const name of tools.keys()) {
-      if (!usable.includes(name) && tools.delete(name))
-        problems.add(`its tool "${name}" has an invalid x-mcp-header, and was skipped`);
-    }
+  const mayHaveTools = capabilities.tools !== undefined || !(capabilities.resources || capabilities.prompts);
+  if (mayHaveTools) await readPages(wire, collector, options);
+
+  const instructions = wire.instructions && redactor.cut(wire.instructions, "maxInstructionsBytes");
+  if (instructions !== wire.instructions) {
+    const limit = describeLimit(limits, "maxInstructionsBytes");
+    collector.report("instructions-cut", `its instructions were cut at ${limit}`);
   }
   return {
     protocol,
-    tools: [...tools.values()],
+    tools: collector.tools(),
     hasResources: Boolean(capabilities.resources),
     hasPrompts: Boolean(capabilities.prompts),
     instructions,
-    problems: [...problems],
+    problems: collector.problems(),
   };
 }

@@ -1,15 +1,18 @@
-import { type McpServerConfig, SaddleryError, type Tool } from "@saddlery/contracts";
+import { callSafely, type McpServerConfig, SaddleryError, type Tool } from "@saddlery/contracts";
 import { currentWorkspace } from "@saddlery/workspace";
 import { createExitGuard } from "./exit-guard.js";
+import { resolveLimits } from "./limits.js";
 import type { Surroundings } from "./link.js";
 import type { Listing } from "./listing.js";
 import { createMember, type Member } from "./member.js";
+import { createProcessTable } from "./process-table.js";
 import { resolveServer } from "./resolve.js";
 import { type Contribution, contributionOf } from "./tools.js";
 import type { Pool, PoolOptions, PoolView, ServerStatus } from "./types.js";
 
 /** Waits for the members that are starting: for a required one to the end, for the others until their grace is over. */
 async function awaitDiscovery(members: Member[], graceMs: number): Promise<void> {
+  await Promise.all(members.map((member) => member.restored));
   const timers: NodeJS.Timeout[] = [];
   await Promise.all(
     members.map((member) => {
@@ -26,31 +29,17 @@ async function awaitDiscovery(members: Member[], graceMs: number): Promise<void>
   timers.forEach(clearTimeout);
 }
 
-/** A host's callback that throws must not break a server's start. */
-function notify(callback: () => void): void {
-  try {
-    callback();
-  } catch {
-    // There is nobody to tell but the host itself.
-  }
-}
-
 /** Starts the servers side by side, and returns at once. Close it when done: running servers keep the process alive. */
 export function createPool(options: PoolOptions): Pool {
-  const {
-    workspace = currentWorkspace(),
-    maxMessageBytes = 64 * 1024 * 1024,
-    graceMs = 5000,
-    lazy,
-    onStatus,
-  } = options;
+  const { workspace = currentWorkspace(), graceMs = 5000, lazy, onStatus } = options;
   const surroundings: Surroundings = {
     ...options,
     workspace,
-    maxMessageBytes,
+    limits: resolveLimits(options),
+    processes: createProcessTable(),
     guard: createExitGuard(options.handleSignals ?? false),
   };
-  const listeners = new Set<(server: string) => void>();
+  const listeners = new Set<(server: string) => unknown>();
   const contributions = new WeakMap<Listing, Contribution>();
   const retiring = new Set<Member>();
   let members = new Map<string, Member>();
@@ -70,7 +59,7 @@ export function createPool(options: PoolOptions): Pool {
     toolCount: contribution(member).tools.length,
   });
   const announce = (server: string): void => {
-    for (const listener of [...listeners]) notify(() => listener(server));
+    for (const listener of [...listeners]) callSafely(() => listener(server));
   };
   const retire = (member: Member): Promise<void> => {
     retiring.add(member);
@@ -94,7 +83,7 @@ export function createPool(options: PoolOptions): Pool {
     for (const [name, server] of resolved) {
       const onChange = (toolsChanged: boolean): void => {
         if (members.get(name) !== member) return;
-        if (onStatus) notify(() => onStatus(statusOf(member)));
+        if (onStatus) callSafely(() => onStatus(statusOf(member)));
         if (toolsChanged) announce(name);
       };
       const member: Member =
@@ -143,7 +132,8 @@ export function createPool(options: PoolOptions): Pool {
           return text ? [{ server: member.server.name, text }] : [];
         }),
       subscribe(onChange) {
-        const listener = (server: string): void => void (includes(server) && onChange());
+        // The result is returned, so that the rejection of an async subscriber is caught too.
+        const listener = (server: string): unknown => includes(server) && onChange();
         listeners.add(listener);
         return () => listeners.delete(listener);
       },

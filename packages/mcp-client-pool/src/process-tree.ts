@@ -1,37 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-
-interface Row {
-  pid: number;
-  parent: number;
-  group: number;
-}
-
-/** Lines of `pid state parent group`. */
-function processLines(): string[] {
-  if (process.platform !== "linux")
-    return (
-      spawnSync("ps", ["-A", "-o", "pid=,stat=,ppid=,pgid="], { encoding: "utf8" }).stdout?.split("\n") ?? []
-    );
-  return readdirSync("/proc")
-    .filter((name) => /^\d/.test(name))
-    .flatMap((pid) => {
-      try {
-        return readFileSync(`/proc/${pid}/stat`, "latin1").replace(/\(.*\)/s, "");
-      } catch {
-        return [];
-      }
-    });
-}
-
-function liveProcesses(): Row[] {
-  return processLines().flatMap((line) => {
-    const [pid, state, parent, group] = line.trim().split(/\s+/, 4);
-    return !state || state.startsWith("Z")
-      ? []
-      : { pid: Number(pid), parent: Number(parent), group: Number(group) };
-  });
-}
+import type { ProcessTable } from "./process-table.js";
 
 function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
   try {
@@ -48,7 +16,7 @@ export interface ProcessTree {
   signal(signal: "SIGTERM" | "SIGKILL"): void;
 }
 
-export function processTree(leader: number, isLeaderAlive: () => boolean): ProcessTree {
+export function processTree(leader: number, isLeaderAlive: () => boolean, table: ProcessTable): ProcessTree {
   if (process.platform === "win32") {
     return {
       survey: isLeaderAlive,
@@ -65,12 +33,12 @@ export function processTree(leader: number, isLeaderAlive: () => boolean): Proce
       // An id is forgotten once its group is empty, since the system may then give it to a stranger.
       groups = new Set([...groups].filter((group) => signalGroup(group, 0)));
       if (groups.size === 0) return false;
-      const rows = liveProcesses();
+      const { byGroup, byParent } = table.snapshot();
       // A set's iteration takes in what is added on the way.
-      const members = new Set(rows.filter(({ group }) => groups.has(group)));
+      const members = new Set([...groups].flatMap((group) => byGroup.get(group) ?? []));
       for (const member of members) {
         groups.add(member.group);
-        for (const row of rows) if (row.parent === member.pid) members.add(row);
+        for (const child of byParent.get(member.pid) ?? []) members.add(child);
       }
       return members.size > 0;
     },

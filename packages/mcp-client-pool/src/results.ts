@@ -1,23 +1,29 @@
 import { type Content, isRecord, type ToolResult } from "@saddlery/contracts";
 import type { Json } from "./wire.js";
 
-const NEEDS: Record<string, string[]> = {
-  text: ["text"],
-  image: ["data", "mimeType"],
-  audio: ["data", "mimeType"],
-  resource_link: ["uri", "name"],
-};
+const NEEDS = new Map<unknown, string[]>([
+  ["text", ["text"]],
+  ["image", ["data", "mimeType"]],
+  ["audio", ["data", "mimeType"]],
+  ["resource_link", ["uri", "name"]],
+]);
+
+/** Whether each of these fields can be shown as text. A server may leave one out, or send null for it. */
+const areScalars = (record: Json, fields: string[]): boolean =>
+  fields.every((field) => typeof record[field] !== "object" || record[field] === null);
+
+function isContent(part: unknown): part is Content {
+  if (!isRecord(part)) return false;
+  if (part.type === "resource")
+    return isRecord(part.resource) && areScalars(part.resource, ["uri", "mimeType", "text", "blob"]);
+  const hasFields = NEEDS.get(part.type)?.every((field) => typeof part[field] === "string") ?? false;
+  return hasFields && areScalars(part, ["description"]);
+}
 
 /** A part of a kind that we do not know, or without its fields, reaches the model as JSON. */
 function contentOf(part: unknown): Content {
   if (typeof part === "string") return { type: "text", text: part };
-  const needs =
-    isRecord(part) && Object.hasOwn(NEEDS, String(part.type)) ? NEEDS[String(part.type)] : undefined;
-  const isSound =
-    isRecord(part) &&
-    (needs?.every((field) => typeof part[field] === "string") ??
-      (part.type === "resource" && isRecord(part.resource)));
-  return isSound ? (part as Content) : { type: "text", text: JSON.stringify(part) ?? "" };
+  return isContent(part) ? part : { type: "text", text: JSON.stringify(part) ?? "" };
 }
 
 const listOf = (value: unknown): unknown[] =>

@@ -2,10 +2,11 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { McpServerConfig } from "@saddlery/contracts";
-import type { ExitGuard } from "./exit-guard.js";
+import type { Surroundings } from "./link.js";
 import { processTree } from "./process-tree.js";
 
-const STDERR_BYTES = 16 * 1024;
+/** Kept beyond what is shown of stderr, so that a secret which lies across the cut is still recognised. */
+const STDERR_MARGIN_BYTES = 16 * 1024;
 /** How long a server gets after the end of its input, after SIGTERM, and after SIGKILL. */
 const PATIENCE_MS = { input: 500, SIGTERM: 1000, SIGKILL: 2000 };
 const LAST_OUTPUT_MS = 100;
@@ -23,7 +24,7 @@ export interface ServerProcess {
 export async function startProcess(
   config: McpServerConfig,
   env: Record<string, string>,
-  guard: ExitGuard,
+  { guard, processes, limits }: Surroundings,
 ): Promise<ServerProcess> {
   const { command = "", args = [], cwd } = config;
   const isWindows = process.platform === "win32";
@@ -35,8 +36,9 @@ export async function startProcess(
     detached: !isWindows,
     windowsHide: true,
   });
+  processes.invalidate();
   const isRunning = (): boolean => child.exitCode === null && child.signalCode === null;
-  const tree = child.pid === undefined ? undefined : processTree(child.pid, isRunning);
+  const tree = child.pid === undefined ? undefined : processTree(child.pid, isRunning, processes);
   const release = guard(() => {
     if (tree?.survey()) tree.signal("SIGKILL");
   });
@@ -44,7 +46,7 @@ export async function startProcess(
   // Unread, a full pipe would freeze the server.
   let tail: Buffer = Buffer.alloc(0);
   child.stderr.on("data", (chunk: Buffer) => {
-    tail = Buffer.concat([tail, chunk]).subarray(-STDERR_BYTES);
+    tail = Buffer.concat([tail, chunk]).subarray(-(limits.maxErrorBytes + STDERR_MARGIN_BYTES));
   });
   child.stdin.on("error", () => {});
 

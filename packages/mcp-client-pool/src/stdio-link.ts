@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import { isRecord } from "@saddlery/contracts";
+import { errorMessage } from "@saddlery/contracts";
 import type { Link, LinkOptions } from "./link.js";
 import { baseEnvironment } from "./resolve.js";
 import { startProcess } from "./server-process.js";
@@ -9,61 +9,68 @@ const NEWLINE = 0x0a;
 /** "Unsupported protocol version" and "method not found": how a server without `initialize` answers it. */
 const REFUSALS: unknown[] = [-32022, -32601];
 
-/** Joins a line's chunks once, so that the time is linear in its size. Lines that are not messages are passed over. */
-function readMessages(
+/** After a chunk with more lines than this, the host's other work gets a turn before the next is read. */
+const LINES_PER_TURN = 100;
+
+/** Joins a line's chunks once, so that the time is linear in its size. Reading ends at a line over `maxBytes`. */
+function readLines(
   stream: Readable,
   maxBytes: number,
-  onMessage: (message: Json) => void,
+  onLine: (line: string) => void,
   onOverflow: () => void,
 ): void {
   let chunks: Buffer[] = [];
   let size = 0;
   stream.on("data", (data: Buffer) => {
-    for (let start = 0; start < data.length; ) {
+    let lines = 0;
+    for (let start = 0; start < data.length; lines++) {
       const newline = data.indexOf(NEWLINE, start);
       const piece = data.subarray(start, newline < 0 ? data.length : newline);
       size += piece.length;
-      if (size > maxBytes) return onOverflow();
-      chunks.push(piece);
-      if (newline < 0) return;
-      const line = (chunks.length === 1 ? piece : Buffer.concat(chunks)).toString();
-      [chunks, size, start] = [[], 0, newline + 1];
-      let message: unknown;
-      try {
-        message = JSON.parse(line);
-      } catch {
-        continue;
+      if (size > maxBytes) {
+        chunks = [];
+        stream.destroy();
+        return onOverflow();
       }
-      if (isRecord(message) && message.jsonrpc === "2.0") onMessage(message);
+      chunks.push(piece);
+      if (newline < 0) break;
+      const line = (chunks.length === 1 ? piece : Buffer.concat(chunks)).toString();
+      chunks = [];
+      size = 0;
+      start = newline + 1;
+      onLine(line);
     }
+    if (lines <= LINES_PER_TURN) return;
+    stream.pause();
+    setImmediate(() => stream.resume());
   });
 }
 
 /** Starts the server before the SDK is imported, so that the two load side by side. */
-export async function openStdio({ server, pool, hooks, protocol, onLost }: LinkOptions): Promise<Link> {
+export async function openStdio({
+  server,
+  pool,
+  hooks,
+  inbox,
+  protocol,
+  onLost,
+}: LinkOptions): Promise<Link> {
   const { child, ended, stderr, stop } = await startProcess(
     server.config,
     baseEnvironment(pool.workspace),
-    pool.guard,
+    pool,
   );
   let current: Transport | undefined;
 
-  // The SDK takes notifications a moment late, and would drop progress that comes in one chunk with its result.
-  let backlog: Json[] | undefined;
-  const deliver = (message: Json): void => {
-    if (backlog) return void backlog.push(message);
-    current?.onmessage?.(message);
-    if (message.method !== "notifications/progress") return;
-    backlog = [];
-    setImmediate(() => {
-      const waiting = backlog ?? [];
-      backlog = undefined;
-      waiting.forEach(deliver);
-    });
+  const deliver = (line: string): void => {
+    try {
+      for (const message of inbox.admit(line) ?? []) current?.onmessage?.(message);
+    } catch (error) {
+      // Nothing above a stream's listener could catch what an SDK throws.
+      onLost(`it sent a message that could not be handled (${errorMessage(error)})`);
+    }
   };
-  readMessages(child.stdout, pool.maxMessageBytes, deliver, () =>
-    onLost(`it sent a message over the limit of ${pool.maxMessageBytes} bytes (maxMessageBytes)`),
-  );
+  readLines(child.stdout, pool.limits.maxMessageBytes, deliver, () => inbox.overflow("maxMessageBytes"));
   void ended.then((reason) => setImmediate(onLost, reason));
 
   /** Closing one does not end the process, so a second handshake can follow a refused one. */
@@ -87,6 +94,7 @@ export async function openStdio({ server, pool, hooks, protocol, onLost }: LinkO
         transport.onclose?.();
       },
     };
+    inbox.watch(transport);
     return transport;
   };
 

@@ -10,6 +10,7 @@ import {
   type Tool,
   type ToolResult,
 } from "@saddlery/contracts";
+import { redactFailedResult } from "./failed-result.js";
 import { sha256 } from "./hash.js";
 import type { Listing } from "./listing.js";
 import type { Member } from "./member.js";
@@ -48,18 +49,13 @@ async function run(
     return errorResult("The input must be a JSON object.");
   try {
     const result = await operation.run(member, input ?? {}, context);
-    if (!result.isError) return result;
-    return {
-      ...result,
-      content: result.content.map((part) =>
-        part.type === "text" ? { ...part, text: member.redact(part.text) } : part,
-      ),
-    };
+    return result.isError ? redactFailedResult(result, member.redactor, member.limits) : result;
   } catch (error) {
     context.signal?.throwIfAborted();
     const code = error instanceof SaddleryError ? error.code : undefined;
-    const cause = member.redact(errorMessage(error));
-    if (code === "server-failed") return errorResult(cause);
+    // The member wrote this message, from a cause that it had cut and redacted.
+    if (code === "server-failed") return errorResult(errorMessage(error));
+    const cause = member.redactor.excerpt(errorMessage(error));
     if (code !== "outcome-unknown") return errorResult(`The call to the server "${server}" failed: ${cause}`);
     return errorResult(
       `Outcome unknown: the call to the server "${server}" may or may not have run, because ${cause}. It was not repeated. Check before you repeat it.`,

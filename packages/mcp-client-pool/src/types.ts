@@ -45,7 +45,7 @@ export interface PoolOptions {
   servers: Record<string, McpServerConfig>;
   /** Gives `${VAR}`, the children's base environment and their folder. Default: this process's. */
   workspace?: Workspace;
-  /** Keeps tool lists here, so that a later pool starts a server only at its first call. */
+  /** Keeps tool lists here, so that a later pool starts a server only at its first call. Each login has its own. */
   cacheDir?: string;
   /** An older list is fetched anew. Default: a day. */
   cacheMaxAgeMs?: number;
@@ -55,8 +55,32 @@ export interface PoolOptions {
   lazy?: boolean;
   /** Stop a server that has had no call for this long. Its next call starts it again. Default: never. */
   idleMs?: number;
-  /** Default: 64 MiB. */
+  /** A larger message, event or HTTP body ends the connection. Default: 64 MiB. */
   maxMessageBytes?: number;
+  /** A message that nests deeper is dropped. In a list of tools, only the deep tool is. Default: 256. */
+  maxMessageDepth?: number;
+  /** A message with more JSON values ends the connection. Default: 2,000,000. */
+  maxMessageValues?: number;
+  /** How many requests of one server may wait for our answer. More end the connection. Default: 1,000. */
+  maxServerRequests?: number;
+  /** How many entries of one server's list of tools are read. Default: 10,000. */
+  maxTools?: number;
+  /** How many pages of that list are read. Default: 1,000. */
+  maxToolPages?: number;
+  /** How much of that list is kept, over all its pages. Default: 32 MiB. */
+  maxToolListBytes?: number;
+  /** A tool whose name, input schema and annotations are larger is skipped. Default: 256 KiB. */
+  maxToolBytes?: number;
+  /** A tool's description is cut here. Default: 64 KiB. */
+  maxDescriptionBytes?: number;
+  /** A server's instructions are cut here. Default: 64 KiB. */
+  maxInstructionsBytes?: number;
+  /** An error's text, a progress message and the quoted end of stderr are cut here. Default: 4 KiB. */
+  maxErrorBytes?: number;
+  /** A failed result is cut here, since all of it is searched for secrets. Default: 4 MiB. */
+  maxFailedResultBytes?: number;
+  /** A larger answer during a login (metadata, a registration, tokens) fails the login. Default: 256 KiB. */
+  maxLoginBytes?: number;
   /** What becomes of a tool whose name a provider would refuse. Default: `shorten`, with a stable hash. */
   unfitNames?: "shorten" | "skip";
   /** Folders to tell servers about. Default: none, since some servers let these replace their own settings. */

@@ -1,4 +1,4 @@
-import { type JsonSchema, SaddleryError } from "@saddlery/contracts";
+import { isRecord, type JsonSchema, SaddleryError } from "@saddlery/contracts";
 import manifest from "../package.json" with { type: "json" };
 import type { ElicitationAnswer } from "./types.js";
 
@@ -7,7 +7,7 @@ export type Json = Record<string, unknown>;
 /** What both SDKs ask of a transport. */
 export interface Transport {
   start(): Promise<void>;
-  send(message: Json): Promise<void>;
+  send(message: Json, options?: unknown): Promise<void>;
   close(): Promise<void>;
   onmessage?(message: Json): void;
   onerror?(error: Error): void;
@@ -18,14 +18,12 @@ export interface Transport {
 export interface RequestOptions {
   signal?: AbortSignal;
   timeout: number;
-  onprogress?(progress: { progress: number; total?: number; message?: string }): void;
 }
 
 /** What a client does for its server. */
 export interface ClientHooks {
   roots?: { uri: string; name: string }[];
   elicit?(message: string, requestedSchema: JsonSchema): Promise<ElicitationAnswer>;
-  onToolsChanged(): void;
 }
 
 /** One SDK's client, after its handshake. Results come unvalidated. */
@@ -34,8 +32,6 @@ export interface Wire {
   capabilities: { tools?: unknown; resources?: unknown; prompts?: unknown };
   instructions?: string;
   request(method: string, params: Json, options: RequestOptions, inputSchema?: JsonSchema): Promise<Json>;
-  /** The names of the tools that may be called, where the protocol rules some out. */
-  usableTools?(options: RequestOptions): Promise<string[]>;
   close(): Promise<void>;
 }
 
@@ -58,5 +54,15 @@ export function clientCapabilities({ roots, elicit }: ClientHooks): {
 
 export const MODERN_VERSION = "2026-07-28";
 
-/** The error that we put in place of an answer that can no longer come. */
-export const STREAM_CUT = "its response stream ended before the answer";
+const LOST_ANSWER = "saddlery/lostAnswer";
+
+/** The error that we give an SDK in place of an answer that was refused, or can no longer come. */
+export function lostAnswer(id: unknown, reason: string): Json {
+  return { jsonrpc: "2.0", id, error: { code: -32000, message: reason, data: { [LOST_ANSWER]: reason } } };
+}
+
+/** The reason, if a request failed with a `lostAnswer`. */
+export function whyAnswerIsLost(error: unknown): string | undefined {
+  const reason = isRecord(error) && isRecord(error.data) ? error.data[LOST_ANSWER] : undefined;
+  return typeof reason === "string" ? reason : undefined;
+}

@@ -1,0 +1,137 @@
+import { isRecord, type ToolProgress } from "@saddlery/contracts";
+import { isDeeperThan, parseBoundedJson } from "./bounded-json.js";
+import { describeLimit, type LimitName, type Limits } from "./limits.js";
+import { type Json, lostAnswer, type Transport } from "./wire.js";
+
+/** The notifications that the SDKs act on. Others would be validated at some cost, and then ignored. */
+const SDK_NOTIFICATIONS = /^notifications\/(cancelled$|subscriptions\/)/;
+
+export interface InboxEvents {
+  onProgress(token: number, progress: ToolProgress): void;
+  onToolsChanged(): void;
+  /** A message was dropped, and the connection goes on. */
+  onRefused(reason: string): void;
+  /** The connection cannot go on. */
+  onLost(reason: string): void;
+}
+
+/** The check that every message of a server passes, on every transport, before an SDK sees it. */
+export interface Inbox {
+  /** The messages in `text` that are for the SDK, or undefined if it holds no JSON-RPC. */
+  admit(text: string): Json[] | undefined;
+  /** Ends the connection over a limit that a transport has seen passed. */
+  overflow(limit: LimitName): void;
+  /** Follows the answers that `transport` sends, so that the server's open requests can be counted. */
+  watch(transport: Transport): void;
+}
+
+const isMessage = (value: unknown): value is Json => isRecord(value) && value.jsonrpc === "2.0";
+const isId = (value: unknown): value is string | number =>
+  typeof value === "string" || typeof value === "number";
+
+/** A page of tools is judged tool by tool later, so that one deep schema does not cost the others. */
+function withoutTools(message: Json): Json {
+  const { result } = message;
+  if (!isRecord(result) || !Array.isArray(result.tools)) return message;
+  return { ...message, result: { ...result, tools: [] } };
+}
+
+export function createInbox(limits: Limits, events: InboxEvents): Inbox {
+  const unanswered = new Set<unknown>();
+  let answersInTransit = 0;
+  let hasOverflowed = false;
+
+  function overflow(limit: LimitName): void {
+    if (hasOverflowed) return;
+    hasOverflowed = true;
+    events.onLost(`it sent a message over ${describeLimit(limits, limit)}`);
+  }
+
+  function refuse({ id, method }: Json, limit: LimitName): Json | undefined {
+    const passed = describeLimit(limits, limit);
+    events.onRefused(`it sent a message over ${passed}, which was dropped`);
+    const isAnswer = method === undefined && isId(id);
+    return isAnswer ? lostAnswer(id, `its answer is over ${passed}`) : undefined;
+  }
+
+  function admitRequest(request: Json): Json | undefined {
+    if (unanswered.has(request.id)) {
+      events.onRefused("it sent a request with the id of one that is still open, which was dropped");
+      return undefined;
+    }
+    if (unanswered.size + answersInTransit >= limits.maxServerRequests) {
+      overflow("maxServerRequests");
+      return undefined;
+    }
+    unanswered.add(request.id);
+    return request;
+  }
+
+  function reportProgress({ progressToken, progress, total, message }: Json): void {
+    if (!isId(progressToken) || typeof progress !== "number") return;
+    events.onProgress(Number(progressToken), {
+      progress,
+      total: typeof total === "number" ? total : undefined,
+      message: typeof message === "string" ? message : undefined,
+    });
+  }
+
+  function admitNotification(method: string, notification: Json): Json | undefined {
+    const params = isRecord(notification.params) ? notification.params : {};
+    // The SDKs take notifications a moment late, and would drop progress that arrives with its result.
+    if (method === "notifications/progress") reportProgress(params);
+    if (method === "notifications/tools/list_changed") events.onToolsChanged();
+    if (method === "notifications/cancelled") unanswered.delete(params.requestId);
+    return SDK_NOTIFICATIONS.test(method) ? notification : undefined;
+  }
+
+  function admitAnswer(answer: Json): Json | undefined {
+    // In the newer protocol, a server's requests come inside a result.
+    const requests = isRecord(answer.result) ? answer.result.inputRequests : undefined;
+    const isTooMany = isRecord(requests) && Object.keys(requests).length > limits.maxServerRequests;
+    return isTooMany ? refuse(answer, "maxServerRequests") : answer;
+  }
+
+  function admitMessage(message: Json): Json | undefined {
+    if (typeof message.method !== "string") return admitAnswer(message);
+    return isId(message.id) ? admitRequest(message) : admitNotification(message.method, message);
+  }
+
+  return {
+    overflow,
+    admit(text) {
+      if (hasOverflowed) return [];
+      // A failed parse is slow, so a server's stray log lines are told apart without one.
+      const opening = /^\s*([[{])/.exec(text)?.[1];
+      if (opening === undefined || !text.includes('"jsonrpc"')) return undefined;
+      const batchLevels = opening === "[" ? 1 : 0;
+      const parsed = parseBoundedJson(text, {
+        maxMessageDepth: limits.maxMessageDepth + batchLevels,
+        maxMessageValues: limits.maxMessageValues,
+      });
+      if (parsed.kind === "not-json") return undefined;
+      if (parsed.kind === "too-many-values") {
+        overflow("maxMessageValues");
+        return [];
+      }
+      const messages = (Array.isArray(parsed.value) ? parsed.value : [parsed.value]).filter(isMessage);
+      if (messages.length === 0) return undefined;
+      const admitted = messages.flatMap((message): Json | Json[] => {
+        const isTooDeep = parsed.isTooDeep && isDeeperThan(withoutTools(message), limits.maxMessageDepth);
+        return (isTooDeep ? refuse(message, "maxMessageDepth") : admitMessage(message)) ?? [];
+      });
+      // An SDK works through a batch without a pause. A real one holds requests, and one answer.
+      if (admitted.length > limits.maxServerRequests + 1) overflow("maxServerRequests");
+      return hasOverflowed ? [] : admitted;
+    },
+    watch(transport) {
+      const send = transport.send.bind(transport);
+      transport.send = (message, options) => {
+        if ("method" in message) return send(message, options);
+        unanswered.delete(message.id);
+        answersInTransit++;
+        return send(message, options).finally(() => answersInTransit--);
+      };
+    },
+  };
+}
