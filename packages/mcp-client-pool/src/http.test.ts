@@ -1,6 +1,6 @@
-import { readdirSync, statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { answerMcp, freePort, openPool, runSource, sandbox, serveHttp, textOf } from "#testing";
+import { answerMcp, freePort, openPool, serveHttp } from "#testing";
 
 test("a forgotten session is opened again once, each call is retried once, and close says goodbye", async () => {
   const seen = [];
@@ -73,91 +73,97 @@ test("failures name their cause and no secret, and silence meets a deadline", as
   expect(JSON.stringify(pool.diagnostics())).not.toContain("canary");
 });
 
-describe("OAuth", () => {
-  /** A server and its issuer, whose refresh tokens work once. */
-  async function guarded() {
-    const issuer = { generation: 0, refreshes: 0, expireAtCall: false, isExpired: false };
-    const origin = await serveHttp(async ({ url, headers }, response, body) => {
-      const { pathname, searchParams } = new URL(url, origin);
-      const json = (value, status = 200) =>
-        response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(value));
-      if (pathname.includes("protected-resource"))
-        return json({ resource: `${origin}/mcp`, authorization_servers: [origin] });
-      if (pathname.includes("authorization-server")) {
-        const endpoints = Object.fromEntries(
-          ["authorization", "token", "registration"].map((name) => [`${name}_endpoint`, `${origin}/${name}`]),
-        );
-        return json({
-          issuer: origin,
-          ...endpoints,
-          response_types_supported: ["code"],
-          code_challenge_methods_supported: ["S256"],
-        });
-      }
-      if (pathname === "/registration") return json({ ...JSON.parse(body), client_id: "c" }, 201);
-      if (pathname === "/authorization")
-        return response
-          .writeHead(302, {
-            location: `${searchParams.get("redirect_uri")}?code=x&state=${searchParams.get("state")}`,
-          })
-          .end();
-      if (pathname === "/token") {
-        const spent = new URLSearchParams(body).get("refresh_token");
-        if (spent && ++issuer.refreshes && spent !== `refresh-${issuer.generation}`)
-          return json({ error: "invalid_grant" }, 400);
-        Object.assign(issuer, { generation: issuer.generation + 1, isExpired: false });
-        await new Promise((resolve) => setTimeout(resolve, 100));
-        return json({
-          token_type: "Bearer",
-          access_token: `access-${issuer.generation}`,
-          refresh_token: `refresh-${issuer.generation}`,
-        });
-      }
-      const isCall = body.includes("tools/call");
-      if (isCall && issuer.beforeCall) await issuer.beforeCall();
-      if (headers.authorization === `Bearer access-${issuer.generation}` && !(issuer.isExpired && isCall))
-        answerMcp(response, body);
-      else response.writeHead(401).end();
-    });
-    return { issuer, servers: { s: { url: `${origin}/mcp` } } };
-  }
+test("a redirect within the origin is followed", async () => {
+  const origin = await serveHttp(({ url }, response, body) =>
+    url === "/old" ? response.writeHead(307, { location: "/new" }).end("Moved") : answerMcp(response, body),
+  );
+  expect(await openPool({ s: { url: `${origin}/old` } }).call("s__go")).toBe("ok");
+});
 
-  test("a server waits for a login, which ignores a stranger's callback and is kept in a private file", async () => {
-    const { servers } = await guarded();
-    const box = sandbox();
-    const { pool, call } = openPool(servers, {}, box);
-    await pool.settled();
-    expect(pool.status()).toMatchObject([
-      { state: "needs-login", error: expect.stringContaining("saddlery mcp login s") },
-    ]);
-    await pool.login("s", async ({ url }) => {
-      expect(
-        (await fetch(`${new URL(url).searchParams.get("redirect_uri")}?code=evil&state=guess`)).status,
-      ).toBe(400);
-      await fetch(url);
+test("an answer that is not a message fails its call, and is not quoted in part", async () => {
+  const url = await serveHttp((_request, response, body) =>
+    body.includes("tools/call")
+      ? response.writeHead(200, { "content-type": "application/json" }).end("canary-of-the-tea-pot")
+      : answerMcp(response, body),
+  );
+  const text = await openPool({ s: { url, headers: { A: "canary-of-the-tea-pot" } } }).call("s__go");
+  expect(text).toContain("not a JSON-RPC message");
+  expect(text).not.toContain("canary");
+});
+
+describe("event streams", () => {
+  const EVENTS = { "content-type": "text/event-stream" };
+  const reply = (id, text) =>
+    JSON.stringify({ jsonrpc: "2.0", id, result: { content: [{ type: "text", text }] } });
+  const serveCalls = (onCall) =>
+    serveHttp((_request, response, body) =>
+      body.includes("tools/call") ? onCall(response, JSON.parse(body).id) : answerMcp(response, body),
+    );
+
+  test.each(["\n", "\r\n", "\r"])("lines may end with %j, and be split anywhere", async (end) => {
+    const url = await serveCalls(async (response, id) => {
+      const [head, tail] = reply(id, "thé").split(',"result"');
+      const lines = [
+        "\uFEFFevent: other",
+        `data: ${reply(id, "no")}`,
+        "",
+        ": hello",
+        `data:${head}`,
+        `data: ,"result"${tail}`,
+        "",
+        "",
+      ];
+      response.writeHead(200, EVENTS);
+      for (const byte of Buffer.from(lines.join(end))) {
+        response.write(Buffer.of(byte));
+        await sleep(1);
+      }
     });
-    expect([await call("s__go"), await openPool(servers, {}, box).call("s__go")]).toEqual(["ok", "ok"]);
-    const folder = box.at("home/.local/state/saddlery/logins");
-    expect(readdirSync(folder).map((file) => statSync(`${folder}/${file}`).mode & 0o777)).toEqual([0o600]);
+    expect(await openPool({ s: { url } }).call("s__go")).toBe("thé");
   });
 
-  test("two processes with four calls each spend one refresh token", async () => {
-    const { issuer, servers } = await guarded();
-    const box = sandbox();
-    await openPool(servers, { lazy: true }, box).pool.login("s", ({ url }) => fetch(url));
-    // All eight calls are refused at the same moment.
-    const held = [];
-    issuer.isExpired = true;
-    issuer.beforeCall = () =>
-      held.length < 8 && new Promise((release) => held.push(release) === 8 && held.map((go) => go()));
-    const runs = await Promise.all(
-      [1, 2].map(() =>
-        runSource("tools/testing/pool-host.ts", [JSON.stringify({ servers }), "call"], box.workspace),
-      ),
+  test.each([
+    ["one endless line", `data: ${"x".repeat(9000)}`],
+    ["many short lines", "data: x\n".repeat(2000)],
+  ])("an event of %s meets the limit before it ends", async (_, bytes) => {
+    const url = await serveCalls((response) => response.writeHead(200, EVENTS).write(bytes));
+    const { call } = openPool({ s: { url, timeoutMs: 10_000 } }, { maxMessageBytes: 5000 });
+    expect(await call("s__go")).toContain("(maxMessageBytes)");
+  });
+
+  test("the limit is on each event, and not on the stream or its comments", async () => {
+    const url = await serveCalls((response, id) =>
+      response
+        .writeHead(200, EVENTS)
+        .end(`${": alive\n".repeat(2000)}${"data: x\n\n".repeat(2000)}data: ${reply(id, "ok")}\n\n`),
     );
-    expect([runs.flatMap(({ stdout }) => JSON.parse(stdout).results.map(textOf)), issuer.refreshes]).toEqual([
-      Array(8).fill("ok"),
-      1,
-    ]);
+    expect(await openPool({ s: { url } }, { maxMessageBytes: 5000 }).call("s__go")).toBe("ok");
+  });
+
+  test("the stream of a GET is checked whatever type it claims", async () => {
+    const deep = `{"jsonrpc":"2.0","id":99,"result":{"a":${"[".repeat(9000)}${"]".repeat(9000)}}}`;
+    const url = await serveHttp(({ method }, response, body) =>
+      method === "GET" ? response.writeHead(200).write(`data: ${deep}\n\n`) : answerMcp(response, body),
+    );
+    const { pool } = openPool({ s: { url } });
+    await expect.poll(pool.diagnostics).toMatchObject([{ code: "message-refused" }]);
+  });
+
+  test("a stream resumes from its last id, even that of a progress notice, and never without a pause", async () => {
+    const progress =
+      '{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":1,"progress":1}}';
+    const cut = { id: 0, at: 0 };
+    let pauseMs = 0;
+    const url = await serveHttp(({ headers }, response, body) => {
+      if (headers["last-event-id"]) {
+        pauseMs = performance.now() - cut.at;
+        return response.writeHead(200, EVENTS).end(`data: ${reply(cut.id, headers["last-event-id"])}\n\n`);
+      }
+      if (!body.includes("tools/call")) return answerMcp(response, body);
+      Object.assign(cut, { id: JSON.parse(body).id, at: performance.now() });
+      response.writeHead(200, EVENTS).end(`id: e1\nretry: 0\ndata:\n\nid: e2\ndata: ${progress}\n\n`);
+    });
+    expect(await openPool({ s: { url } }).call("s__go")).toBe("e2");
+    expect(pauseMs).toBeGreaterThan(90);
   });
 });

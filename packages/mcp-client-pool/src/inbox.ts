@@ -114,11 +114,13 @@ export function createInbox(limits: Limits, events: InboxEvents): Inbox {
         overflow("maxMessageValues");
         return [];
       }
-      const messages = (Array.isArray(parsed.value) ? parsed.value : [parsed.value]).filter(isMessage);
+      const entries: unknown[] = Array.isArray(parsed.value) ? parsed.value : [parsed.value];
+      const messages = entries.filter(isMessage);
       if (messages.length === 0) return undefined;
-      const admitted = messages.flatMap((message): Json | Json[] => {
+      const admitted = messages.flatMap((message): Json[] => {
         const isTooDeep = parsed.isTooDeep && isDeeperThan(withoutTools(message), limits.maxMessageDepth);
-        return (isTooDeep ? refuse(message, "maxMessageDepth") : admitMessage(message)) ?? [];
+        const outcome = isTooDeep ? refuse(message, "maxMessageDepth") : admitMessage(message);
+        return outcome ? [outcome] : [];
       });
       // An SDK works through a batch without a pause. A real one holds requests, and one answer.
       if (admitted.length > limits.maxServerRequests + 1) overflow("maxServerRequests");

@@ -201,6 +201,19 @@ describe("closing", () => {
     expect(process.listenerCount("exit") + process.listenerCount("SIGINT")).toBe(listeners);
   });
 
+  test("servers that stop together are all gone, with what they started", async () => {
+    const box = sandbox();
+    const { pool } = openPool(
+      Object.fromEntries([1, 2, 3, 4].map((n) => [`s${n}`, wrapped(box.at("log"))])),
+      {},
+      box,
+    );
+    await pool.settled();
+    expect(processesWith(box.at("log"))).toHaveLength(12);
+    await pool.close();
+    expect(processesWith(box.at("log"))).toEqual([]);
+  });
+
   test("closing at once starts nothing", async () => {
     const { pool, alive } = single("stubborn");
     await pool.close();

@@ -8,7 +8,10 @@ setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");
 const heapBytes = () => collectGarbage() ?? process.memoryUsage().heapUsed;
 
-test("5,000 calls over 10 servers, with kills and reloads: none hangs or repeats, and nothing is left", {
+/** Decides which server gets each call, and when one is killed or reloaded. Set TEST_SEED to try another. */
+const seed = Number(process.env.TEST_SEED ?? 20261225);
+
+test(`5,000 calls over 10 servers, with kills and reloads (seed ${seed}): none hangs or repeats, and nothing is left`, {
   timeout: 240_000,
 }, async () => {
   const box = sandbox();
@@ -22,7 +25,7 @@ test("5,000 calls over 10 servers, with kills and reloads: none hangs or repeats
     );
   const { pool } = openPool(servers(), {}, box);
   const tools = await pool.tools();
-  const rolls = fc.sample(fc.noBias(fc.nat(999)), 5000);
+  const rolls = fc.sample(fc.noBias(fc.nat(999)), { seed, numRuns: 5000 });
   const answered = new Uint8Array(5000);
   const reloads = [];
   const heap = [];

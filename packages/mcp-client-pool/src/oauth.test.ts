@@ -1,0 +1,167 @@
+import { readdirSync, statSync } from "node:fs";
+import { expect, test, vi } from "vitest";
+import { answerMcp, openPool, runSource, sandbox, serveHttp, textOf } from "#testing";
+
+/** A server and its issuer, whose refresh tokens work once. */
+async function guarded() {
+  const issuer = { generation: 0, refreshes: 0, isExpired: false, codes: [] };
+  const origin = await serveHttp(async ({ url, headers }, response, body) => {
+    const { pathname, searchParams } = new URL(url, origin);
+    const json = (value, status = 200) =>
+      response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(value));
+    const { override } = issuer;
+    const isOverridden =
+      override && (override.path === "mcp" ? pathname === "/mcp" : pathname.includes(override.path));
+    if (isOverridden)
+      return response.writeHead(override.status, { "content-type": "application/json" }).end(override.body());
+    if (pathname.includes("protected-resource"))
+      return json({ resource: `${origin}/mcp`, authorization_servers: [origin] });
+    if (pathname.includes("authorization-server")) {
+      const endpoints = Object.fromEntries(
+        ["authorization", "token", "registration"].map((name) => [`${name}_endpoint`, `${origin}/${name}`]),
+      );
+      return json({
+        issuer: origin,
+        ...endpoints,
+        response_types_supported: ["code"],
+        code_challenge_methods_supported: ["S256"],
+        ...issuer.metadata,
+      });
+    }
+    if (pathname === "/registration")
+      return json({ ...JSON.parse(body), client_id: "c", ...issuer.client }, 201);
+    if (pathname === "/authorization")
+      return response
+        .writeHead(302, {
+          location: `${searchParams.get("redirect_uri")}?code=x&state=${searchParams.get("state")}`,
+        })
+        .end();
+    if (pathname === "/token") {
+      issuer.codes.push(...new URLSearchParams(body).getAll("code"));
+      const spent = new URLSearchParams(body).get("refresh_token");
+      if (spent && ++issuer.refreshes && spent !== `refresh-${issuer.generation}`)
+        return json({ error: "invalid_grant" }, 400);
+      Object.assign(issuer, { generation: issuer.generation + 1, isExpired: false });
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      return json({
+        token_type: "Bearer",
+        access_token: `access-${issuer.generation}`,
+        refresh_token: `refresh-${issuer.generation}`,
+      });
+    }
+    const isCall = body.includes("tools/call");
+    if (isCall && issuer.beforeCall) await issuer.beforeCall();
+    if (headers.authorization === `Bearer access-${issuer.generation}` && !(issuer.isExpired && isCall))
+      answerMcp(response, body);
+    else response.writeHead(401).end();
+  });
+  return { issuer, servers: { s: { url: `${origin}/mcp` } } };
+}
+
+test("a server waits for a login, which is kept in a private file", async () => {
+  const { servers } = await guarded();
+  const box = sandbox();
+  const { pool, call } = openPool(servers, {}, box);
+  await pool.settled();
+  expect(pool.status()).toMatchObject([
+    { state: "needs-login", error: expect.stringContaining("saddlery mcp login s") },
+  ]);
+  await pool.login("s", ({ url }) => fetch(url));
+  expect([await call("s__go"), await openPool(servers, {}, box).call("s__go")]).toEqual(["ok", "ok"]);
+  const folder = box.at("home/.local/state/saddlery/logins");
+  expect(readdirSync(folder).map((file) => statSync(`${folder}/${file}`).mode & 0o777)).toEqual([0o600]);
+});
+
+test("two processes with four calls each spend one refresh token", async () => {
+  const { issuer, servers } = await guarded();
+  const box = sandbox();
+  await openPool(servers, { lazy: true }, box).pool.login("s", ({ url }) => fetch(url));
+  // All eight calls are refused at the same moment.
+  const held = [];
+  issuer.isExpired = true;
+  issuer.beforeCall = () =>
+    held.length < 8 && new Promise((release) => held.push(release) === 8 && held.map((go) => go()));
+  const runs = await Promise.all(
+    [1, 2].map(() =>
+      runSource("tools/testing/pool-host.ts", [JSON.stringify({ servers }), "call"], box.workspace),
+    ),
+  );
+  expect([runs.flatMap(({ stdout }) => JSON.parse(stdout).results.map(textOf)), issuer.refreshes]).toEqual([
+    Array(8).fill("ok"),
+    1,
+  ]);
+});
+
+test.each(["&state=guess", "&state=", ""])("a callback with %j logs nobody in", async (state) => {
+  const { issuer, servers } = await guarded();
+  const { pool } = openPool(servers, { lazy: true });
+  let strangersStatus = 0;
+  await pool.login("s", async ({ url }) => {
+    const redirect = new URL(url).searchParams.get("redirect_uri");
+    strangersStatus = (await fetch(`${redirect}?code=evil${state}`)).status;
+    await fetch(url);
+  });
+  expect(strangersStatus).toBe(400);
+  expect(issuer.codes).toEqual(["x"]);
+});
+
+test("each login has a state of its own", async () => {
+  const { servers } = await guarded();
+  const states = new Set();
+  const open = ({ url }) => {
+    states.add(new URL(url).searchParams.get("state"));
+    return fetch(url);
+  };
+  await openPool(servers, { lazy: true }).pool.login("s", open);
+  await openPool(servers, { lazy: true }).pool.login("s", open);
+  expect(states.size).toBe(2);
+});
+
+test.each([
+  ["protected-resource", `"${"x".repeat(5e6)}"`, "maxLoginBytes"],
+  ["authorization-server", `"${"x".repeat(5e6)}"`, "maxLoginBytes"],
+  ["registration", `${"[".repeat(9000)}${"]".repeat(9000)}`, "maxMessageDepth"],
+  ["token", `"${"x".repeat(5e6)}"`, "maxLoginBytes"],
+])("an answer from %s that passes a limit fails the login by name", async (path, value, limit) => {
+  const { issuer, servers } = await guarded();
+  issuer.override = { path, status: 200, body: () => `{"extra":${value}}` };
+  const { pool } = openPool(servers, { lazy: true });
+  await expect(pool.login("s", ({ url }) => fetch(url))).rejects.toThrow(`(${limit})`);
+});
+
+test("a login page that is not a web address is never opened", async () => {
+  const { issuer, servers } = await guarded();
+  issuer.metadata = { authorization_endpoint: "tea://localhost/login" };
+  const open = vi.fn(() => Promise.reject(new Error("Opened.")));
+  await expect(openPool(servers, { lazy: true }).pool.login("s", open)).rejects.toThrow(
+    "not an http or https",
+  );
+  expect(open).not.toHaveBeenCalled();
+});
+
+test("a login's tokens are hidden in errors", async () => {
+  const { issuer, servers } = await guarded();
+  const box = sandbox();
+  await openPool(servers, { lazy: true }, box).pool.login("s", ({ url }) => fetch(url));
+  const { pool, call } = openPool(servers, {}, box);
+  await pool.settled();
+  issuer.override = { path: "mcp", status: 500, body: () => "I dislike access-1 and refresh-1" };
+  expect(await call("s__go")).toContain("I dislike [redacted] and [redacted]");
+});
+
+test("an issuer's error does not show the secret that it has just given the client", async () => {
+  const { issuer, servers } = await guarded();
+  issuer.client = { client_secret: "canary-1" };
+  const body = () => JSON.stringify({ error: "invalid_request", error_description: "I dislike canary-1" });
+  issuer.override = { path: "token", status: 400, body };
+  const { pool } = openPool(servers, { lazy: true });
+  await expect(pool.login("s", ({ url }) => fetch(url))).rejects.toThrow("I dislike [redacted]");
+});
+
+test("a server that refuses every token gets two logins, and no more", async () => {
+  const { issuer, servers } = await guarded();
+  issuer.override = { path: "mcp", status: 401, body: () => "" };
+  const { pool } = openPool(servers, { lazy: true });
+  await expect(pool.login("s", ({ url }) => fetch(url))).rejects.toThrow("still answers HTTP 401");
+  expect(issuer.generation).toBe(2);
+});
