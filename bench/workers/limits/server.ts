@@ -163,6 +163,7 @@ export const serverCases: LimitCases = {
   "server: 20,000 tools": changedList("stdio modern", "manyTools", 20_000, /maxTools/),
   "server: 2,000 pages": changedList("stdio legacy", "pages", 2000, /maxToolPages/),
   "server: 500,000 values": call("stdio legacy", "wideResult", 500_000, /^done|maxMessageValues/),
+  "server: 20,000 keys in a result": call("stdio modern", "wideEnvelope", 20_000, /^done|maxEnvelopeValues/),
   "server: 20,000 parts of a result": call("stdio modern", "manyParts", 20_000, /^x\nx\n/),
   "server: an error of 5 MB": call("stdio legacy", "longError", 5e6, /maxErrorBytes/),
   "server: a failed result of 5 MB": call("stdio legacy", "longFailure", 5e6, /maxFailedResultBytes/),

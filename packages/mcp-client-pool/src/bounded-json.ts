@@ -12,6 +12,8 @@ export type ParsedJson =
   | {
       kind: "value";
       value: unknown;
+      /** About how many values it holds. */
+      values: number;
       /** The objects and lists just past the limit on depth were emptied, so `value` is incomplete. */
       isTooDeep: boolean;
     }
@@ -57,7 +59,7 @@ export function parseBoundedJson(
   const isTooDeep = kept.length > 0;
   try {
     const value: unknown = JSON.parse(isTooDeep ? kept.join("") + text.slice(keepFrom) : text);
-    return { kind: "value", value, isTooDeep };
+    return { kind: "value", value, values, isTooDeep };
   } catch {
     return { kind: "not-json" };
   }

@@ -5,7 +5,7 @@ import type { Redactor } from "./redactor.js";
 import type { Json } from "./wire.js";
 
 /** Redacting costs something for each string, however short, so each counts as at least this much. */
-const LEAST_STRING_BYTES = 64;
+const LEAST_STRING_BYTES = 256;
 /** The protocol's own fields. Their names must stay, even if a configured value is such a word. */
 const TEXT_FIELDS = new Set(["text", "uri", "name", "description", "mimeType"]);
 const BASE64_FIELDS = new Set(["data", "blob"]);

@@ -1,7 +1,7 @@
 import { isRecord, type ToolProgress } from "@saddlery/contracts";
 import { isDeeperThan, parseBoundedJson } from "./bounded-json.js";
 import { describeLimit, type LimitName, type Limits } from "./limits.js";
-import { type Json, lostAnswer, type Transport } from "./wire.js";
+import { type Json, lostAnswer, RESULT_LISTS, type Transport } from "./wire.js";
 
 /** The notifications that the SDKs act on. Others would be validated at some cost, and then ignored. */
 const SDK_NOTIFICATIONS = /^notifications\/(cancelled$|subscriptions\/)/;
@@ -36,6 +36,26 @@ function withoutTools(message: Json): Json {
   return { ...message, result: { ...result, tools: [] } };
 }
 
+/** Whether a message has more than `limit` values outside its payload: a result's lists and `structuredContent`. */
+function hasLargerEnvelope(message: Json, limit: number): boolean {
+  const isPayload = (key: string, value: unknown): boolean =>
+    key === "structuredContent" || (RESULT_LISTS.includes(key) && Array.isArray(value));
+  const pending: unknown[] = [message];
+  let values = 0;
+  while (pending.length > 0) {
+    const parent = pending.pop();
+    if (typeof parent !== "object" || parent === null) continue;
+    const keys = Object.keys(parent);
+    values += keys.length;
+    if (values > limit) return true;
+    for (const key of keys) {
+      const value = (parent as Json)[key];
+      if (parent !== message.result || !isPayload(key, value)) pending.push(value);
+    }
+  }
+  return false;
+}
+
 export function createInbox(limits: Limits, events: InboxEvents): Inbox {
   const unanswered = new Set<unknown>();
   let answersInTransit = 0;
@@ -52,6 +72,15 @@ export function createInbox(limits: Limits, events: InboxEvents): Inbox {
     events.onRefused(`it sent a message over ${passed}, which was dropped`);
     const isAnswer = method === undefined && isId(id);
     return isAnswer ? lostAnswer(id, `its answer is over ${passed}`) : undefined;
+  }
+
+  /** What the scan of the whole text found spares most messages a walk. */
+  function passedLimit(message: Json, scan: { isTooDeep: boolean; values: number }): LimitName | undefined {
+    const { maxMessageDepth, maxEnvelopeValues } = limits;
+    if (scan.values > maxEnvelopeValues && hasLargerEnvelope(message, maxEnvelopeValues))
+      return "maxEnvelopeValues";
+    if (scan.isTooDeep && isDeeperThan(withoutTools(message), maxMessageDepth)) return "maxMessageDepth";
+    return undefined;
   }
 
   function admitRequest(request: Json): Json | undefined {
@@ -118,8 +147,8 @@ export function createInbox(limits: Limits, events: InboxEvents): Inbox {
       const messages = entries.filter(isMessage);
       if (messages.length === 0) return undefined;
       const admitted = messages.flatMap((message): Json[] => {
-        const isTooDeep = parsed.isTooDeep && isDeeperThan(withoutTools(message), limits.maxMessageDepth);
-        const outcome = isTooDeep ? refuse(message, "maxMessageDepth") : admitMessage(message);
+        const limit = passedLimit(message, parsed);
+        const outcome = limit ? refuse(message, limit) : admitMessage(message);
         return outcome ? [outcome] : [];
       });
       // An SDK works through a batch without a pause. A real one holds requests, and one answer.

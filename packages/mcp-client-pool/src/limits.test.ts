@@ -202,6 +202,18 @@ describe("a server's requests", () => {
   });
 });
 
+test("many values are refused in a message's envelope, and not in its payload", async () => {
+  const { act } = await open("stdio modern");
+  expect(await act("wideEnvelope", 60_000)).toMatch(/^Outcome unknown.*\(maxEnvelopeValues\)/);
+  expect(await act("wideResult", 60_000)).toBe("done");
+  expect((await act("manyParts", 60_000)).split("\n")).toHaveLength(60_000);
+});
+
+test("a probe's answer of 300,000 open lists only means that the server is an older one", async () => {
+  const { pool } = await open("json legacy probe 300000");
+  expect(pool.status()).toMatchObject([{ state: "ready", protocol: "legacy" }]);
+});
+
 test("a failed result is cut at its limit with a note, and a successful one is not", async () => {
   const { act, tool } = await open("stdio legacy", { maxFailedResultBytes: 10_000 });
   expect(await act("longFailure", 20_000)).toMatch(

@@ -8,6 +8,7 @@ const DEFAULT_LIMITS = {
   maxMessageBytes: 64 * MIB,
   maxMessageDepth: 256,
   maxMessageValues: 2_000_000,
+  maxEnvelopeValues: 50_000,
   maxServerRequests: 1000,
   maxTools: 10_000,
   maxToolPages: 1000,
@@ -36,6 +37,7 @@ export function resolveLimits(options: PoolOptions): Limits {
 const UNITS: Partial<Record<LimitName, string>> = {
   maxMessageDepth: "levels",
   maxMessageValues: "values",
+  maxEnvelopeValues: "values",
   maxServerRequests: "open requests",
   maxTools: "tools",
   maxToolPages: "pages",

@@ -7,6 +7,7 @@ import {
   type Json,
   MODERN_VERSION,
   NEVER_MS,
+  RESULT_LISTS,
   type Transport,
   type Wire,
 } from "./wire.js";
@@ -15,15 +16,13 @@ const ANY_RESULT: StandardSchemaV1<Json> = {
   "~standard": { version: 1, vendor: "saddlery", validate: (value) => ({ value: value as Json }) },
 };
 
-/** The lists in results that the pool reads entry by entry. */
-const LISTS = ["tools", "content", "contents", "messages", "resources", "resourceTemplates", "prompts"];
 const SET_ASIDE = "saddlery/lists";
 
 /** Hides a result's lists from the SDK, which would reject a whole list over one odd entry, and slowly. */
 function setListsAside({ result }: Json): void {
   if (!isRecord(result)) return;
   const lists: Json = {};
-  for (const name of LISTS.filter((list) => Array.isArray(result[list]))) {
+  for (const name of RESULT_LISTS.filter((list) => Array.isArray(result[list]))) {
     lists[name] = result[name];
     result[name] = [];
   }

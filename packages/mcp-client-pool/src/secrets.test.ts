@@ -39,7 +39,7 @@ test.each(["stdio legacy", "events modern"])(
 );
 
 test("a cut never leaves the start of a secret", async () => {
-  const { act } = await open("stdio legacy", { maxErrorBytes: 200, maxFailedResultBytes: 264 });
+  const { act } = await open("stdio legacy", { maxErrorBytes: 200, maxFailedResultBytes: 456 });
   for (let size = 150; size <= 210; size += 2) {
     expect(await act("longError", size)).not.toContain("can");
     expect(await act("longFailure", size)).not.toContain("can");

@@ -61,6 +61,11 @@ export interface PoolOptions {
   maxMessageDepth?: number;
   /** A message with more JSON values ends the connection. Default: 2,000,000. */
   maxMessageValues?: number;
+  /**
+   * A message is dropped if it has more values outside a result's lists and `structuredContent`. The SDKs
+   * validate those values, which is slow. Default: 50,000.
+   */
+  maxEnvelopeValues?: number;
   /** How many requests of one server may wait for our answer. More end the connection. Default: 1,000. */
   maxServerRequests?: number;
   /** How many entries of one server's list of tools are read. Default: 10,000. */

@@ -54,6 +54,17 @@ export function clientCapabilities({ roots, elicit }: ClientHooks): {
 
 export const MODERN_VERSION = "2026-07-28";
 
+/** The lists in results that the pool reads entry by entry, and that no SDK validates. */
+export const RESULT_LISTS: readonly string[] = [
+  "tools",
+  "content",
+  "contents",
+  "messages",
+  "resources",
+  "resourceTemplates",
+  "prompts",
+];
+
 const LOST_ANSWER = "saddlery/lostAnswer";
 
 /** The error that we give an SDK in place of an answer that was refused, or can no longer come. */

@@ -27,6 +27,7 @@ const LISTINGS = {
   pages: () => [],
   restless: () => [],
   broken: () => [],
+  probe: () => [],
   deepSchema: (size) => [withSchema("odd", { not: deep(size) })],
   largeSchema: (size) => [withSchema("odd", { description: "x".repeat(size) })],
   description: (size) => [tool("odd", { description: `${"x".repeat(size)}${secret}.` })],
@@ -63,6 +64,9 @@ const ACTS = {
   brackets: (size) => ({ result: text('\\"[{,\\'.repeat(size)) }),
   largeResult: (size) => ({ result: text("x".repeat(size)) }),
   wideResult: (size) => ({ result: { ...text("done"), structuredContent: { rows: many(size, () => []) } } }),
+  wideEnvelope: (size) => ({
+    result: { ...text("done"), ...Object.fromEntries(many(size, (index) => [`k${index}`, 0])) },
+  }),
   manyParts: (size) => ({ result: { content: many(size, () => ({ type: "text", text: "x" })) } }),
   oddParts: () => ({
     result: {
