@@ -5,7 +5,7 @@ import { sha256 } from "./hash.js";
 import type { Surroundings } from "./link.js";
 import type { Login } from "./oauth-flow.js";
 import type { ResolvedServer } from "./resolve.js";
-import { fileTokenStore, type TokenStore } from "./token-store.js";
+import { fileTokenStore, readLoginFile, type TokenStore } from "./token-store.js";
 
 const STORE_WAIT_MS = 1000;
 
@@ -15,19 +15,35 @@ export interface LoginLocation {
   key: string;
 }
 
+const defaultFolder = ({ workspace }: Surroundings): string => join(userFolders(workspace).state, "logins");
+
 /** Undefined for a server that uses no stored login: a local one, or one with an Authorization header. */
 export function locateLogin({ config }: ResolvedServer, pool: Surroundings): LoginLocation | undefined {
   const { transport, url = "", headers = {}, oauth } = config;
   const hasOwnHeader = Object.keys(headers).some((name) => name.toLowerCase() === "authorization");
   if (transport === "stdio" || hasOwnHeader) return undefined;
   return {
-    store: pool.tokenStore ?? fileTokenStore(join(userFolders(pool.workspace).state, "logins")),
+    store: pool.tokenStore ?? fileTokenStore(defaultFolder(pool)),
     key: sha256(JSON.stringify([url, oauth?.clientId])).slice(0, 40),
   };
 }
 
-/** What the store holds, or undefined if it fails or is slow. Connecting asks it again, and reports that. */
-export async function readLogin({ store, key }: LoginLocation): Promise<{ login?: Login } | undefined> {
+/** A server's stored login, if any. Undefined if the store could not say: connecting asks again, and reports that. */
+export type LoginLookup = { login?: Login } | undefined;
+
+/** Answers at once unless the host has a store of its own, so that a new pool's `status()` can show the cache. */
+export function lookUpLogin(server: ResolvedServer, pool: Surroundings): LoginLookup | Promise<LoginLookup> {
+  const location = locateLogin(server, pool);
+  if (!location) return {};
+  if (pool.tokenStore) return askStore(location);
+  try {
+    return { login: readLoginFile(defaultFolder(pool), location.key) };
+  } catch {
+    return undefined;
+  }
+}
+
+async function askStore({ store, key }: LoginLocation): Promise<LoginLookup> {
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), STORE_WAIT_MS);
   try {

@@ -11,8 +11,7 @@ import type { Connection } from "./connection.js";
 import type { Limits } from "./limits.js";
 import type { Surroundings } from "./link.js";
 import type { Listing } from "./listing.js";
-import { type LoginLocation, locateLogin, readLogin } from "./logins.js";
-import type { Login } from "./oauth-flow.js";
+import { type LoginLookup, lookUpLogin } from "./logins.js";
 import { createRedactor, type Redactor } from "./redactor.js";
 import type { ResolvedServer } from "./resolve.js";
 import type { OpenLogin, ServerStatus } from "./types.js";
@@ -28,7 +27,7 @@ export interface Member {
   server: ResolvedServer;
   limits: Limits;
   redactor: Redactor;
-  /** Resolves once the cache has been consulted, which for a remote server waits for its login. Never rejects. */
+  /** Resolves once the cache has been consulted, which may wait for the host's token store. Never rejects. */
   restored: Promise<void>;
   listing(): Listing | undefined;
   status(): Omit<ServerStatus, "toolCount">;
@@ -199,26 +198,30 @@ export function createMember(
     await Promise.all([...connections].map((connection) => connection.close()));
   };
 
-  function restore(login: Login | undefined): void {
-    const cached = cache?.read(login);
+  /** A remote server may offer each user other tools, so only the listing of the stored login is taken. */
+  function restore(lookup: LoginLookup): void {
+    const cached = lookup && cache?.read(lookup.login);
     protocol = cached?.listing.protocol;
     if (!cached?.isFresh) return;
     listing = cached.listing;
     state = "cached";
   }
 
-  // A remote server may offer each user other tools, so its cached listing is the one of the stored login.
-  const location = cache && locateLogin(server, pool);
-  let isRestoring = location !== undefined;
-  async function restoreForLogin(from: LoginLocation): Promise<void> {
-    const stored = await readLogin(from);
+  let isRestoring = false;
+  async function restoreLater(pending: Promise<LoginLookup>): Promise<void> {
+    isRestoring = true;
+    const lookup = await pending;
     isRestoring = false;
-    if (!stored || state !== "idle" || listing) return;
-    restore(stored.login);
+    // A login or a close came first.
+    if (state !== "idle" || listing) return;
+    restore(lookup);
     if (listing) onChange(true);
   }
-  if (!location) restore(undefined);
-  const restored = location ? restoreForLogin(location) : Promise.resolve();
+
+  let restored = Promise.resolve();
+  const lookup = cache && lookUpLogin(server, pool);
+  if (lookup instanceof Promise) restored = restoreLater(lookup);
+  else restore(lookup);
 
   function discover(again = false): void {
     if (isRestoring) void restored.then(() => discover(again));

@@ -105,6 +105,15 @@ test.each(["&state=guess", "&state=", ""])("a callback with %j logs nobody in", 
   expect(issuer.codes).toEqual(["x"]);
 });
 
+test("logins in two home folders do not share a cached listing, which shows at once", async () => {
+  const { servers } = await guarded();
+  const [ann, bob] = [sandbox(), sandbox()];
+  const options = { lazy: true, cacheDir: ann.at("cache") };
+  await openPool(servers, options, ann).pool.login("s", ({ url }) => fetch(url));
+  expect(openPool(servers, options, ann).pool.status()).toMatchObject([{ state: "cached", toolCount: 1 }]);
+  expect(await openPool(servers, options, bob).names()).toEqual([]);
+});
+
 test("each login has a state of its own", async () => {
   const { servers } = await guarded();
   const states = new Set();

@@ -16,15 +16,21 @@ export interface TokenStore {
   update(key: string, change: (current: StoredLogin | undefined) => Promise<StoredLogin>): Promise<void>;
 }
 
+const pathOf = (folder: string, key: string): string => join(folder, `${key}.json`);
+const loginIn = ({ login }: Record<string, unknown>): StoredLogin | undefined =>
+  isRecord(login) ? login : undefined;
+
+/** What `fileTokenStore(folder)` holds under a key. */
+export function readLoginFile(folder: string, key: string): StoredLogin | undefined {
+  return loginIn(readStoredFile(pathOf(folder, key)));
+}
+
 /** Keeps each login in a file of its own, with mode 0600, and updates it under a lock. */
 export function fileTokenStore(folder: string): TokenStore {
-  const pathOf = (key: string): string => join(folder, `${key}.json`);
-  const loginIn = ({ login }: Record<string, unknown>): StoredLogin | undefined =>
-    isRecord(login) ? login : undefined;
   return {
     name: "files",
-    get: async (key) => loginIn(readStoredFile(pathOf(key))),
+    get: async (key) => readLoginFile(folder, key),
     update: (key, change) =>
-      editStoredFile(pathOf(key), async (data) => ({ ...data, login: await change(loginIn(data)) })),
+      editStoredFile(pathOf(folder, key), async (data) => ({ ...data, login: await change(loginIn(data)) })),
   };
 }
