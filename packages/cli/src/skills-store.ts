@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { lstatSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SaddleryError } from "@saddlery/contracts";
 import { parseSkill } from "@saddlery/skills-core";
@@ -20,6 +20,13 @@ function targetOf({ workspace }: CommandContext, flags: StoreFlags): StoreTarget
   };
 }
 
+/** A folder that holds nothing, or only the draft of a write that was killed, is free. */
+function isTaken(folder: string): boolean {
+  const stats = lstatSync(folder, { throwIfNoEntry: false });
+  if (!stats) return false;
+  return !stats.isDirectory() || readdirSync(folder).some((name) => !/^SKILL\.md\.\d+-\w+\.tmp$/.test(name));
+}
+
 export async function create(
   context: CommandContext,
   flags: StoreFlags & { description?: string },
@@ -36,7 +43,7 @@ export async function create(
   if (skill?.name !== name)
     throw new SaddleryError("usage", diagnostics[0]?.message ?? "A name cannot start or end with a space.");
   const path = join(skillStorePath(targetOf(context, flags)), name, "SKILL.md");
-  if (existsSync(dirname(path)))
+  if (isTaken(dirname(path)))
     throw new SaddleryError("skill-exists", `${dirname(path)} exists already. Choose another name.`);
   writeAtomically(path, text);
   if (json) terminal.json({ name, path });

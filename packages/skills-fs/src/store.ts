@@ -4,7 +4,9 @@ import {
   lstatSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   renameSync,
+  rmdirSync,
   rmSync,
   statSync,
 } from "node:fs";
@@ -12,11 +14,9 @@ import { basename, dirname, join } from "node:path";
 import { type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
 import { parseSkill } from "@saddlery/skills-core";
 import {
+  checkProjectLinks,
   expandPath,
-  findProject,
-  isInside,
   readText,
-  realPath,
   type StoreTarget,
   storeFolder,
   withLock,
@@ -38,12 +38,9 @@ export interface ImportOptions {
 /** The folder of a store. Throws if a project links it to somewhere outside itself. */
 export function skillStorePath(target: StoreTarget): string {
   const path = join(storeFolder(target), "skills");
-  if (target.scope !== "user" && !isInside(findProject(target.workspace).root, realPath(path))) {
-    throw new SaddleryError(
-      "path-outside",
-      `${path} leads outside the project, to ${realPath(path)}. Remove that link first.`,
-    );
-  }
+  // The store's lock lies beside it, so the folder above must stay in the project too.
+  if (target.scope !== "user")
+    for (const folder of [path, dirname(path)]) checkProjectLinks(folder, target.workspace);
   return path;
 }
 
@@ -99,23 +96,59 @@ async function validName(
   return parsed.skill.name;
 }
 
+/** Removes a staging folder. A skill that was moved aside for a copy that never took its place is put back first. */
+function removeStaging(staging: string): void {
+  const replaced = join(staging, "replaced");
+  // A project could ship either as a link, and what that leads to is not ours to move.
+  const hasReplaced = [staging, replaced].every((folder) =>
+    lstatSync(folder, { throwIfNoEntry: false })?.isDirectory(),
+  );
+  for (const name of hasReplaced ? readdirSync(replaced) : []) {
+    const place = join(dirname(staging), name);
+    if (!lstatSync(place, { throwIfNoEntry: false })) renameSync(join(replaced, name), place);
+  }
+  rmSync(staging, { recursive: true, force: true });
+}
+
+/** Clears what killed writers left. The caller holds the store's lock, so no staging folder is in use. */
+function clearStaging(store: string): void {
+  for (const name of existsSync(store) ? readdirSync(store) : []) {
+    if (name.startsWith(STAGING_PREFIX) && /^[a-z\d]{6}$/i.test(name.slice(STAGING_PREFIX.length)))
+      removeStaging(join(store, name));
+  }
+}
+
+function withStaging(store: string, work: (staging: string) => void): void {
+  const staging = mkdtempSync(join(store, STAGING_PREFIX));
+  try {
+    work(staging);
+  } finally {
+    removeStaging(staging);
+  }
+}
+
 /** Copies into a hidden folder and renames it, so that the store has all of the skill or none. */
 function install(folder: string, files: string[], destination: string): void {
-  const staging = mkdtempSync(join(dirname(destination), STAGING_PREFIX));
-  const [fresh, old] = [join(staging, "new"), join(staging, "old")];
+  const store = dirname(destination);
+  let isNewStore = false;
   try {
-    for (const file of files) {
-      const copy = join(fresh, isSkillFile(file) ? "SKILL.md" : file);
-      mkdirSync(dirname(copy), { recursive: true });
-      copyFileSync(join(folder, file), copy);
-    }
-    if (lstatSync(destination, { throwIfNoEntry: false })) renameSync(destination, old);
-    renameSync(fresh, destination);
+    isNewStore = mkdirSync(store, { recursive: true }) !== undefined;
+    withStaging(store, (staging) => {
+      const fresh = join(staging, "new");
+      for (const file of files) {
+        const copy = join(fresh, isSkillFile(file) ? "SKILL.md" : file);
+        mkdirSync(dirname(copy), { recursive: true });
+        copyFileSync(join(folder, file), copy);
+      }
+      if (lstatSync(destination, { throwIfNoEntry: false })) {
+        mkdirSync(join(staging, "replaced"));
+        renameSync(destination, join(staging, "replaced", basename(destination)));
+      }
+      renameSync(fresh, destination);
+    });
   } catch (cause) {
-    if (existsSync(old)) renameSync(old, destination);
+    if (isNewStore && readdirSync(store).length === 0) rmdirSync(store);
     throw new SaddleryError("file-unwritable", `Nothing was imported: ${errorMessage(cause)}.`, { cause });
-  } finally {
-    rmSync(staging, { recursive: true, force: true });
   }
 }
 
@@ -133,8 +166,8 @@ export async function importSkill(
   const name = await validName(folder, files, target, diagnostics);
   const store = skillStorePath(target);
   const path = folderFor(store, name);
-  mkdirSync(store, { recursive: true });
   const copy = async (): Promise<void> => {
+    clearStaging(store);
     if (!options.replace && lstatSync(path, { throwIfNoEntry: false })) {
       throw new SaddleryError("skill-exists", `${path} exists already. Remove it, or ask to replace it.`);
     }
@@ -154,6 +187,10 @@ export async function deleteSkill(target: StoreTarget, name: string): Promise<st
       `There is no "${name}" in ${store}. Only skills in the store can be removed.`,
     );
   }
-  await withLock(store, async () => rmSync(path, { recursive: true, force: true }));
+  await withLock(store, async () => {
+    clearStaging(store);
+    // The rename takes the whole skill out at once, however far the deletion gets.
+    withStaging(store, (staging) => renameSync(path, join(staging, "deleted")));
+  });
   return path;
 }

@@ -8,6 +8,7 @@ export {
 export { currentWorkspace, findProject, type Project, type UserFolders, userFolders } from "./locations.js";
 export { type LockOptions, withLock } from "./lock.js";
 export { expandPath, folderFromEnv, isInside, realPath } from "./paths.js";
+export { checkProjectLinks } from "./project-links.js";
 export { decodeText, readBytes, readText, systemCode } from "./read.js";
 export { type StoreTarget, settingsPath, storeFolder } from "./settings.js";
 export type { Mode, Settings } from "./settings-file.js";

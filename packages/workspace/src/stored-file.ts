@@ -1,9 +1,10 @@
 import { errorMessage, isRecord, SaddleryError } from "@saddlery/contracts";
 import { readText } from "./read.js";
-import { editFile } from "./write.js";
+import { editFile, type WriteOptions } from "./write.js";
 
 const VERSION = 1;
 const MAX_BYTES = 64 * 1024 * 1024;
+const MAX_DEPTH = 200;
 
 /** The content of one of Saddlery's own JSON files. */
 export type StoredData = Record<string, unknown>;
@@ -16,6 +17,11 @@ export function checkVersion(path: string, data: StoredData): void {
       `${path} has format version ${data.version}, and this release reads ${VERSION}. Upgrade Saddlery.`,
     );
   }
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
 }
 
 function parse(path: string, text: string | undefined): StoredData {
@@ -31,6 +37,12 @@ function parse(path: string, text: string | undefined): StoredData {
   }
   if (!isRecord(data))
     throw new SaddleryError("store-damaged", `${path} must hold a JSON object. Mend it or delete it.`);
+  if (isDeeperThan(MAX_DEPTH, data)) {
+    throw new SaddleryError(
+      "config-too-deep",
+      `${path} is nested deeper than the limit of ${MAX_DEPTH} levels. Mend it or delete it.`,
+    );
+  }
   checkVersion(path, data);
   return { version: VERSION, ...data };
 }
@@ -40,13 +52,28 @@ export function readStoredFile(path: string): StoredData {
   return parse(path, readText(path, { maxBytes: MAX_BYTES }));
 }
 
-/** Changes one of Saddlery's own files, which only its owner can read. Never overwrites a damaged or newer one. */
+/** JSON with the indentation, line ends and ending of the text that it replaces. */
+function formatLike(original: string, data: StoredData): string {
+  const indent = /\n([ \t]+)"/.exec(original)?.[1] ?? "  ";
+  const lineEnd = original.includes("\r\n") ? "\r\n" : "\n";
+  const ending = original.trim() === "" ? lineEnd : original.slice(original.trimEnd().length);
+  return JSON.stringify(data, null, indent).replaceAll("\n", lineEnd) + ending;
+}
+
+/**
+ * Changes one of Saddlery's own files, which only its owner can read. Never overwrites a damaged or newer
+ * one, nor one whose data `change` leaves as it is.
+ */
 export async function editStoredFile(
   path: string,
   change: (data: StoredData) => StoredData | Promise<StoredData>,
+  options: Pick<WriteOptions, "project"> = {},
 ): Promise<void> {
-  await editFile(path, async (text) => `${JSON.stringify(await change(parse(path, text)), null, 2)}\n`, {
-    mode: 0o600,
-    maxBytes: MAX_BYTES,
-  });
+  const edit = async (text = ""): Promise<string> => {
+    const data = parse(path, text);
+    const before = JSON.stringify(data);
+    const changed = await change(data);
+    return text !== "" && JSON.stringify(changed) === before ? text : formatLike(text, changed);
+  };
+  await editFile(path, edit, { mode: 0o600, maxBytes: MAX_BYTES, project: options.project });
 }

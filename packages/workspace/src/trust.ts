@@ -48,9 +48,13 @@ export function openTrustStore(workspace: Workspace): TrustStore {
       await edit((hashes) => ({ ...hashes, ...Object.fromEntries(added) }));
     },
     async revoke(ids) {
+      const chosenIn = (hashes: StoredData): string[] =>
+        Object.keys(hashes).filter((id) => ids?.includes(id) ?? true);
+      // With nothing to withdraw, the store need not be writable.
+      if (chosenIn(hashesIn(readStoredFile(path))).length === 0) return [];
       let revoked: string[] = [];
       await edit((hashes) => {
-        revoked = Object.keys(hashes).filter((id) => ids?.includes(id) ?? true);
+        revoked = chosenIn(hashes);
         return Object.fromEntries(Object.entries(hashes).filter(([id]) => !revoked.includes(id)));
       });
       return revoked;

@@ -6,7 +6,6 @@ import {
   fchownSync,
   fsyncSync,
   lstatSync,
-  mkdirSync,
   openSync,
   renameSync,
   rmSync,
@@ -14,22 +13,36 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { errorMessage, SaddleryError } from "@saddlery/contracts";
+import { errorMessage, SaddleryError, type Workspace } from "@saddlery/contracts";
+import { hasExited, isUntouchedFor, makeFolder, removeLeftovers } from "./leftovers.js";
 import { type LockOptions, withLock } from "./lock.js";
 import { realPath } from "./paths.js";
+import { checkProjectLinks } from "./project-links.js";
 import { decodeText, detectEncoding, readBytes } from "./read.js";
 
 const MAX_ATTEMPTS = 5;
+/** What follows a file's name in the name of its draft: the writer's process id, and a random part. */
+const DRAFT_SUFFIX = /^(\d+)-[a-z\d]{8,13}\.tmp$/;
+/** Frees a draft whose writer's process id has been reused. */
+const DRAFT_STALE_MS = 60 * 60 * 1000;
 
-/** The permissions of a written file. An existing file keeps its own unless `mode` is given. */
+/** How a file is written. An existing file keeps its permissions unless `mode` is given. */
 export interface WriteOptions {
   /** Always set this mode. */
   mode?: number;
   /** The mode of a file that did not exist. Default: as the umask says. */
   newFileMode?: number;
+  /** Give this for a file that may be a project's: no link in that project can then lead the write out of it. */
+  project?: Workspace;
 }
 
-function writeTarget(path: string): string {
+function isAbandonedDraft(suffix: string, draft: string): boolean {
+  const pid = DRAFT_SUFFIX.exec(suffix)?.[1];
+  return pid !== undefined && (hasExited(Number(pid)) || isUntouchedFor(draft, DRAFT_STALE_MS));
+}
+
+function writeTarget(path: string, { project }: WriteOptions): string {
+  if (project) checkProjectLinks(path, project);
   const target = realPath(path);
   if (!existsSync(target) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
     throw new SaddleryError(
@@ -53,9 +66,11 @@ function replace(
     throw new SaddleryError("file-read-only", `${target} is read-only. Make it writable, then try again.`);
   }
   const mode = options.mode ?? (old ? old.mode & 0o777 : options.newFileMode);
-  const draft = `${target}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+  const draft = `${target}.${process.pid}-${Math.random().toString(36).slice(2, 12).padEnd(10, "0")}.tmp`;
+  let removeEmptyFolders: (() => void) | undefined;
   try {
-    mkdirSync(dirname(target), { recursive: true });
+    removeEmptyFolders = makeFolder(dirname(target));
+    removeLeftovers(target, isAbandonedDraft);
     const descriptor = openSync(draft, "wx", mode);
     try {
       if (mode !== undefined) fchmodSync(descriptor, mode);
@@ -72,6 +87,7 @@ function replace(
     throw new SaddleryError("file-unwritable", `Cannot write ${target}: ${errorMessage(cause)}.`, { cause });
   } finally {
     if (existsSync(draft)) rmSync(draft);
+    removeEmptyFolders?.();
   }
 }
 
@@ -81,7 +97,7 @@ export function writeAtomically(
   content: string | Uint8Array,
   options: WriteOptions = {},
 ): void {
-  replace(writeTarget(path), content, options);
+  replace(writeTarget(path, options), content, options);
 }
 
 /** Encodes text the way `original` was, byte-order mark included. */
@@ -112,7 +128,7 @@ export async function editFile(
   change: (text: string | undefined) => string | undefined | Promise<string | undefined>,
   options: WriteOptions & LockOptions & { maxBytes?: number } = {},
 ): Promise<boolean> {
-  const target = writeTarget(path);
+  const target = writeTarget(path, options);
   const attempt = async (attemptsLeft: number): Promise<boolean> => {
     const before = readBytes(target, options);
     const text = before && decodeText(before);
