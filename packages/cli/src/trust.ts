@@ -12,6 +12,16 @@ interface Request {
   approval: Approval;
 }
 
+/** Writes out line breaks and invisible characters, so that nothing can hide or scroll away what is approved. */
+function onOneLine(text: string): string {
+  return text
+    .replace(/[\n\t]/g, (space) => JSON.stringify(space).slice(1, -1))
+    .replace(
+      /[\p{Cf}\p{Zl}\p{Zp}]/gu,
+      (unseen) => `\\u${unseen.codePointAt(0)?.toString(16).padStart(4, "0")}`,
+    );
+}
+
 function serverRequest(entry: ServerEntry, { terminal }: CommandContext, showSecrets: boolean): Request {
   const details = [
     `from ${terminal.path(entry.path)}`,
@@ -65,10 +75,9 @@ export async function trust(
   const waiting: Request[] = [];
   for (const request of chosen) if (!(await store.isApproved(request.approval))) waiting.push(request);
   terminal.diagnostics(diagnostics);
-  // One line each, whatever they hold, so that nothing can scroll the real command out of sight.
   const shown = waiting
     .flatMap(({ name, details }) => [name, ...details.map((detail) => `  ${detail}`), ""])
-    .map((line) => line.replace(/[\n\t]/g, (space) => JSON.stringify(space).slice(1, -1)));
+    .map(onOneLine);
   for (const line of shown) (json ? terminal.note : terminal.line)(line);
   const isApproved =
     waiting.length === 0 ||

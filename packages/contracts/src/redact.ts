@@ -1,5 +1,4 @@
 import type { McpServerConfig } from "./mcp.js";
-import { isRecord } from "./text.js";
 
 /** What stands in for a secret. */
 export const REDACTED = "[redacted]";
@@ -11,6 +10,9 @@ const TOKEN_SHAPE =
 const REFERENCES_ONLY = /^(?:(?:Bearer|Basic) )?(?:\$\{\w+\})*$/;
 /** Shorter values, such as `DEBUG=1`, would blank out ordinary text. */
 const SHORTEST_SECRET = 4;
+/** The search for secrets needs some hundred bytes for each of their characters. */
+const MAX_SECRET_CHARACTERS = 500_000;
+const MAX_DEPTH = 200;
 
 type Mask = (secret: string) => string;
 
@@ -85,29 +87,96 @@ export function serverSecrets(config: McpServerConfig): string[] {
   return [...new Set(secrets)];
 }
 
-/** Hides the given secrets, plain, URL-encoded or JSON-escaped, and whatever else looks like one. */
+/** A state of the search for secrets: the longest start of a secret that the text so far ends with. */
+interface Prefix {
+  next: Map<number, Prefix>;
+  /** The longest shorter prefix that this one ends with. The empty prefix has none. */
+  fallback?: Prefix;
+  /** The length of the longest whole secret that this prefix ends with. */
+  matched: number;
+}
+
+function step(empty: Prefix, from: Prefix | undefined, code: number): Prefix {
+  for (let state = from; state; state = state.fallback) {
+    const next = state.next.get(code);
+    if (next) return next;
+  }
+  return empty;
+}
+
+/** An Aho-Corasick automaton, so that one pass over a text finds any number of secrets. */
+function automatonFor(secrets: string[]): Prefix {
+  const empty: Prefix = { next: new Map(), matched: 0 };
+  for (const secret of secrets) {
+    let state = empty;
+    for (let at = 0; at < secret.length; at++) {
+      const next = state.next.get(secret.charCodeAt(at)) ?? { next: new Map(), matched: 0 };
+      state.next.set(secret.charCodeAt(at), next);
+      state = next;
+    }
+    state.matched = secret.length;
+  }
+  const queue = [empty];
+  for (const state of queue) {
+    for (const [code, next] of state.next) {
+      next.fallback = step(empty, state.fallback, code);
+      next.matched ||= next.fallback.matched;
+      queue.push(next);
+    }
+  }
+  return empty;
+}
+
+/** Hides every occurrence of a secret. Those that overlap are hidden as one. */
+function hideOccurrences(text: string, secrets: string[]): string {
+  const empty = automatonFor(secrets);
+  const spans: { start: number; end: number }[] = [];
+  let state = empty;
+  for (let at = 0; at < text.length; at++) {
+    state = step(empty, state, text.charCodeAt(at));
+    if (state.matched === 0) continue;
+    let start = at + 1 - state.matched;
+    while ((spans.at(-1)?.end ?? 0) > start) start = Math.min(start, spans.pop()?.start ?? start);
+    spans.push({ start, end: at + 1 });
+  }
+  const shown = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start));
+  return [...shown, text.slice(spans.at(-1)?.end ?? 0)].join(REDACTED);
+}
+
+/**
+ * Hides the given secrets, plain, URL-encoded or JSON-escaped, and whatever else looks like one. It takes
+ * linear time. With over 500,000 characters of secrets to look for, it hides the whole text.
+ */
 export function redactText(text: string, secrets: readonly string[] = []): string {
   const forms = secrets
     .filter((secret) => secret.length >= SHORTEST_SECRET && !/^(true|false)$/i.test(secret))
-    .flatMap((secret) => [secret, percentEncode(secret), JSON.stringify(secret).slice(1, -1)])
-    .sort((a, b) => b.length - a.length);
-  const pieces = forms.reduce((parts, form) => parts.flatMap((part) => part.split(form)), [text]);
-  return maskText(pieces.join(REDACTED), () => REDACTED);
+    .flatMap((secret) => [secret, percentEncode(secret), JSON.stringify(secret).slice(1, -1)]);
+  const sought = [...new Set(forms)].filter((form) => form.length <= text.length);
+  if (sought.reduce((sum, form) => sum + form.length, 0) > MAX_SECRET_CHARACTERS) return REDACTED;
+  return maskText(sought.length > 0 ? hideOccurrences(text, sought) : text, () => REDACTED);
 }
 
 function percentEncode(text: string): string {
   return encodeURIComponent(text.replace(/\p{Cs}/gu, ""));
 }
 
-/** A copy of a JSON value in which fields named like secrets, and text shaped like one, are hidden. */
-export function redactValue(value: unknown): unknown {
+function redactLevels(value: unknown, levels: number): unknown {
   if (typeof value === "string") return redactText(value);
-  if (Array.isArray(value)) return value.map(redactValue);
-  if (!isRecord(value)) return value;
+  if (typeof value !== "object" || value === null) return value;
+  if (levels === 0) return REDACTED;
+  if (Array.isArray(value)) return value.map((item) => redactLevels(item, levels - 1));
   return Object.fromEntries(
     Object.entries(value).map(([name, item]) => [
       name,
-      SECRET_NAME.test(name) ? REDACTED : redactValue(item),
+      SECRET_NAME.test(name) ? REDACTED : redactLevels(item, levels - 1),
     ]),
   );
+}
+
+/**
+ * A copy of a JSON value in which fields named like secrets, and text shaped like one, are hidden. So is
+ * whatever lies more than 200 levels deep.
+ */
+export function redactValue(value: unknown): unknown {
+  return redactLevels(value, MAX_DEPTH);
 }

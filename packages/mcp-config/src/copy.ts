@@ -1,9 +1,14 @@
 import { type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
-import { addition, setServerEnabled } from "./edit.js";
+import { addition } from "./edit.js";
+import type { EditContext } from "./edit-context.js";
 import { formatOf } from "./formats/index.js";
 import { loadServers, type ServerEntry } from "./load.js";
-import { notFound } from "./locate.js";
+import { findServer, notFound } from "./locate.js";
+import { serversIn } from "./reading.js";
+import { allOrNothing } from "./rollback.js";
 import { save } from "./save.js";
+import { createSpellings, dropStandIns, type Spellings } from "./spellings.js";
+import { switchServer } from "./switches.js";
 import { combined } from "./transaction.js";
 import type { ConfigTarget, EditOptions, EditResult } from "./types.js";
 
@@ -14,7 +19,31 @@ export interface CopyOptions extends EditOptions {
   replace?: boolean;
 }
 
-async function copyOne(entry: ServerEntry, to: ConfigTarget, options: CopyOptions): Promise<EditResult> {
+async function spellingsOf(from: ConfigTarget, name: string, options: EditOptions): Promise<Spellings> {
+  const { data, context } = await findServer(from, name, options);
+  const spellings = createSpellings();
+  const recording: EditContext = { ...context, spellings };
+  serversIn(formatOf(from.client), data, recording)
+    .find((server) => server.name === name)
+    ?.decode(() => {});
+  return spellings;
+}
+
+/** What the user should know of the placeholders in a copy. Loading has already reported each stand-in. */
+function placeholderNotes({ placeholders, wereUsed }: Spellings, isSameScope: boolean): string[] {
+  return [...placeholders.values()].flatMap(({ source, decoded, kind }) => {
+    if (!wereUsed) return kind === "folder" ? `${source} was replaced by ${decoded}` : [];
+    if (isSameScope || source === "${userHome}") return [];
+    return `${source} was copied as it is, and may stand for something else, or nothing, in the other scope`;
+  });
+}
+
+async function copyOne(
+  entry: ServerEntry,
+  from: ConfigTarget,
+  to: ConfigTarget,
+  options: CopyOptions,
+): Promise<EditResult> {
   const { name, approved, enabled, path } = entry;
   if (!approved && to.scope === "user")
     throw new SaddleryError(
@@ -26,24 +55,34 @@ async function copyOne(entry: ServerEntry, to: ConfigTarget, options: CopyOption
       "config-unsupported",
       "it is disabled, and the copy could not be. Enable it first.",
     );
-  const saved = await save(
-    { ...addition(to, name, entry.reveal(), options.replace), approval: approved ? "grant" : "withhold" },
-    { ...options, allowLoss: true },
-  );
-  const lost = entry.unknownKeys().map(
-    (key): Diagnostic => ({
+  const spellings = await spellingsOf(from, name, options);
+  if (formatOf(from.client) !== formatOf(to.client)) dropStandIns(spellings);
+  const saving = { ...addition(to, name, entry.reveal(), options.replace), spellings };
+  // A copy that cannot be disabled like its original must not stay.
+  const results = await allOrNothing(async (rollback) => {
+    const approval = approved ? "grant" : "withhold";
+    const saved = await save({ ...saving, approval }, { ...options, allowLoss: true }, rollback);
+    if (enabled || options.dryRun) return [saved];
+    return [saved, await switchServer(to, name, false, options, rollback)];
+  });
+  const losses = [
+    ...placeholderNotes(spellings, from.scope === to.scope),
+    ...entry.unknownKeys().map((key) => `the field "${key}" was not copied`),
+  ];
+  const diagnostics = losses.map(
+    (what): Diagnostic => ({
       code: "config-loss",
       severity: "warning",
       path,
-      message: `For "${name}", the field "${key}" was not copied.`,
+      message: `For "${name}", ${what}.`,
     }),
   );
-  const switched = enabled || options.dryRun ? [] : [await setServerEnabled(to, name, false, options)];
-  return combined([saved, ...switched, { paths: [], diff: "", diagnostics: lost }]);
+  return combined([...results, { paths: [], diff: "", diagnostics }]);
 }
 
 /**
- * Copies servers from one client's config to another's, translating variables and units. What is lost is a
+ * Copies servers from one client's config to another's, translating variables and units. A placeholder
+ * that both clients know is kept. What is lost is a
  * warning, and a server that cannot be copied is an error that stops no other. A copy is as approved as its original.
  */
 export async function copyServers(
@@ -65,7 +104,7 @@ export async function copyServers(
     try {
       const entry = servers.find((server) => server.name === name);
       if (!entry) throw notFound(from, name);
-      results.push(await copyOne(entry, to, options));
+      results.push(await copyOne(entry, from, to, options));
       copied.push(name);
     } catch (error) {
       if (!(error instanceof SaddleryError) || error.code === "client-unknown") throw error;

@@ -33,3 +33,34 @@ export function mapValues<T, U>(
 ): Record<string, U> {
   return Object.fromEntries(Object.entries(values).map(([key, value]) => [key, change(value, key)]));
 }
+
+/** A list or a map, as opposed to a single value such as one of TOML's dates. */
+export function isContainer(value: unknown): value is ConfigData | unknown[] {
+  return typeof value === "object" && value !== null && !(value instanceof Date);
+}
+
+export const isEmpty = (value: unknown): boolean => isContainer(value) && Object.keys(value).length === 0;
+
+/** A deep copy of parsed data. Unlike `structuredClone` it shares the strings, which are most of a large file. */
+export function copyData<T>(value: T): T {
+  if (!isContainer(value)) return value;
+  if (Array.isArray(value)) return value.map(copyData) as T;
+  const copy: ConfigData = { ...value };
+  for (const key of Object.keys(copy)) if (isContainer(copy[key])) copy[key] = copyData(copy[key]);
+  return copy as T;
+}
+
+/** Deep equality of parsed data, several times faster than `isDeepStrictEqual`. The order of keys does not count. */
+export function isSameData(a: unknown, b: unknown): boolean {
+  if (Object.is(a, b)) return true;
+  if (a instanceof Date || b instanceof Date)
+    return a instanceof Date && b instanceof Date && Object.is(a.getTime(), b.getTime());
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, index) => isSameData(item, b[index]));
+  if (!isRecord(a) || !isRecord(b)) return false;
+  const keys = Object.keys(a);
+  return (
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => Object.hasOwn(b, key) && isSameData(a[key], b[key]))
+  );
+}

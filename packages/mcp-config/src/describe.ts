@@ -1,10 +1,16 @@
-import type { McpServerConfig } from "@saddlery/contracts";
+import { type McpServerConfig, transportOf } from "@saddlery/contracts";
+import { REDACTED } from "@saddlery/contracts/redact";
+import { mapValues, valueAt } from "./data.js";
 import type { ServerEntry } from "./load.js";
 
-/** These decide which code runs, so hiding their values would hide what is being approved. */
-const STEERING =
-  /^(PATH|HOME|(BASH_)?ENV|LD_\w+|DYLD_\w+|NODE_(OPTIONS|PATH)|PYTHON(PATH|HOME|STARTUP)|RUBYOPT|PERL5(OPT|LIB)|\w*JAVA_\w*OPTIONS|GIT_\w*(COMMAND|DIR|PATH)|\w*(REGISTRY|INDEX_URL|PROXY))$/i;
-const SHELL_SYNTAX = /[`;|<>\n]|\$\(|&&/;
+/** Characters that move the cursor, reorder text or show as nothing. */
+const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
+
+function visible(line: string): string {
+  return line.replace(UNSEEN, (character) =>
+    character === "\n" ? "\\n" : `\\u${character.codePointAt(0)?.toString(16).padStart(4, "0")}`,
+  );
+}
 
 function commandLineOf({ command = "", args = [] }: McpServerConfig): string {
   return [command, ...args]
@@ -12,22 +18,40 @@ function commandLineOf({ command = "", args = [] }: McpServerConfig): string {
     .join(" ");
 }
 
-/** What a server does, a line each, starting with what it runs. Secrets are hidden, unless one could hide a program from whoever is to approve it. */
-export function describeServer({ config, reveal, approved }: ServerEntry): string[] {
-  const real = reveal();
-  const open = approved ? config : real;
-  const args = config.args?.map((shown, index) =>
-    SHELL_SYNTAX.test(open.args?.[index] ?? "") ? (open.args?.[index] ?? shown) : shown,
-  );
-  const variables = [...new Set(JSON.stringify(real).match(/(?<=\$\{)\w+/g))];
-  return [
-    config.url ? `connects to ${config.url}` : `runs ${commandLineOf({ ...config, args })}`,
+/** The config for approval. Where that hides a stored secret, `config` has the say, so a caller can show those too. */
+function forApproval({ config, reveal, review }: ServerEntry): McpServerConfig {
+  const whole = review?.() ?? reveal();
+  const valuesOf = <T extends object>(field: string, values: T | undefined): T | undefined =>
+    values &&
+    (mapValues(values as Record<string, unknown>, (value, key) =>
+      value === REDACTED ? valueAt(config, [field, key]) : value,
+    ) as T);
+  return {
+    ...whole,
+    env: valuesOf("env", whole.env),
+    headers: valuesOf("headers", whole.headers),
+    oauth: valuesOf("oauth", whole.oauth),
+  };
+}
+
+/**
+ * What a server does, a line each, starting with what it runs. An approved server's secrets are hidden. Of
+ * one that waits for approval, all that the project's files hold is shown, since any of it could be code;
+ * only the secrets that the user stored are hidden. Control characters are written out.
+ */
+export function describeServer(entry: ServerEntry): string[] {
+  const config = entry.approved ? entry.config : forApproval(entry);
+  const variables = [...new Set(JSON.stringify(entry.reveal()).match(/(?<=\$\{)\w+/g))];
+  const runs = config.command ? [`runs ${commandLineOf(config)}`] : [];
+  const connects = config.url ? [`connects to ${config.url}`] : [];
+  const lines = [
+    // An entry may hold both, and its transport says which counts.
+    ...(transportOf(config) === "stdio" ? [...runs, ...connects] : [...connects, ...runs]),
     ...(config.cwd ? [`in ${config.cwd}`] : []),
-    ...Object.entries(config.env ?? {}).map(
-      ([key, value]) => `sets ${key}=${STEERING.test(key) ? open.env?.[key] : value}`,
-    ),
+    ...Object.entries(config.env ?? {}).map(([key, value]) => `sets ${key}=${value}`),
     ...Object.entries(config.headers ?? {}).map(([key, value]) => `sends ${key}: ${value}`),
     ...(config.oauth ? [`logs in with ${JSON.stringify(config.oauth)}`] : []),
     ...(variables.length > 0 ? [`is given your ${variables.join(", ")}`] : []),
   ];
+  return lines.map(visible);
 }

@@ -67,16 +67,16 @@ describe("files", () => {
 
   test("links and modes are kept, and a new user file is private", async () => {
     const { target, at, mode, text } = open({
-      "dots/mcp.json": "{}",
-      "repo/.mcp.json": { link: "../dots/mcp.json" },
+      "repo/dots/mcp.json": "{}",
+      "repo/.mcp.json": { link: "dots/mcp.json" },
     });
-    chmodSync(at("dots/mcp.json"), 0o664);
+    chmodSync(at("repo/dots/mcp.json"), 0o664);
     await addServer(target, "b", B);
     await addServer({ ...target, scope: "user" }, "b", B);
     expect([
       lstatSync(at("repo/.mcp.json")).isSymbolicLink(),
-      text("dots/mcp.json").includes('"b"'),
-      mode("dots/mcp.json"),
+      text("repo/dots/mcp.json").includes('"b"'),
+      mode("repo/dots/mcp.json"),
       mode("home/.claude.json"),
     ]).toEqual([true, true, 0o664, 0o600]);
   });

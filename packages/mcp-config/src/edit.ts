@@ -1,14 +1,13 @@
-import { isDeepStrictEqual } from "node:util";
-import { type McpServerConfig, SaddleryError, transportOf } from "@saddlery/contracts";
-import { REDACTED, redactServer } from "@saddlery/contracts/redact";
+import { type McpServerConfig, SaddleryError } from "@saddlery/contracts";
 import { openTrustStore } from "@saddlery/workspace";
-import { mapValues, objectAt, valueAt } from "./data.js";
-import type { ConfigData, ConfigLocation, ServerSwitch } from "./format.js";
 import { formatOf } from "./formats/index.js";
 import { findServer, locationForNew, notFound } from "./locate.js";
-import { approvalFor, createReader, isOff, serversIn } from "./reading.js";
-import { REMOTE_FIELDS, type Saving, STDIO_FIELDS, save } from "./save.js";
-import { type Change, combined, transact } from "./transaction.js";
+import { patched } from "./patch.js";
+import { approvalFor, serversIn } from "./reading.js";
+import { allOrNothing } from "./rollback.js";
+import { type Saving, save } from "./save.js";
+import { flip, switchServer } from "./switches.js";
+import { type FileEdit, transact } from "./transaction.js";
 import type { AddOptions, ConfigTarget, EditOptions, EditResult, WriteOptions } from "./types.js";
 
 /**
@@ -48,38 +47,8 @@ export async function addServer(
   config: McpServerConfig,
   options: AddOptions = {},
 ): Promise<EditResult> {
-  return save({ ...addition(target, name, config, options.replace), approval: "grant" }, options);
-}
-
-function patched(
-  current: McpServerConfig,
-  patch: ServerPatch,
-  { hasSecrets }: ConfigLocation,
-): McpServerConfig {
-  const shown = redactServer(current);
-  const restored = mapValues(patch as ConfigData, (value, field) => {
-    if (isDeepStrictEqual(value, valueAt(shown, [field]))) return valueAt(current, [field]);
-    if (!["env", "headers", "oauth"].includes(field) || !value) return value;
-    return mapValues(value as ConfigData, (item, key) =>
-      item === REDACTED || (hasSecrets && item === "") ? (valueAt(current, [field, key]) ?? item) : item,
-    );
-  });
-  const wasLocal = transportOf(current) === "stdio";
-  const transport =
-    patch.transport ??
-    (wasLocal
-      ? patch.url && !patch.command
-        ? "http"
-        : "stdio"
-      : patch.command && !patch.url
-        ? "stdio"
-        : transportOf(current));
-  const otherKind: readonly string[] = transport === "stdio" ? REMOTE_FIELDS : STDIO_FIELDS;
-  return {
-    ...Object.fromEntries(Object.entries(current).filter(([field]) => !otherKind.includes(field))),
-    ...restored,
-    transport,
-  };
+  const saving = addition(target, name, config, options.replace);
+  return allOrNothing((rollback) => save({ ...saving, approval: "grant" }, options, rollback));
 }
 
 /** Changes some fields of a server. A new kind of transport drops the old kind's fields. It stays as approved as it was. */
@@ -98,7 +67,9 @@ export async function updateServer(
       location,
     );
   };
-  return save({ target, location, name, configFor, approval: "inherit" }, options);
+  return allOrNothing((rollback) =>
+    save({ target, location, name, configFor, approval: "inherit" }, options, rollback),
+  );
 }
 
 /** Removes a server, with its stored secrets and its approval. */
@@ -109,33 +80,27 @@ export async function removeServer(
 ): Promise<EditResult> {
   const format = formatOf(target.client);
   const { server, context } = await findServer(target, name, options);
-  const remove: Change = (data, current) => {
+  const change: FileEdit["change"] = (data, current) => {
     if (!serversIn(format, data, current).some((item) => item.name === name)) throw notFound(target, name);
     // Otherwise a later server of this name would be born disabled.
     for (const item of format.switches?.(name, data, current) ?? []) {
       if (item.path === current.location.path && item.kind === "deny-list" && current.location.hasSecrets)
-        flip(item, name, true, data);
+        flip(item, name, true, data, current.scaffolding);
     }
     format.write(data, name, undefined, current);
   };
-  const result = await transact(target, context.location, remove, options);
-  if (context.location.scope === "project" && !options.dryRun)
-    await openTrustStore(target.workspace).revoke([approvalFor(server, context).id]);
-  return result;
-}
-
-function flip(item: ServerSwitch, name: string, enabled: boolean, data: ConfigData): void {
-  if (isOff(item, name, data) !== enabled) return;
-  const parent = objectAt(data, item.keys.slice(0, -1));
-  const key = item.keys.at(-1) ?? "";
-  if (item.kind === "enabled" || item.kind === "disabled") {
-    parent[key] = enabled === (item.kind === "enabled");
-    return;
-  }
-  const names = valueAt(parent, [key]) ?? [];
-  if (!Array.isArray(names)) throw new Error(`"${key}" must be a list`);
-  parent[key] =
-    enabled === (item.kind === "allow-list") ? [...names, name] : names.filter((other) => other !== name);
+  const { location } = context;
+  const trust = openTrustStore(target.workspace);
+  const approval = approvalFor(server, context);
+  return allOrNothing((rollback) => {
+    async function prepare(): Promise<void> {
+      if (location.scope !== "project") return;
+      const wasApproved = await trust.isApproved(approval);
+      await trust.revoke([approval.id]);
+      if (wasApproved) rollback.add(() => trust.approve([approval]));
+    }
+    return transact(target, { location, change, prepare }, options, rollback);
+  });
 }
 
 /** Turns a server on or off in its client's own way, which may be in another file. It approves nothing. */
@@ -145,39 +110,5 @@ export async function setServerEnabled(
   enabled: boolean,
   options: EditOptions = {},
 ): Promise<EditResult> {
-  const format = formatOf(target.client);
-  const { data, context } = await findServer(target, name, options);
-  const switches = format.switches?.(name, data, context) ?? [];
-  if (!enabled && switches.length === 0) {
-    throw new SaddleryError(
-      "config-unsupported",
-      `${format.name} has no way to disable a server in its files. Use its own settings, or remove the server.`,
-    );
-  }
-  const read = createReader(options.maxBytes);
-  const results: EditResult[] = [];
-  for (const item of enabled ? switches : switches.slice(0, 1)) {
-    if (isOff(item, name, await read(item.path)) !== enabled) continue;
-    const isOwnFile = item.path === context.location.path;
-    const change: Change = (current, fresh) => {
-      if (isOwnFile && !serversIn(format, current, fresh).some((server) => server.name === name))
-        throw notFound(target, name);
-      flip(item, name, enabled, current);
-    };
-    const result = await transact(
-      target,
-      isOwnFile ? context.location : { scope: target.scope, path: item.path },
-      change,
-      options,
-    );
-    results.push(
-      enabled || !item.note
-        ? result
-        : {
-            ...result,
-            diagnostics: [{ code: "switch-scope", severity: "info", path: item.path, message: item.note }],
-          },
-    );
-  }
-  return combined(results);
+  return allOrNothing((rollback) => switchServer(target, name, enabled, options, rollback));
 }

@@ -8,12 +8,15 @@ import {
   transportOf,
   type Workspace,
 } from "@saddlery/contracts";
-import { redactServer } from "@saddlery/contracts/redact";
+import { REDACTED, redactServer } from "@saddlery/contracts/redact";
 import { type Approval, openTrustStore, realPath } from "@saddlery/workspace";
-import type { ConfigFormat, ConfigLocation, FoundServer } from "./format.js";
+import { mapValues } from "./data.js";
+import type { ConfigFormat, ConfigLocation, FormatContext, FoundServer } from "./format.js";
 import { type ClientName, clientNames, formatOf } from "./formats/index.js";
+import { MAX_SERVERS } from "./limits.js";
+import { hideOwnSecrets } from "./own-secrets.js";
 import { approvalFor, contextFor, createReader, isOff, serversIn, soundConfig } from "./reading.js";
-import type { SecretStore } from "./secrets.js";
+import { isFileStore, type SecretStore } from "./secrets.js";
 
 /** Whose servers to load. */
 export interface LoadOptions {
@@ -23,8 +26,10 @@ export interface LoadOptions {
   /** Default: both. */
   scope?: "project" | "user";
   secretStore?: SecretStore;
-  /** Default: 64 MiB. */
+  /** The size of a file. Default: 64 MiB, and 1 MiB for TOML. */
   maxBytes?: number;
+  /** The servers in one file. Default: 1,000. */
+  maxServers?: number;
 }
 
 /** A configured server. As JSON, it holds no secret. */
@@ -44,6 +49,8 @@ export interface ServerEntry {
   shadows: ServerEntry[];
   /** The config as written, secrets and all. Variables are not filled in. */
   reveal(): McpServerConfig;
+  /** The config as whoever approves it must see it: whole, but for the secrets that the user stored. */
+  review?(): McpServerConfig;
   /** What to give the trust store, to approve this server just as it was loaded. */
   approval(): Approval;
   /** The fields of its entry that only its own client understands. */
@@ -96,7 +103,7 @@ function problemWith(error: unknown, path: string): Diagnostic {
 export async function loadServers(
   options: LoadOptions,
 ): Promise<{ servers: ServerEntry[]; diagnostics: Diagnostic[] }> {
-  const { workspace, secretStore, maxBytes } = options;
+  const { workspace, secretStore, maxBytes, maxServers = MAX_SERVERS } = options;
   const read = createReader(maxBytes);
   const trust = openTrustStore(workspace);
   const reported = new Map<string, Diagnostic>();
@@ -108,11 +115,32 @@ export async function loadServers(
       report(problemWith(error, path)) ?? fallback;
   const entries = new Map<string, ServerEntry | undefined>();
 
+  /** A store outside the project holds only the user's secrets. In the project, what is not known to be theirs is shown. */
+  async function secretsForReview(context: FormatContext): Promise<Record<string, string>> {
+    if (context.location.scope === "project" && isFileStore(secretStore))
+      return hideOwnSecrets(context).catch(orElse(context.secrets, context.location.path));
+    return mapValues(context.secrets, () => REDACTED);
+  }
+
   async function readPlace({ format, location, identity }: Place): Promise<void> {
     const { path, scope, folder } = location;
     const data = await read(path);
     const context = await contextFor(location, workspace, secretStore);
-    const entryFor = async (server: FoundServer): Promise<ServerEntry | undefined> => {
+    const servers = serversIn(format, data, context);
+    if (servers.length > maxServers) {
+      throw new SaddleryError(
+        "config-too-large",
+        `${path} is over the limit of ${maxServers} servers. Remove some, or raise maxServers.`,
+      );
+    }
+    const hasStoredSecrets = Object.keys(context.secrets).length > 0;
+    const reviewed = hasStoredSecrets
+      ? serversIn(format, data, { ...context, secrets: await secretsForReview(context) })
+      : servers;
+    const entryFor = async (
+      server: FoundServer,
+      forReview: FoundServer,
+    ): Promise<ServerEntry | undefined> => {
       const { name } = server;
       try {
         const config = soundConfig(server, (what) =>
@@ -128,6 +156,7 @@ export async function loadServers(
           scope === "user" || (await trust.isApproved(approval).catch(orElse(false, trust.path)));
         const hidden = {
           reveal: () => structuredClone(config),
+          review: () => forReview.decode(() => {}),
           approval: () => approval,
           unknownKeys: () => server.unknownKeys ?? [],
         };
@@ -152,10 +181,10 @@ export async function loadServers(
         });
       }
     };
-    for (const server of serversIn(format, data, context)) {
+    for (const [index, server] of servers.entries()) {
       const key = `${identity}\0${server.name}`;
       // Of two clients that share a file, the first reads it, and either can turn a server off.
-      if (!entries.has(key)) entries.set(key, await entryFor(server));
+      if (!entries.has(key)) entries.set(key, await entryFor(server, reviewed[index] ?? server));
       const entry = entries.get(key);
       for (const item of format.switches?.(server.name, data, context) ?? []) {
         const off = await read(item.path).then(
@@ -172,7 +201,8 @@ export async function loadServers(
   for (const entry of [...entries.values()].flatMap((item) => item ?? [])) {
     const winner = winners.get(entry.name);
     if (!winner) winners.set(entry.name, entry);
-    else if (winner.shadows.push(entry)) {
+    else {
+      winner.shadows.push(entry);
       report({
         code: "server-shadowed",
         severity: "info",

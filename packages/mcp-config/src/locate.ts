@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { SaddleryError } from "@saddlery/contracts";
 import type { ConfigData, ConfigLocation, FormatContext, FoundServer } from "./format.js";
 import { formatOf } from "./formats/index.js";
-import { contextFor, createReader, serversIn } from "./reading.js";
+import { contextFor, createReader, type Reader, serversIn } from "./reading.js";
 import type { ConfigTarget, EditOptions } from "./types.js";
 
 function locationsOf({ client, scope, workspace }: ConfigTarget): ConfigLocation[] {
@@ -35,8 +35,8 @@ export async function findServer(
   target: ConfigTarget,
   name: string,
   { maxBytes }: EditOptions,
+  read: Reader = createReader(maxBytes),
 ): Promise<{ server: FoundServer; data: ConfigData; context: FormatContext }> {
-  const read = createReader(maxBytes);
   for (const location of locationsOf(target)) {
     const data = await read(location.path);
     const context = await contextFor(location, target.workspace, target.secretStore);

@@ -1,7 +1,9 @@
-import { isDeepStrictEqual } from "node:util";
 import { isRecord, type McpServerConfig, transportOf } from "@saddlery/contracts";
-import { compact, mapValues, objectAt, valueAt } from "./data.js";
+import { compact, isSameData, mapValues, objectAt, valueAt } from "./data.js";
+import type { EditContext } from "./edit-context.js";
 import type { ConfigData, ConfigFormat, FormatContext, ServerSwitch } from "./format.js";
+import { merge } from "./merge.js";
+import { createSpellings } from "./spellings.js";
 
 /** A format whose servers are a map of names to entries, as most are. */
 export interface MapFormat extends Pick<ConfigFormat, "name" | "locate"> {
@@ -10,8 +12,15 @@ export interface MapFormat extends Pick<ConfigFormat, "name" | "locate"> {
   decode(entry: ConfigData, context: FormatContext): McpServerConfig;
   /** `keys` is where the entry will stand. A field of `config` that `decode` does not give back is reported as lost. */
   encode(config: McpServerConfig, context: FormatContext, keys: string[]): ConfigData;
-  /** Keys that `encode` never writes, but that mean nothing once the transport changes, or that an edit supersedes. */
-  staleKeys?: { onTransportChange?: string[]; onAnyChange?: string[] };
+  /** Keys that an edit takes out. One that `encode` writes is then written anew. */
+  staleKeys?: {
+    /** They mean nothing once the transport changes. */
+    onTransportChange?: string[];
+    /** Any edit supersedes them. */
+    onAnyChange?: string[];
+    /** Other spellings of a field. They stay until they contradict an edit. */
+    onConflict?: string[];
+  };
   /** `keys` is where the entry stands. */
   switches?(name: string, keys: string[], context: FormatContext): ServerSwitch[];
 }
@@ -20,17 +29,13 @@ const SWITCH_KEYS = ["enabled", "disabled"];
 /** These say nothing that is lost without them. */
 const IMPLIED_KEYS = [...SWITCH_KEYS, "type", "transport", "args", "env", "headers"];
 
-/** Applies to `entry` only what differs between `before` and `after`, so that the rest keeps its spelling. */
-function merge(entry: unknown, before: unknown, after: unknown): unknown {
-  if (isDeepStrictEqual(before, after)) return entry ?? after;
-  if (!isRecord(entry) || !isRecord(after)) return after;
-  const keys = [...new Set([...Object.keys(entry), ...Object.keys(after)])];
-  const merged = keys.map((key) => [
-    key,
-    merge(valueAt(entry, [key]), valueAt(before, [key]), valueAt(after, [key])),
-  ]);
-  return Object.fromEntries(merged.filter(([, value]) => value !== undefined));
-}
+const TRANSPORT_KEYS = ["type", "transport"];
+const KIND_KEYS = [...TRANSPORT_KEYS, "command", "args", "env", "cwd", "url", "headers"];
+
+const without = (entry: ConfigData, keys: string[]): ConfigData =>
+  Object.fromEntries(Object.entries(entry).filter(([key]) => !keys.includes(key)));
+
+const asJson = (entry: ConfigData): ConfigData => JSON.parse(JSON.stringify(entry));
 
 function lostFields(wanted: object, kept: object, prefix = ""): string[] {
   return Object.entries(wanted).flatMap(([key, value]) => {
@@ -45,8 +50,8 @@ export function mapFormat(format: MapFormat): ConfigFormat {
   const { name: client, locate, staleKeys = {}, switches } = format;
   const keysOf = (data: ConfigData, { location }: FormatContext): string[] =>
     location.keys ?? format.keys(data);
-  const quiet = (context: FormatContext): FormatContext => ({ ...context, lose: () => {} });
-  const decode = (entry: unknown, context: FormatContext): McpServerConfig => {
+  const quiet = (context: EditContext): EditContext => ({ ...context, lose: () => {} });
+  const decode = (entry: unknown, context: EditContext): McpServerConfig => {
     if (!isRecord(entry)) throw new Error("its entry must be an object");
     return compact(format.decode(entry, context));
   };
@@ -58,6 +63,35 @@ export function mapFormat(format: MapFormat): ConfigFormat {
       return {};
     }
   };
+
+  /** The entry with the least change that makes it say `config`. */
+  function edited(
+    entry: ConfigData,
+    config: McpServerConfig,
+    context: EditContext,
+    keys: string[],
+  ): ConfigData {
+    const own = { ...context, spellings: createSpellings() };
+    const before = asJson(understood(entry, own, keys));
+    const after = asJson(compact(format.encode(config, context.spellings ? context : own, keys)));
+    const mergedWithout = (stale: string[]): ConfigData =>
+      merge(without(entry, stale), without(before, stale), after) as ConfigData;
+
+    const { onAnyChange = [], onConflict = [], onTransportChange = [] } = staleKeys;
+    const isMoving = "command" in before !== "command" in after || Object.keys(before).length === 0;
+    if (isMoving) return mergedWithout([...KIND_KEYS, ...onAnyChange, ...onConflict, ...onTransportChange]);
+
+    const plain = { ...quiet(context), spellings: undefined };
+    const ideal = decode(after, plain);
+    const saysConfig = (candidate: ConfigData): boolean => {
+      const said = decode(candidate, plain);
+      return Object.keys({ ...said, ...ideal }).every((field) =>
+        [config, ideal].some((wanted) => isSameData(valueAt(said, [field]), valueAt(wanted, [field]))),
+      );
+    };
+    const least = isSameData(before, after) ? entry : mergedWithout(onAnyChange);
+    return saysConfig(least) ? least : mergedWithout([...TRANSPORT_KEYS, ...onAnyChange, ...onConflict]);
+  }
 
   return {
     name: client,
@@ -80,50 +114,31 @@ export function mapFormat(format: MapFormat): ConfigFormat {
             ...Object.keys(understood(entry, context, keys)),
             ...IMPLIED_KEYS,
             ...(staleKeys.onAnyChange ?? []),
+            ...(staleKeys.onConflict ?? []),
           ];
           return Object.keys(isRecord(entry) ? entry : {}).filter((key) => !known.includes(key));
         },
       }));
       return Object.values(found);
     },
-    write(data, name, config, context) {
+    write(data, name, config, context: EditContext) {
       const keys = keysOf(data, context);
+      context.scaffolding?.addMissing(data, keys);
       const entries = objectAt(data, keys);
-      if (!config) return void delete entries[name];
-      const after = JSON.parse(JSON.stringify(compact(format.encode(config, context, keys))));
-      const stored = decode(after, quiet(context));
+      if (!config) {
+        delete entries[name];
+        return;
+      }
+      const old = valueAt(entries, [name]);
+      const entry = isRecord(old)
+        ? edited(old, config, context, keys)
+        : asJson(compact(format.encode(config, context, keys)));
+      const stored = decode(entry, { ...quiet(context), spellings: undefined });
       for (const field of lostFields({ ...config, transport: false }, stored))
         context.lose(`"${field}" is not supported`);
       if (transportOf(stored) !== transportOf(config))
         context.lose(`it has no way to name the transport ${transportOf(config)}, and finds one itself`);
-
-      const entry = valueAt(entries, [name]);
-      const before = JSON.parse(JSON.stringify(understood(entry, context, keys)));
-      if (!isRecord(entry)) entries[name] = after;
-      else if (!isDeepStrictEqual(before, after)) {
-        const isMoving = "command" in before !== "command" in after || Object.keys(before).length === 0;
-        const stale = [
-          ...(staleKeys.onAnyChange ?? []),
-          ...(isMoving
-            ? [
-                "type",
-                "transport",
-                "command",
-                "args",
-                "env",
-                "cwd",
-                "url",
-                "headers",
-                ...(staleKeys.onTransportChange ?? []),
-              ]
-            : []),
-        ];
-        entries[name] = merge(
-          Object.fromEntries(Object.entries(entry).filter(([key]) => !stale.includes(key))),
-          before,
-          after,
-        );
-      }
+      entries[name] = entry;
     },
   };
 }

@@ -17,17 +17,17 @@ import type {
   ServerSwitch,
 } from "./format.js";
 import { MAX_CONFIG_BYTES } from "./limits.js";
-import { fileSecretStore, type SecretStore } from "./secrets.js";
+import { fileSecretStore, type SecretScope, type SecretStore } from "./secrets.js";
 import { openDocument } from "./text/document.js";
 
 /** Parses files, each once. A missing one is empty. */
 export type Reader = (path: string) => Promise<ConfigData>;
 
-export function createReader(maxBytes: number = MAX_CONFIG_BYTES): Reader {
+export function createReader(maxBytes?: number): Reader {
   const parsed = new Map<string, Promise<ConfigData>>();
   const read: Reader = async (path) => {
-    const text = readText(path, { maxBytes });
-    return text === undefined ? {} : (await openDocument(path, text)).data;
+    const text = readText(path, { maxBytes: maxBytes ?? MAX_CONFIG_BYTES });
+    return text === undefined ? {} : (await openDocument(path, text, maxBytes)).data;
   };
   return (path) => {
     const data = parsed.get(path) ?? read(path);
@@ -35,6 +35,9 @@ export function createReader(maxBytes: number = MAX_CONFIG_BYTES): Reader {
     return data;
   };
 }
+
+export const secretScope = ({ scope }: ConfigLocation, workspace: Workspace): SecretScope =>
+  scope === "project" ? { project: workspace } : {};
 
 export async function contextFor(
   location: ConfigLocation,
@@ -44,7 +47,9 @@ export async function contextFor(
   return {
     workspace,
     location,
-    secrets: location.hasSecrets ? { ...(await store.read(location.path)) } : {},
+    secrets: location.hasSecrets
+      ? { ...(await store.read(location.path, secretScope(location, workspace))) }
+      : {},
     lose: () => {},
   };
 }

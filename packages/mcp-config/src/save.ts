@@ -9,11 +9,14 @@ import {
 import { REDACTED, redactText, serverSecrets } from "@saddlery/contracts/redact";
 import { type Approval, openTrustStore } from "@saddlery/workspace";
 import { compact } from "./data.js";
+import type { EditContext } from "./edit-context.js";
 import type { ConfigLocation, FoundServer } from "./format.js";
 import { formatOf } from "./formats/index.js";
 import { inFolder } from "./load.js";
 import { approvalFor, serversIn } from "./reading.js";
-import { type Change, transact } from "./transaction.js";
+import type { Rollback } from "./rollback.js";
+import type { Spellings } from "./spellings.js";
+import { type FileEdit, transact } from "./transaction.js";
 import type { ConfigTarget, EditResult, WriteOptions } from "./types.js";
 
 export const STDIO_FIELDS = ["command", "args", "env", "cwd"] as const;
@@ -28,6 +31,18 @@ export interface Saving {
   configFor(existing: FoundServer | undefined): McpServerConfig;
   /** `inherit`: approved only if what it was made from is. */
   approval: "grant" | "inherit" | "withhold";
+  /** For a copy: how its original is written. */
+  spellings?: Spellings;
+}
+
+/** What a change made of the server. */
+interface Outcome {
+  config: McpServerConfig;
+  diagnostics: Diagnostic[];
+  isApproved: boolean;
+  approval?: Approval;
+  /** The approval that the entry had before. */
+  formerApproval?: Approval;
 }
 
 function checked(name: string, given: McpServerConfig): McpServerConfig {
@@ -64,29 +79,29 @@ function exposure(
   return isExposed ? [{ code: "secret-in-shared-file", severity: "warning", path, message }] : [];
 }
 
-/** Plans the edit, verifies the server, makes the edit, and records the approval. */
+/** Plans the edit, verifies the server, records the approval, and makes the edit. */
 export async function save(
-  { target, location, name, configFor, approval }: Saving,
+  { target, location, name, configFor, approval, spellings }: Saving,
   options: WriteOptions,
+  rollback: Rollback,
 ): Promise<EditResult> {
   const format = formatOf(target.client);
   const trust = openTrustStore(target.workspace);
-  let outcome:
-    | { config: McpServerConfig; diagnostics: Diagnostic[]; isApproved: boolean; approval?: Approval }
-    | undefined;
+  let outcome: Outcome | undefined;
   let toolNames: string[] | undefined;
 
-  const change: Change = async (data, context) => {
+  const change: FileEdit["change"] = async (data, context) => {
     const find = (): FoundServer | undefined =>
       serversIn(format, data, context).find((server) => server.name === name);
     const existing = find();
     const config = checked(name, configFor(existing));
-    const wasApproved =
-      location.scope === "user" ||
-      (existing !== undefined && (await trust.isApproved(approvalFor(existing, context))));
+    const former = existing && location.scope === "project" ? approvalFor(existing, context) : undefined;
+    const formerApproval = former && (await trust.isApproved(former)) ? former : undefined;
+    const wasApproved = location.scope === "user" || formerApproval !== undefined;
     const known = approval === "inherit" && existing ? serverSecrets(existing.decode(() => {})) : [];
     const losses = new Set<string>();
-    format.write(data, name, config, { ...context, toolNames, lose: (what) => losses.add(what) });
+    const writing: EditContext = { ...context, toolNames, spellings, lose: (what) => losses.add(what) };
+    format.write(data, name, config, writing);
     if (losses.size > 0 && !options.allowLoss) {
       throw new SaddleryError(
         "config-unsupported",
@@ -97,6 +112,7 @@ export async function save(
     outcome = {
       config,
       isApproved: approval === "inherit" ? wasApproved : approval === "grant",
+      formerApproval,
       approval: stored && approvalFor(stored, context),
       diagnostics: [
         ...[...losses].map(
@@ -112,9 +128,18 @@ export async function save(
     };
   };
 
-  const plan = await transact(target, location, change, { ...options, dryRun: true });
-  if (options.verify && outcome && !options.dryRun) {
-    const { config, isApproved } = outcome;
+  // The approval goes first: if it cannot be stored, the project's file is not touched.
+  async function prepare(): Promise<void> {
+    if (location.scope !== "project" || !outcome?.isApproved || !outcome.approval) return;
+    const { approval: granted, formerApproval } = outcome;
+    await trust.approve([granted]);
+    rollback.add(() => (formerApproval ? trust.approve([formerApproval]) : trust.revoke([granted.id])));
+  }
+  const edit: FileEdit = { location, change, prepare, isProjectsText: approval === "withhold" };
+
+  if (options.verify && !options.dryRun) {
+    await transact(target, edit, { ...options, dryRun: true }, rollback);
+    const { config, isApproved } = outcome as Outcome;
     if (!isApproved)
       throw new SaddleryError(
         "needs-approval",
@@ -129,12 +154,6 @@ export async function save(
     toolNames =
       Array.isArray(answer) && answer.every((item) => typeof item === "string") ? answer : undefined;
   }
-  if (options.dryRun) return { ...plan, diagnostics: outcome?.diagnostics ?? [] };
-
-  // A damaged trust store must stop the edit before it is made, not after.
-  if (location.scope === "project") await trust.isApproved({ id: "", content: null });
-  const result = await transact(target, location, change, options);
-  if (location.scope === "project" && outcome?.isApproved && outcome.approval)
-    await trust.approve([outcome.approval]);
+  const result = await transact(target, edit, options, rollback);
   return { ...result, diagnostics: outcome?.diagnostics ?? [] };
 }

@@ -1,21 +1,38 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { checkVersion, editFile, readText } from "@saddlery/workspace";
+import type { Workspace } from "@saddlery/contracts";
+import { checkProjectLinks, checkVersion, editFile, readText } from "@saddlery/workspace";
 import { MAX_CONFIG_BYTES } from "./limits.js";
 import { openDocument } from "./text/document.js";
+
+/** Whose settings the secrets belong with. */
+export interface SecretScope {
+  /** Given for a project's settings, whose folder anyone may have written. */
+  project?: Workspace;
+}
 
 /** A plugin that keeps the env and header values of the `saddlery` and `a-society` stores, in a keychain for instance. */
 export interface SecretStore {
   name: string;
   /** All secrets that belong with a settings file. */
-  read(settingsPath: string): Promise<Record<string, string>>;
+  read(settingsPath: string, scope?: SecretScope): Promise<Record<string, string>>;
   /** Sets these, and deletes those that are undefined. They must be safely stored when it resolves. */
-  write(settingsPath: string, changes: Record<string, string | undefined>): Promise<void>;
+  write(
+    settingsPath: string,
+    changes: Record<string, string | undefined>,
+    scope?: SecretScope,
+  ): Promise<void>;
 }
 
 const IGNORED = ["secrets.json", "secrets.json.*"];
 
-function keepOutOfGit(folder: string): Promise<unknown> {
-  return editFile(join(folder, ".gitignore"), (text = "") => {
+const FILE_NAME = "secrets.json";
+
+/** Whether a store keeps its values in the project, where a clone could have put them. */
+export const isFileStore = (store: SecretStore | undefined): boolean => !store || store.name === FILE_NAME;
+
+function keepOutOfGit(ignoreFile: string): Promise<unknown> {
+  return editFile(ignoreFile, (text = "") => {
     const missing = IGNORED.filter((line) => !text.split(/\r?\n/).includes(line));
     return missing.length > 0
       ? `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}${missing.join("\n")}\n`
@@ -23,13 +40,15 @@ function keepOutOfGit(folder: string): Promise<unknown> {
   });
 }
 
-/** Keeps secrets in `secrets.json` beside the settings, with mode 0600, and out of git. */
+/** Keeps secrets in `secrets.json` beside the settings, with mode 0600, and out of git. In a project it follows no link. */
 export function fileSecretStore(): SecretStore {
-  const pathFor = (settingsPath: string): string => join(dirname(settingsPath), "secrets.json");
+  const pathFor = (settingsPath: string): string => join(dirname(settingsPath), FILE_NAME);
   return {
-    name: "secrets.json",
-    async read(settingsPath) {
+    name: FILE_NAME,
+    async read(settingsPath, { project } = {}) {
       const path = pathFor(settingsPath);
+      if (!existsSync(path)) return {};
+      if (project) checkProjectLinks(path, project, "none");
       const text = readText(path, { maxBytes: MAX_CONFIG_BYTES });
       const data = text === undefined ? {} : (await openDocument(path, text)).data;
       checkVersion(path, data);
@@ -37,9 +56,13 @@ export function fileSecretStore(): SecretStore {
         Object.entries(data).filter((entry): entry is [string, string] => typeof entry[1] === "string"),
       );
     },
-    async write(settingsPath, changes) {
+    async write(settingsPath, changes, { project } = {}) {
       const path = pathFor(settingsPath);
-      await keepOutOfGit(dirname(path));
+      const ignoreFile = join(dirname(path), ".gitignore");
+      if (Object.keys(changes).length === 0 && !existsSync(path)) return;
+      // Git reads no linked .gitignore, so one would leave the secrets open to a commit.
+      if (project) for (const file of [path, ignoreFile]) checkProjectLinks(file, project, "none");
+      await keepOutOfGit(ignoreFile);
       const change = async (text = ""): Promise<string> => {
         const { data, render } = await openDocument(path, text);
         checkVersion(path, data);

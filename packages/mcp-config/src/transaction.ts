@@ -1,102 +1,203 @@
-import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { rmSync } from "node:fs";
 import { errorMessage, SaddleryError } from "@saddlery/contracts";
-import { redactText, serverSecrets } from "@saddlery/contracts/redact";
-import { editFile, findProject, isInside, readText, withLock } from "@saddlery/workspace";
-import type { ConfigData, ConfigFormat, ConfigLocation, FormatContext } from "./format.js";
+import {
+  checkProjectLinks,
+  editFile,
+  findProject,
+  isInside,
+  readText,
+  realPath,
+  withLock,
+} from "@saddlery/workspace";
+import { copyData } from "./data.js";
+import type { EditContext } from "./edit-context.js";
+import type { ConfigData, ConfigLocation, FormatContext } from "./format.js";
 import { formatOf } from "./formats/index.js";
 import { MAX_CONFIG_BYTES } from "./limits.js";
-import { contextFor } from "./reading.js";
+import { recordOwnSecrets } from "./own-secrets.js";
+import { contextFor, secretScope } from "./reading.js";
+import type { Rollback } from "./rollback.js";
+import { openScaffolding, type Scaffolding } from "./scaffolding.js";
 import { fileSecretStore } from "./secrets.js";
+import { redactDiff, secretsIn } from "./shown-diff.js";
 import { unifiedDiff } from "./text/diff.js";
 import { openDocument } from "./text/document.js";
 import type { ConfigTarget, EditOptions, EditResult } from "./types.js";
 
-/** Changes a file's data in place. It may run more than once, each time on what the file holds then. */
-export type Change = (data: ConfigData, context: FormatContext) => void | Promise<void>;
+/** An edit of one file. Its functions may run more than once, each time on what the file holds then. */
+export interface FileEdit {
+  location: ConfigLocation;
+  /** Changes the file's data in place. */
+  change(data: ConfigData, context: EditContext): void | Promise<void>;
+  /** Writes what belongs with the edit in other files. It runs just before this file is written. */
+  prepare?(): Promise<void>;
+  /** The values that it stores come from a project's file, and not from the user. */
+  isProjectsText?: boolean;
+  /** The file is made for a switch alone, so it may go when the switch does. */
+  isForSwitch?: boolean;
+}
 
-function secretsIn(format: ConfigFormat, data: ConfigData, context: FormatContext): string[] {
-  const attempt = <T>(work: () => T[]): T[] => {
-    try {
-      return work();
-    } catch {
-      return [];
-    }
-  };
-  return attempt(() => format.read(data, context)).flatMap((server) =>
-    attempt(() => serverSecrets(server.decode(() => {}))),
+/** What an edit makes of one state of its file. */
+interface Plan {
+  /** Undefined if there is no file. */
+  original: string | undefined;
+  edited: string;
+  data: ConfigData;
+  before: FormatContext;
+  after: FormatContext;
+  scaffolding: Scaffolding;
+  /** The file was made by an earlier edit, and holds nothing any more. */
+  isSpent: boolean;
+  result: EditResult;
+}
+
+function freshSecrets(before: FormatContext, after: FormatContext): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(after.secrets).filter(([key, value]) => before.secrets[key] !== value),
   );
 }
 
-/** Hides the values that a diff could show of other scopes' servers, when a whole file is one line. */
-const hideValueMaps = (diff: string): string =>
-  diff.replace(/"(env|environment|headers)"\s*:\s*\{.*?"\s*\}/g, (map) =>
-    map.replace(/(:\s*)"(?!\$?\{)(?:[^"\\]|\\.)*"/g, '$1"[redacted]"'),
+async function planEdit(
+  target: ConfigTarget,
+  edit: FileEdit,
+  original: string | undefined,
+  options: EditOptions,
+): Promise<Plan> {
+  const { path } = edit.location;
+  const format = formatOf(target.client);
+  const text = original ?? "";
+  const { data, render } = await openDocument(path, text, options.maxBytes);
+  const before = await contextFor(edit.location, target.workspace, target.secretStore);
+  const scaffolding = openScaffolding(target.workspace, path, data);
+  if (edit.isForSwitch && original === undefined) scaffolding.add([]);
+  // A file that is made for a server keeps its map when that is empty: some clients refuse a file without one.
+  const takesNotes = edit.isForSwitch || text.trim() !== "";
+  const after = {
+    ...before,
+    secrets: { ...before.secrets },
+    scaffolding: takesNotes ? scaffolding : undefined,
+  };
+  const next = copyData(data);
+  try {
+    await edit.change(next, after);
+  } catch (cause) {
+    if (cause instanceof SaddleryError) throw cause;
+    throw new SaddleryError(
+      "config-unsupported",
+      `${format.name} cannot take this edit to ${path}: ${errorMessage(cause)}.`,
+      { cause },
+    );
+  }
+  const edited = render(
+    next,
+    scaffolding.list().filter((keys) => keys.length > 0),
   );
+  const isChanged = edited !== text;
+  const secrets = isChanged ? [...secretsIn(format, data, before), ...secretsIn(format, next, after)] : [];
+  const result: EditResult = {
+    paths: isChanged || Object.keys(freshSecrets(before, after)).length > 0 ? [path] : [],
+    diff: isChanged ? redactDiff(unifiedDiff(path, text, edited), secrets) : "",
+    diagnostics: [],
+  };
+  const isSpent = isChanged && scaffolding.has([]) && edited.trim() === "{}";
+  return { original, edited, data: next, before, after, scaffolding, isSpent, result };
+}
 
 /**
- * Edits the file at `location`. New secrets are stored before the settings that name them, and old ones
- * deleted after, so that a crash in between leaves at worst a secret that nothing uses.
+ * Makes an edit, and tells `rollback` how to take each step back. New secrets are stored before the settings
+ * that name them, and old ones deleted after, so that a crash in between leaves at worst a secret that
+ * nothing uses.
  */
 export async function transact(
   target: ConfigTarget,
-  location: ConfigLocation,
-  change: Change,
+  edit: FileEdit,
   options: EditOptions,
+  rollback: Rollback,
 ): Promise<EditResult> {
   const { workspace, secretStore = fileSecretStore() } = target;
-  const { path, hasSecrets } = location;
-  const { dryRun, maxBytes = MAX_CONFIG_BYTES, signal } = options;
-  const format = formatOf(target.client);
-  let result: EditResult = { paths: [], diff: "", diagnostics: [] };
-  let obsolete: string[] = [];
+  const { location } = edit;
+  const { path, scope, hasSecrets } = location;
+  const { maxBytes = MAX_CONFIG_BYTES, signal } = options;
+  const project = scope === "project" ? workspace : undefined;
+  // Ahead of the write's own check, so that neither a dry run nor a lock gets past a link.
+  if (project) checkProjectLinks(path, project);
+  if (options.dryRun) return (await planEdit(target, edit, readText(path, { maxBytes }), options)).result;
 
-  async function edit(text = ""): Promise<string | undefined> {
-    const { data, render } = await openDocument(path, text);
-    const before = await contextFor(location, workspace, secretStore);
-    const [next, after] = [structuredClone(data), { ...before, secrets: { ...before.secrets } }];
+  const isShared = project !== undefined && isInside(findProject(workspace).root, path);
+  const writing = {
+    maxBytes,
+    project,
+    ...(hasSecrets ? { mode: 0o600 } : { newFileMode: isShared ? undefined : 0o600 }),
+  };
+
+  async function storeSecrets(
+    { secrets }: FormatContext,
+    changes: Record<string, string | undefined>,
+  ): Promise<void> {
+    const keys = Object.keys(changes);
+    await secretStore.write(path, changes, secretScope(location, workspace));
+    const old = Object.fromEntries(keys.map((key) => [key, secrets[key]]));
+    if (keys.length > 0) rollback.add(() => secretStore.write(path, old, secretScope(location, workspace)));
+  }
+
+  async function storeFreshSecrets({ before, after }: Plan): Promise<void> {
+    const fresh = freshSecrets(before, after);
+    if (project) await recordOwnSecrets(before, after, edit.isProjectsText ? {} : fresh, rollback);
+    await storeSecrets(before, fresh);
+  }
+
+  async function deleteObsoleteSecrets({ before, after }: Plan): Promise<void> {
+    const obsolete = Object.keys(before.secrets).filter((key) => !Object.hasOwn(after.secrets, key));
+    if (obsolete.length === 0) return;
     try {
-      await change(next, after);
-    } catch (cause) {
-      if (cause instanceof SaddleryError) throw cause;
-      throw new SaddleryError(
-        "config-unsupported",
-        `${format.name} cannot take this edit to ${path}: ${errorMessage(cause)}.`,
-        { cause },
-      );
+      await storeSecrets(before, Object.fromEntries(obsolete.map((key) => [key, undefined])));
+    } catch (error) {
+      // The new server is whole, and the old one may have lost its secrets already.
+      rollback.commit();
+      throw error;
     }
-    const edited = render(next);
-    const fresh = Object.entries(after.secrets).filter(([key, value]) => before.secrets[key] !== value);
-    obsolete = Object.keys(before.secrets).filter((key) => !(key in after.secrets));
-    const diff =
-      edited === text
-        ? ""
-        : hideValueMaps(
-            redactText(unifiedDiff(path, text, edited), [
-              ...secretsIn(format, data, before),
-              ...secretsIn(format, next, after),
-            ]),
-          );
-    result = { paths: edited !== text || fresh.length > 0 ? [path] : [], diff, diagnostics: [] };
-    if (hasSecrets && !dryRun) await secretStore.write(path, Object.fromEntries(fresh));
-    return edited === text ? undefined : edited;
   }
 
-  if (dryRun) await edit(readText(path, { maxBytes }));
-  else if (!hasSecrets) {
-    const isShared = isInside(findProject(workspace).root, path) && location.scope === "project";
-    await editFile(path, edit, { maxBytes, signal, newFileMode: isShared ? undefined : 0o600 });
-  } else {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    const editBoth = async (): Promise<void> => {
-      await editFile(path, edit, { maxBytes, signal, mode: 0o600 });
+  /** Deletes the file, unless someone else has changed it. */
+  const deleteIfHolding = (text: string): Promise<void> =>
+    withLock(realPath(path), async () => {
+      if (readText(path, { maxBytes }) === text) rmSync(path);
+    });
 
-      if (obsolete.length > 0)
-        await secretStore.write(path, Object.fromEntries(obsolete.map((key) => [key, undefined])));
-    };
-    await withLock(`${path}.secrets`, editBoth, { signal });
+  function restore({ original, edited, isSpent }: Plan): Promise<unknown> {
+    if (original === undefined) return deleteIfHolding(edited);
+    return editFile(
+      path,
+      (text) => (text === (isSpent ? undefined : edited) ? original : undefined),
+      writing,
+    );
   }
-  return result;
+
+  async function write(): Promise<EditResult> {
+    const plans: Plan[] = [];
+    const isWritten = await editFile(
+      path,
+      async (text) => {
+        const plan = await planEdit(target, edit, text, options);
+        plans[0] = plan;
+        await edit.prepare?.();
+        if (hasSecrets) await storeFreshSecrets(plan);
+        return plan.edited === (text ?? "") ? undefined : plan.edited;
+      },
+      { ...writing, signal },
+    );
+    const [plan] = plans as [Plan];
+    if (isWritten) rollback.add(() => restore(plan));
+    if (plan.isSpent) await deleteIfHolding(plan.edited);
+    await deleteObsoleteSecrets(plan);
+    await plan.scaffolding.save(plan.data);
+    return plan.result;
+  }
+
+  if (!hasSecrets) return write();
+  // This lock lies beside the name and not beside what that links to, so its place is checked too.
+  if (project) checkProjectLinks(`${path}.secrets`, project);
+  return withLock(`${path}.secrets`, write, { signal, folderMode: 0o700 });
 }
 
 export function combined(results: EditResult[]): EditResult {

@@ -17,7 +17,7 @@ export interface ConfigTarget {
 export interface EditOptions {
   /** Write nothing, and only give the diff. */
   dryRun?: boolean;
-  /** Default: 64 MiB. */
+  /** The size of a file. Default: 64 MiB, and 1 MiB for TOML. */
   maxBytes?: number;
   signal?: AbortSignal;
 }

@@ -1,39 +1,64 @@
 import { isRecord, type McpServerConfig } from "@saddlery/contracts";
 import { findProject } from "@saddlery/workspace";
 import { mapValues } from "./data.js";
-import type { FormatContext } from "./format.js";
+import type { EditContext } from "./edit-context.js";
+import { withPlaceholders } from "./spellings.js";
 
 /** How a client writes references to environment variables. Ours are `${VAR}`, `${VAR:-default}`, and `$${` for a plain `${`. */
 export interface VariableSyntax {
-  decode(text: string, context: FormatContext): string;
+  decode(text: string, context: EditContext): string;
   /** Undefined if the client has no way to say it. */
   spell(variable: string, fallback: string | undefined): string | undefined;
 }
 
 const OURS = /\$(\$)?\{(\w+)(?::-([^}]*))?\}/g;
-const literal = (text: string): string => text.replace(OURS, (whole) => `$${whole}`);
+
+/** Parts a text after its last `}`. No reference can end in the rest, and looking for one there takes quadratic time. */
+function atLastBrace(text: string): [head: string, rest: string] {
+  const end = text.lastIndexOf("}") + 1;
+  return [text.slice(0, end), text.slice(end)];
+}
+
+function literal(text: string): string {
+  const [head, rest] = atLastBrace(text);
+  return head.replace(OURS, (whole) => `$${whole}`) + rest;
+}
 
 /** Translates what `pattern` finds, and keeps all else from being taken for a reference. */
 function translate(text: string, pattern: RegExp, convert: (found: string) => string): string {
-  return text
+  const [head, rest] = atLastBrace(text);
+  const pieces = head
     .split(pattern)
-    .map((piece, index) => (index % 2 === 0 ? literal(piece) : convert(piece)))
-    .join("");
+    .map((piece, index) => (index % 2 === 0 ? literal(piece) : convert(piece)));
+  return pieces.join("") + rest;
 }
 
 /** What only the client itself can fill in becomes a variable, so that it is never sent as it stands. */
-function standIn(found: string, { lose }: FormatContext): string {
+function standIn(found: string, { lose, spellings }: EditContext): string {
   const variable = found.replace(/\W+/g, " ").trim().replaceAll(" ", "_").toUpperCase();
-  lose(`${found} is filled in by that client alone, and is read as \${${variable}}`);
-  return `\${${variable}}`;
+  const decoded = `\${${variable}}`;
+  lose(`${found} is filled in by that client alone, and is read as ${decoded}`);
+  spellings?.placeholders.set(found, { source: found, decoded, kind: "stand-in" });
+  return decoded;
+}
+
+function folder(found: string, { workspace, spellings }: EditContext): string {
+  const decoded = found === "${userHome}" ? workspace.home : findProject(workspace).root;
+  spellings?.placeholders.set(found, { source: found, decoded, kind: "folder" });
+  return decoded;
 }
 
 const braces = (variable: string, fallback?: string): string =>
   `\${${variable}${fallback === undefined ? "" : `:-${fallback}`}}`;
-const withBare = (text: string): string =>
-  translate(text, /(\$\{\w+(?::-[^}]*)?\}|\$[A-Za-z_]\w*)/, (found) =>
-    found[1] === "{" ? found : braces(found.slice(1)),
+
+function withBare(text: string): string {
+  const [head, rest] = atLastBrace(text);
+  const convert = (found: string): string => (found[1] === "{" ? found : braces(found.slice(1)));
+  return (
+    translate(head, /(\$\{\w+(?::-[^}]*)?\}|\$[A-Za-z_]\w*)/, convert) +
+    rest.replace(/\$[A-Za-z_]\w*/g, convert)
   );
+}
 
 export const VARIABLES = {
   none: { decode: literal, spell: () => undefined },
@@ -55,11 +80,7 @@ export const VARIABLES = {
         const name = found.slice(2, -1);
         if (/^env:\w+$/.test(name)) return braces(name.slice("env:".length));
         if (name.includes(":")) return standIn(found, context);
-        return name === "workspaceFolder"
-          ? findProject(context.workspace).root
-          : name === "userHome"
-            ? context.workspace.home
-            : "/";
+        return name === "workspaceFolder" || name === "userHome" ? folder(found, context) : "/";
       }),
     spell: (variable, fallback) => (fallback === undefined ? `\${env:${variable}}` : undefined),
   },
@@ -83,37 +104,57 @@ function mapText(value: unknown, change: (text: string, field: string) => string
 export function decodeVariables(
   config: McpServerConfig,
   syntax: VariableSyntax,
-  context: FormatContext,
+  context: EditContext,
 ): McpServerConfig {
-  return mapText(config, (text) => syntax.decode(text, context)) as McpServerConfig;
+  const { spellings } = context;
+  if (spellings) spellings.syntax = syntax;
+  const decode = (text: string): string => {
+    const decoded = syntax.decode(text, context);
+    spellings?.sources.set(decoded, text);
+    return decoded;
+  };
+  return mapText(config, decode) as McpServerConfig;
 }
 
+function spellText(text: string, field: string, syntax: VariableSyntax, context: EditContext): string {
+  let isFaithful = true;
+  const [head, rest] = atLastBrace(text);
+  const spell = (
+    whole: string,
+    escaped: string | undefined,
+    variable: string,
+    fallback: string | undefined,
+  ): string => {
+    if (escaped) return whole.slice(1);
+    const exact = syntax.spell(variable, fallback);
+    if (exact !== undefined) return exact;
+    isFaithful = false;
+    const plain = syntax.spell(variable, undefined);
+    context.lose(
+      plain
+        ? `the default of \${${variable}} in ${field} is not supported`
+        : `\${${variable}} in ${field} would not be filled in`,
+    );
+    return plain ?? whole;
+  };
+  const spelled = head.replace(OURS, spell) + rest;
+  if (isFaithful && syntax.decode(spelled, { ...context, lose: () => {}, spellings: undefined }) !== text)
+    context.lose(`some text in ${field} would be taken for a variable`);
+  return spelled;
+}
+
+/** Writes a config's variables in a client's syntax. What `context.spellings` knows is written as it was before. */
 export function encodeVariables(
   config: McpServerConfig,
   syntax: VariableSyntax,
-  context: FormatContext,
+  context: EditContext,
 ): McpServerConfig {
+  const spellings = context.spellings?.syntax === syntax ? context.spellings : undefined;
+  if (spellings) spellings.wereUsed = true;
   const encode = (text: string, field: string): string => {
-    let isFaithful = true;
-    const spelled = text.replace(
-      OURS,
-      (whole, escaped: string | undefined, variable: string, fallback: string | undefined) => {
-        if (escaped) return whole.slice(1);
-        const exact = syntax.spell(variable, fallback);
-        const plain = exact ?? syntax.spell(variable, undefined);
-        isFaithful &&= exact !== undefined;
-        if (exact === undefined)
-          context.lose(
-            plain
-              ? `the default of \${${variable}} in ${field} is not supported`
-              : `\${${variable}} in ${field} would not be filled in`,
-          );
-        return plain ?? whole;
-      },
-    );
-    if (isFaithful && syntax.decode(spelled, { ...context, lose: () => {} }) !== text)
-      context.lose(`some text in ${field} would be taken for a variable`);
-    return spelled;
+    const spell = (decoded: string): string => spellText(decoded, field, syntax, context);
+    if (!spellings) return spell(text);
+    return spellings.sources.get(text) ?? withPlaceholders(spell(text), spellings, spell);
   };
   return mapText(config, encode) as McpServerConfig;
 }

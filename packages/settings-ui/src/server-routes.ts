@@ -58,11 +58,10 @@ function configOf(form: ServerForm, existing: ServerEntry | undefined): McpServe
       throw fieldError(field, errorMessage(error));
     }
   };
-  // The page shows hidden arguments in their order, so they are put back in that order.
-  const hidden = (stored.args ?? []).filter((_, index) => existing?.config.args?.[index]?.includes(REDACTED));
-  const args = parseArgumentLines(form.args).map((line) =>
-    line.includes(REDACTED) && existing?.config.args?.includes(line) ? (hidden.shift() ?? line) : line,
-  );
+  // Lines cannot hold an empty argument or a line break, so a field that was not touched is not read back.
+  // Hidden arguments stay hidden here; `updateServer` gives each its own value again.
+  const isUntouched = existing !== undefined && form.args === formOf(existing).args;
+  const args = isUntouched ? (existing.config.args ?? []) : parseArgumentLines(form.args);
   const transport = form.transport as McpTransport;
   const config =
     transport === "stdio"

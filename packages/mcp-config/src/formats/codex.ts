@@ -30,7 +30,7 @@ export const codex: ConfigFormat = mapFormat({
     userFile(folderFromEnv(workspace, "CODEX_HOME") ?? join(workspace.home, ".codex"), "config.toml"),
   ],
   staleKeys: {
-    onAnyChange: ["startup_timeout_ms"],
+    onConflict: ["startup_timeout_ms"],
     onTransportChange: [
       "env_vars",
       "http_headers",

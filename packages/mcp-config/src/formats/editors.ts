@@ -56,7 +56,8 @@ export const vscode: ConfigFormat = mapFormat({
     ...projectFiles(workspace, "root", join(".vscode", "mcp.json")),
     userFile(applicationFolder(workspace), "Code", "User", "mcp.json"),
   ],
-  staleKeys: { onTransportChange: ["envFile", "dev", "sandboxEnabled", "oauth"] },
+  // Its schema requires `type`, so an entry that is edited gets one.
+  staleKeys: { onAnyChange: ["type"], onTransportChange: ["envFile", "dev", "sandboxEnabled", "oauth"] },
   decode: (entry, context) => decodeEditor(entry, { cwd: entry.cwd }, context),
   encode(config, context) {
     const encoded = encodeVariables(config, VARIABLES.editor, context);

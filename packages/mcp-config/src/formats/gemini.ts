@@ -19,7 +19,7 @@ export const gemini: ConfigFormat = mapFormat({
   name: "gemini",
   keys: () => ["mcpServers"],
   locate,
-  staleKeys: { onAnyChange: ["httpUrl"], onTransportChange: ["oauth"] },
+  staleKeys: { onConflict: ["httpUrl"], onTransportChange: ["oauth"] },
   switches: (name, _keys, { workspace }) => [
     {
       path: join(userFolder(workspace), "mcp-server-enablement.json"),

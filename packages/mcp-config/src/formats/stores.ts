@@ -1,7 +1,8 @@
 // A-Society's store, and ours in the same shape: a list of servers in settings.json, and their values in secrets.json.
-import { isRecord, type McpServerConfig, type Workspace } from "@saddlery/contracts";
+import { isRecord, type McpServerConfig, transportOf, type Workspace } from "@saddlery/contracts";
 import { checkVersion, findProject, settingsPath } from "@saddlery/workspace";
-import { compact } from "../data.js";
+import { compact, isEmpty } from "../data.js";
+import type { EditContext } from "../edit-context.js";
 import type { ConfigData, ConfigFormat, ConfigLocation, FormatContext } from "../format.js";
 import { decodeVariables, encodeVariables, VARIABLES } from "../variables.js";
 import { recordOf, refuseTransport } from "./common.js";
@@ -88,6 +89,17 @@ function storeFormat(store: "saddlery" | "a-society"): ConfigFormat {
     entry.toolNames = context.toolNames ?? entry.toolNames ?? [];
   }
 
+  /** Like `fill`, but what the entry left unsaid stays so. */
+  function refill(entry: ConfigData, config: McpServerConfig, context: FormatContext): void {
+    const written = new Set(Object.keys(entry));
+    entry.id ??= crypto.randomUUID();
+    fill(entry, config, context);
+    const implied = ["args", "toolNames", ...Object.values(KINDS)].filter((key) => isEmpty(entry[key]));
+    if (entry.transport === transportOf({ ...config, transport: undefined })) implied.push("transport");
+    if (Object.values(KINDS).every((key) => !entry[key] || isEmpty(entry[key]))) implied.push("id");
+    for (const key of implied) if (!written.has(key)) delete entry[key];
+  }
+
   const locationOf = (workspace: Workspace, scope: ConfigLocation["scope"]): ConfigLocation => ({
     scope,
     path: settingsPath({ workspace, store, scope }),
@@ -113,22 +125,30 @@ function storeFormat(store: "saddlery" | "a-society"): ConfigFormat {
         stored: configOf(recordOf(entry), { ...context, lose: () => {} }),
         decode: (lose) => decodeVariables(configOf(recordOf(entry), { ...context, lose }), syntax, context),
       })),
-    write(data, name, config, context) {
+    write(data, name, config, context: EditContext) {
       const entries = entriesIn(data, context);
       const isNamed = (entry: unknown): boolean => recordOf(entry).name === name;
-      const entry = entries.find(isNamed) ?? { id: crypto.randomUUID(), name };
-      for (const { id } of entries.filter(isNamed)) {
-        for (const key of Object.keys(context.secrets))
-          if (key.startsWith(`mcp:${id}:`)) delete context.secrets[key];
+      const existing = entries.find(isNamed);
+      const prefixes = [...new Set(entries.filter(isNamed).map(({ id }) => `mcp:${id}:`))];
+      for (const key of Object.keys(context.secrets))
+        if (prefixes.some((prefix) => key.startsWith(prefix))) delete context.secrets[key];
+      if (!config) {
+        data.mcpServers = entries.filter((item) => !isNamed(item));
+        return;
       }
-      data.version ??= 1;
-      data.mcpServers = config ? [...new Set([...entries, entry])] : entries.filter((item) => !isNamed(item));
-      if (!config) return;
       if (!isOurs) refuseTransport(config, "stdio", "http");
       if (!isOurs && !/^[a-z0-9-]{1,32}$/.test(name))
         throw new Error("a name there is up to 32 lowercase letters, digits and hyphens");
-      entry.id ??= crypto.randomUUID();
+      if (existing) {
+        refill(existing, config, context);
+        return;
+      }
+      // A file without a version is read as the first, so only a new one needs it said.
+      if (isEmpty(data)) data.version = 1;
+      context.scaffolding?.addMissing(data, ["mcpServers"]);
+      const entry = { id: crypto.randomUUID(), name };
       fill(entry, config, context);
+      data.mcpServers = [...entries, entry];
     },
   };
 }

@@ -1,81 +1,109 @@
-import { isDeepStrictEqual } from "node:util";
 import { isRecord, SaddleryError } from "@saddlery/contracts";
+import { isEmpty, isSameData, valueAt } from "../data.js";
 import type { ConfigData } from "../format.js";
-import { type Path, type Syntax, SyntaxFault } from "./syntax.js";
+import { BYTES_PER_VALUE, MAX_CHANGES, MAX_DEPTH } from "../limits.js";
+import { changesBetween } from "./changes.js";
+import { LimitFault, type Syntax, SyntaxFault } from "./syntax.js";
 
 /** A config file's text, and its value. */
 export interface Document {
   data: ConfigData;
-  /** The text, changed as little as will make it hold `next`. */
-  render(next: ConfigData): string;
+  /**
+   * The text, changed as little as will make it hold `next`. Each map or list in `disposable` that is
+   * left with no member and no comment is removed, from `next` too.
+   */
+  render(next: ConfigData, disposable?: readonly string[][]): string;
 }
 
-type Change = [path: Path, value: unknown];
-
-function listChanges(path: Path, before: unknown[], after: unknown[]): Change[] | undefined {
-  if (before.length === after.length)
-    return after.flatMap((item, index) => changesBetween([...path, index], before[index], item, true));
-  if (isDeepStrictEqual(after.slice(0, before.length), before))
-    return after.slice(before.length).map((item, index) => [[...path, before.length + index], item]);
-  const gone = before.findIndex((item, index) => !isDeepStrictEqual(item, after[index]));
-  return gone >= 0 && isDeepStrictEqual(before.toSpliced(gone, 1), after)
-    ? [[[...path, gone], undefined]]
-    : undefined;
-}
-
-/** Additions come first, so that no table is ever empty on the way, and gone. */
-function changesBetween(path: Path, before: unknown, after: unknown, editsLists: boolean): Change[] {
-  if (isDeepStrictEqual(before, after)) return [];
-  if (isRecord(before) && isRecord(after)) {
-    const own = (data: ConfigData, key: string): unknown =>
-      Object.hasOwn(data, key) ? data[key] : undefined;
-    return [...new Set([...Object.keys(after), ...Object.keys(before)])].flatMap((key) =>
-      changesBetween([...path, key], own(before, key), own(after, key), editsLists),
-    );
-  }
-  return (
-    (editsLists && Array.isArray(before) && Array.isArray(after) && listChanges(path, before, after)) || [
-      [path, after],
-    ]
-  );
-}
-
-function parse(syntax: Syntax, path: string, text: string): ConfigData {
-  let data: unknown;
-  try {
-    data = syntax.parse(text);
-  } catch (error) {
-    if (!(error instanceof SyntaxFault)) throw error;
-    const lines = text.slice(0, error.offset).split(/\r\n|\r|\n/);
+function refusal(fault: unknown, path: string, text: string, maxValues: number): unknown {
+  if (fault instanceof SyntaxFault) {
+    const lines = text.slice(0, fault.offset).split(/\r\n|\r|\n/);
     const place = { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
-    const message = `${path} cannot be parsed at line ${place.line}, column ${place.column}: ${error.message}. It was left alone; mend it first.`;
-    throw new SaddleryError("config-invalid", message, { cause: place });
+    const message = `${path} cannot be parsed at line ${place.line}, column ${place.column}: ${fault.message}. It was left alone; mend it first.`;
+    return new SaddleryError("config-invalid", message, { cause: place });
   }
-  if (!isRecord(data))
+  if (!(fault instanceof LimitFault)) return fault;
+  switch (fault.limit) {
+    case "depth":
+      return new SaddleryError(
+        "config-too-deep",
+        `${path} is nested deeper than the limit of ${MAX_DEPTH} levels. It was left alone; mend it first.`,
+      );
+    case "stack":
+      return new SaddleryError(
+        "config-too-deep",
+        `${path} is nested deeper than the limit of ${MAX_DEPTH} levels, or has a value too long for the parser (about 100,000 characters). It was left alone; mend it first.`,
+      );
+    case "values":
+      return new SaddleryError(
+        "config-too-large",
+        `${path} is over the limit of ${maxValues} values. Shorten it, or raise maxBytes.`,
+      );
+    case "changes":
+      return new SaddleryError(
+        "config-too-large",
+        `This edit of ${path} is over the limit of ${MAX_CHANGES} changes. It was left alone; edit it by hand.`,
+      );
+  }
+}
+
+function withoutBare(syntax: Syntax, text: string, data: ConfigData, paths: readonly string[][]): string {
+  let edited = text;
+  for (const keys of paths.toSorted((a, b) => b.length - a.length)) {
+    if (!isEmpty(valueAt(data, keys))) continue;
+    const inside = syntax.sourceOf(edited, keys)?.slice(1, -1);
+    if (inside?.trim() !== "") continue;
+    edited = syntax.remove(edited, keys);
+    delete (valueAt(data, keys.slice(0, -1)) as ConfigData)[keys.at(-1) ?? ""];
+  }
+  return edited;
+}
+
+/** A parser loads with the first file of its kind that exists or is written. */
+export async function openDocument(path: string, text: string, maxBytes?: number): Promise<Document> {
+  const syntax = path.endsWith(".toml") ? (await import("./toml.js")).toml : (await import("./json.js")).json;
+  const sizeLimit = Math.max(maxBytes ?? 0, syntax.maxBytes);
+  const maxValues = Math.floor(sizeLimit / BYTES_PER_VALUE);
+  const settled = syntax.settled ?? ((value: ConfigData): ConfigData => value);
+
+  function parse(source: string): ConfigData {
+    if (source.length > sizeLimit) {
+      throw new SaddleryError(
+        "file-too-large",
+        `${path} is over the limit of ${sizeLimit} bytes. Shorten it, or raise the limit.`,
+      );
+    }
+    let value: unknown;
+    try {
+      value = syntax.parse(source, maxValues);
+    } catch (fault) {
+      throw refusal(fault, path, source, maxValues);
+    }
+    if (isRecord(value)) return value;
     throw new SaddleryError(
       "config-invalid",
       `${path} must hold an object. It was left alone; mend it first.`,
     );
-  return structuredClone(data);
-}
+  }
 
-/** A parser loads with the first file of its kind that exists or is written. */
-export async function openDocument(path: string, text: string): Promise<Document> {
-  const syntax = path.endsWith(".toml") ? (await import("./toml.js")).toml : (await import("./json.js")).json;
-  const data = parse(syntax, path, text);
-  const settled = syntax.settled ?? ((value: ConfigData): ConfigData => value);
+  const data = parse(text);
   return {
     data,
-    render(next) {
-      const edited = changesBetween([], data, next, syntax.editsLists).reduce(
-        (current, change) => syntax.set(current, ...change),
-        text,
-      );
+    render(next, disposable = []) {
       let cause: unknown;
       try {
-        if (edited === text || isDeepStrictEqual(settled(parse(syntax, path, edited)), settled(next)))
-          return edited;
+        const changes = changesBetween(syntax, text, data, next);
+        if (changes.length === 0) return text;
+        const changed = changes.reduce(
+          (source, step) => syntax[step.kind](source, step.path, step.value),
+          text,
+        );
+        const edited = withoutBare(syntax, changed, next, disposable);
+        // Whatever the editor got wrong must not reach the file.
+        if (isSameData(settled(parse(edited)), settled(next))) return edited;
       } catch (error) {
+        if (error instanceof LimitFault) throw refusal(error, path, text, maxValues);
+        if (error instanceof SaddleryError && error.code !== "config-invalid") throw error;
         cause = error;
       }
       throw new SaddleryError(

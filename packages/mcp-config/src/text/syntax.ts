@@ -2,16 +2,30 @@ import type { ConfigData } from "../format.js";
 
 export type Path = (string | number)[];
 
-/** Reads and edits one kind of text. */
+/** A stretch of text. `end` is just past it. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Reads and edits one kind of text. An edit changes no byte but the ones that it must. */
 export interface Syntax {
-  /** Text without a value is an empty object. Throws `SyntaxFault`. */
-  parse(text: string): unknown;
-  /** Sets one value, or with undefined removes it, and changes no other byte. The path's parent exists. */
+  /** The default limit on the size of a text. */
+  maxBytes: number;
+  /** Text without a value is an empty object. Throws `SyntaxFault` or `LimitFault`. */
+  parse(text: string, maxValues: number): unknown;
+  /** Sets one value. The path's parent exists. */
   set(text: string, path: Path, value: unknown): string;
+  /** Puts an item into a list, where the path says. */
+  insert(text: string, path: Path, value: unknown): string;
+  /** Removes one value, however often its key is written. */
+  remove(text: string, path: Path): string;
+  /** The text of a value. Undefined if it is not written in one piece, as a TOML table is not. */
+  sourceOf(text: string, path: Path): string | undefined;
   /** The data as it reads back, where the syntax cannot keep all of it. */
   settled?(data: ConfigData): ConfigData;
-  /** Whether items of a list can be edited one by one. */
-  editsLists: boolean;
+  /** Whether a path can lead on into an item of a list. If not, a changed item is set whole. */
+  editsInsideItems: boolean;
 }
 
 export class SyntaxFault extends Error {
@@ -23,13 +37,26 @@ export class SyntaxFault extends Error {
   }
 }
 
+/** A text, or an edit of it, is past one of the limits. */
+export class LimitFault extends Error {
+  readonly limit: "depth" | "stack" | "values" | "changes";
+
+  constructor(limit: LimitFault["limit"]) {
+    super(`past the limit on ${limit}`);
+    this.limit = limit;
+  }
+}
+
 export const lineEndOf = (text: string): string => /\r\n|\r|\n/.exec(text)?.[0] ?? "\n";
+
+export const hasBreak = (text: string): boolean => text.includes("\n") || text.includes("\r");
 
 export const splice = (text: string, start: number, end: number, inserted = ""): string =>
   text.slice(0, start) + inserted + text.slice(end);
 
 /** The indentation of the line that holds `offset`. */
 export function indentAt(text: string, offset: number): string {
-  const start = Math.max(text.lastIndexOf("\n", offset - 1), text.lastIndexOf("\r", offset - 1)) + 1;
-  return /^[ \t]*/.exec(text.slice(start, offset))?.[0] ?? "";
+  const afterNewline = text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset);
+  const line = afterNewline.slice(afterNewline.lastIndexOf("\r") + 1);
+  return /^[ \t]*/.exec(line)?.[0] ?? "";
 }

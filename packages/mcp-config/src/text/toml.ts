@@ -1,7 +1,11 @@
 import { isRecord } from "@saddlery/contracts";
-import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
+import { type AST, ParseError, parseTOML } from "toml-eslint-parser";
+import { isContainer, isEmpty } from "../data.js";
 import type { ConfigData } from "../format.js";
-import { indentAt, lineEndOf, type Path, type Syntax, SyntaxFault, splice } from "./syntax.js";
+import { MAX_CHANGES, MAX_TOML_BYTES } from "../limits.js";
+import { type Brackets, insertMember, removeMember } from "./brackets.js";
+import { indentAt, LimitFault, lineEndOf, type Path, type Syntax, SyntaxFault, splice } from "./syntax.js";
+import { dataOf, keyPath } from "./toml-value.js";
 
 /** A key and its value, with the full path to it. */
 interface Pair {
@@ -29,7 +33,7 @@ function valueText(value: unknown): string {
 
 function pairsIn(nodes: AST.TOMLKeyValue[], base: Path): Pair[] {
   return nodes.flatMap((node) => {
-    const path = [...base, ...getStaticTOMLValue(node.key)];
+    const path = [...base, ...keyPath(node.key)];
     return [
       { node, path, base },
       ...(node.value.type === "TOMLInlineTable" ? pairsIn(node.value.body, path) : []),
@@ -45,6 +49,19 @@ function outline(text: string): { tables: AST.TOMLTable[]; pairs: Pair[] } {
     tables,
     pairs: [...pairsIn(loose, []), ...tables.flatMap((table) => pairsIn(table.body, table.resolvedKey))],
   };
+}
+
+function nodeAt(text: string, path: Path): AST.TOMLContentNode | undefined {
+  return outline(text).pairs.find((pair) => pair.path.length === path.length && startsWith(pair.path, path))
+    ?.node.value;
+}
+
+/** The array that `path` names an item of, if it does. */
+function arrayAround(text: string, path: Path): Brackets | undefined {
+  const node = typeof path.at(-1) === "number" ? nodeAt(text, path.slice(0, -1)) : undefined;
+  if (node?.type !== "TOMLArray") return undefined;
+  const [start, end] = node.range;
+  return { start, end, members: node.elements.map(({ range }) => ({ start: range[0], end: range[1] })) };
 }
 
 const endOfLine = (text: string, offset: number): number => offset + text.slice(offset).search(/\r?\n|$/);
@@ -70,17 +87,27 @@ function removeInline(text: string, { body }: AST.TOMLInlineTable, node: AST.TOM
 }
 
 function remove(text: string, path: Path): string {
+  const array = arrayAround(text, path);
+  if (array) return removeMember(text, array, Number(path.at(-1)));
   const { tables, pairs } = outline(text);
-  const table = tables.findLast(({ resolvedKey }) => startsWith(resolvedKey, path));
-  if (table) return remove(removeLines(text, table.range, 2), path);
-  const node = pairs.find((pair) => startsWith(pair.path, path))?.node;
-  if (!node) return text;
-  return remove(
-    node.parent.type === "TOMLInlineTable"
-      ? removeInline(text, node.parent, node)
-      : removeLines(text, node.range, 1),
-    path,
-  );
+  // What stands inside a table or a value that goes, goes with it.
+  const nodes = [
+    ...tables.filter(({ resolvedKey }) => startsWith(resolvedKey, path)),
+    ...pairs
+      .filter((pair) => startsWith(pair.path, path) && !startsWith(pair.base, path))
+      .map(({ node }) => node),
+  ];
+  if (nodes.length > MAX_CHANGES) throw new LimitFault("changes");
+  const [first] = nodes;
+  // Dotted keys can give an inline table several pairs to lose, and each removal moves its neighbours' commas.
+  if (first?.type === "TOMLKeyValue" && first.parent.type === "TOMLInlineTable") {
+    const edited = removeInline(text, first.parent, first);
+    return nodes.length > 1 ? remove(edited, path) : edited;
+  }
+  // From the last to the first, so that the offsets of those still to go hold.
+  return nodes
+    .sort((a, b) => b.range[0] - a.range[0])
+    .reduce((edited, node) => removeLines(edited, node.range, node.type === "TOMLTable" ? 2 : 1), text);
 }
 
 /** The last line end stays last, or stays missing. */
@@ -94,7 +121,7 @@ function appendTable(text: string, path: Path, values: ConfigData): string {
   return text === "" ? table + eol : splice(text, at, at, eol + eol + table);
 }
 
-function insert(text: string, path: Path, value: unknown): string {
+function addPair(text: string, path: Path, value: unknown): string {
   const { tables, pairs } = outline(text);
   const parent = path.slice(0, -1);
   const inline = pairs.findLast(
@@ -107,7 +134,7 @@ function insert(text: string, path: Path, value: unknown): string {
   }
   // The server map and its entries are tables. What is in an entry goes on one line.
   if (isRecord(value) && path.length === 1)
-    return Object.entries(value).reduce((edited, [key, item]) => insert(edited, [...path, key], item), text);
+    return Object.entries(value).reduce((edited, [key, item]) => addPair(edited, [...path, key], item), text);
   if (isRecord(value) && path.length === 2) return appendTable(text, path, value);
   const sibling = pairs.findLast((pair) => startsWith(pair.path, parent) && startsWith(parent, pair.base));
   const anchor =
@@ -132,31 +159,40 @@ function insert(text: string, path: Path, value: unknown): string {
 function withoutEmptyTables(data: ConfigData): ConfigData {
   const entries = Object.entries(data).map(([key, value]) => [
     key,
-    isRecord(value) && !(value instanceof Date) ? withoutEmptyTables(value) : value,
+    isContainer(value) && isRecord(value) ? withoutEmptyTables(value) : value,
   ]);
-  return Object.fromEntries(
-    entries.filter(
-      ([, value]) => JSON.stringify(value, (_, item) => (typeof item === "bigint" ? 0 : item)) !== "{}",
-    ),
-  );
+  return Object.fromEntries(entries.filter(([, value]) => Array.isArray(value) || !isEmpty(value)));
 }
 
 export const toml: Syntax = {
-  editsLists: false,
+  maxBytes: MAX_TOML_BYTES,
+  editsInsideItems: false,
   settled: withoutEmptyTables,
-  parse(text) {
+  remove,
+  parse(text, maxValues) {
+    // Every value follows one of these. Those in strings and comments count too, which is near enough.
+    if (text.split(/[,=[]/, maxValues + 2).length > maxValues + 1) throw new LimitFault("values");
     try {
-      return getStaticTOMLValue(parseTOML(text));
+      return dataOf(parseTOML(text));
     } catch (error) {
-      throw error instanceof ParseError ? new SyntaxFault(error.message.toLowerCase(), error.index) : error;
+      if (error instanceof ParseError) throw new SyntaxFault(error.message.toLowerCase(), error.index);
+      // The parser recurses into arrays, and passes each character of a value as an argument.
+      throw error instanceof RangeError ? new LimitFault("stack") : error;
     }
   },
   set(text, path, value) {
-    const old = outline(text).pairs.find(
-      (pair) => pair.path.length === path.length && startsWith(pair.path, path),
-    )?.node.value;
-    if (old && value !== undefined) return splice(text, ...old.range, valueText(value));
-    const removed = remove(text, path);
-    return value === undefined ? removed : insert(removed, path, value);
+    const item = arrayAround(text, path)?.members[Number(path.at(-1))];
+    if (item) return splice(text, item.start, item.end, valueText(value));
+    const old = nodeAt(text, path);
+    return old ? splice(text, ...old.range, valueText(value)) : addPair(remove(text, path), path, value);
+  },
+  insert(text, path, value) {
+    const array = arrayAround(text, path);
+    const member = { text: () => valueText(value), unit: "  ", opensBrackets: false };
+    return array ? insertMember(text, array, Number(path.at(-1)), member) : text;
+  },
+  sourceOf(text, path) {
+    const node = nodeAt(text, path);
+    return node && text.slice(...node.range);
   },
 };

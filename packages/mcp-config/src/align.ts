@@ -1,0 +1,62 @@
+import { isSameData } from "./data.js";
+
+/** Past this many comparisons, the changed stretch of two lists is paired by position. */
+const MAX_COMPARISONS = 250_000;
+
+/** An index in the old list and one in the new. A removed item has only `from`, and an inserted one only `to`. */
+export interface Pairing {
+  from?: number;
+  to?: number;
+}
+
+/** The index pairs of a longest common subsequence. */
+function commonItems(before: unknown[], after: unknown[]): [from: number, to: number][] {
+  if (before.length * after.length > MAX_COMPARISONS) return [];
+  const width = after.length + 1;
+  const lengths = new Uint32Array((before.length + 1) * width);
+  const lengthAt = (from: number, to: number): number => lengths[from * width + to] ?? 0;
+  for (let from = before.length - 1; from >= 0; from--) {
+    for (let to = after.length - 1; to >= 0; to--) {
+      lengths[from * width + to] = isSameData(before[from], after[to])
+        ? lengthAt(from + 1, to + 1) + 1
+        : Math.max(lengthAt(from + 1, to), lengthAt(from, to + 1));
+    }
+  }
+  const common: [number, number][] = [];
+  for (let from = 0, to = 0; from < before.length && to < after.length; ) {
+    if (isSameData(before[from], after[to])) common.push([from++, to++]);
+    else if (lengthAt(from + 1, to) >= lengthAt(from, to + 1)) from++;
+    else to++;
+  }
+  return common;
+}
+
+/**
+ * Says, in order, what became of each item of a list. As many equal items as possible are paired. Between
+ * those, items are paired by position and so count as changed, and the rest are removed or inserted.
+ */
+export function alignLists(before: unknown[], after: unknown[]): Pairing[] {
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shorter && isSameData(before[head], after[head])) head++;
+  let tail = 0;
+  while (head + tail < shorter && isSameData(before.at(-1 - tail), after.at(-1 - tail))) tail++;
+
+  const pairings: Pairing[] = [];
+  let from = 0;
+  let to = 0;
+  const pairUpTo = (fromEnd: number, toEnd: number): void => {
+    while (from < fromEnd && to < toEnd) pairings.push({ from: from++, to: to++ });
+    while (from < fromEnd) pairings.push({ from: from++ });
+    while (to < toEnd) pairings.push({ to: to++ });
+  };
+  pairUpTo(head, head);
+  const middleOf = (list: unknown[]): unknown[] => list.slice(head, list.length - tail);
+  for (const [commonFrom, commonTo] of commonItems(middleOf(before), middleOf(after))) {
+    pairUpTo(head + commonFrom, head + commonTo);
+    pairUpTo(from + 1, to + 1);
+  }
+  pairUpTo(before.length - tail, after.length - tail);
+  pairUpTo(before.length, after.length);
+  return pairings;
+}

@@ -1,0 +1,56 @@
+// A project's secrets.json can come with a clone, so being there does not make a value the user's. A hash
+// of each value that the user stores is kept in the user's own folder, and only those are hidden on approval.
+import { join } from "node:path";
+import { isRecord, type Workspace } from "@saddlery/contracts";
+import { REDACTED } from "@saddlery/contracts/redact";
+import { editStoredFile, readStoredFile, type StoredData, userFolders } from "@saddlery/workspace";
+import { isSameData, mapValues, valueAt } from "./data.js";
+import type { FormatContext } from "./format.js";
+import type { Rollback } from "./rollback.js";
+
+const recordPath = (workspace: Workspace): string => join(userFolders(workspace).state, "own-secrets.json");
+const recordAt = (data: unknown, keys: string[]): StoredData => {
+  const value = valueAt(data, keys);
+  return isRecord(value) ? value : {};
+};
+
+async function hashesOf(secrets: Record<string, string>): Promise<Record<string, string>> {
+  const { createHash } = await import("node:crypto");
+  return mapValues(secrets, (value, key) => createHash("sha256").update(`${key}\0${value}`).digest("hex"));
+}
+
+/** The secrets of a location, with those that the user stored there hidden. */
+export async function hideOwnSecrets({
+  workspace,
+  location,
+  secrets,
+}: FormatContext): Promise<Record<string, string>> {
+  const own = recordAt(readStoredFile(recordPath(workspace)), ["files", location.path]);
+  if (Object.keys(own).length === 0) return secrets;
+  const hashes = await hashesOf(secrets);
+  return mapValues(secrets, (value, key) => (own[key] === hashes[key] ? REDACTED : value));
+}
+
+/** Records `given` as the user's, and forgets the secrets that the location no longer has. */
+export async function recordOwnSecrets(
+  before: FormatContext,
+  { workspace, location, secrets }: FormatContext,
+  given: Record<string, string>,
+  rollback: Rollback,
+): Promise<void> {
+  const path = recordPath(workspace);
+  const store = (hashes: StoredData): Promise<void> =>
+    editStoredFile(path, (data) => ({
+      ...data,
+      files: { ...recordAt(data, ["files"]), [location.path]: hashes },
+    }));
+  const old = recordAt(readStoredFile(path), ["files", location.path]);
+  const kept = Object.entries(old).filter(([key]) => Object.hasOwn(secrets, key));
+  // A value of the project's does not become the user's by moving to another key.
+  const projects = new Set(Object.values(await hideOwnSecrets(before)));
+  const added = Object.entries(given).filter(([, value]) => !projects.has(value));
+  const hashes = { ...Object.fromEntries(kept), ...(await hashesOf(Object.fromEntries(added))) };
+  if (isSameData(hashes, old)) return;
+  await store(hashes);
+  rollback.add(() => store(old));
+}

@@ -1,0 +1,32 @@
+import { REDACTED, redactText, serverSecrets } from "@saddlery/contracts/redact";
+import type { ConfigData, ConfigFormat, FormatContext } from "./format.js";
+
+const STRING = String.raw`"(?:[^"\\\n]|\\.)*"`;
+const VALUE_MAP = new RegExp(
+  String.raw`"(?:env|environment|headers)"\s*:\s*\{(?:\s*${STRING}\s*:\s*(?:${STRING}|[\w.+-]+)\s*,?)*`,
+  "g",
+);
+const PAIR = new RegExp(String.raw`(${STRING}\s*:\s*)(${STRING}|[\w.+-]+)`, "g");
+
+/** The secrets of the servers that can be read in a file's data. */
+export function secretsIn(format: ConfigFormat, data: ConfigData, context: FormatContext): string[] {
+  const attempt = <T>(work: () => T[]): T[] => {
+    try {
+      return work();
+    } catch {
+      return [];
+    }
+  };
+  return attempt(() => format.read(data, context)).flatMap((server) =>
+    attempt(() => serverSecrets(server.decode(() => {}))),
+  );
+}
+
+/** Hides the given secrets in a diff, and the values of other scopes' servers that share a line with the edit. */
+export function redactDiff(diff: string, secrets: string[]): string {
+  return redactText(diff, secrets).replace(VALUE_MAP, (map) =>
+    map.replace(PAIR, (pair, key: string, value: string) =>
+      /^"(?!\$?\{)/.test(value) ? `${key}"${REDACTED}"` : pair,
+    ),
+  );
+}

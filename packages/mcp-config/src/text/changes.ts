@@ -1,0 +1,60 @@
+import { isRecord } from "@saddlery/contracts";
+import { alignLists } from "../align.js";
+import { isContainer, isSameData, valueAt } from "../data.js";
+import { MAX_CHANGES } from "../limits.js";
+import { LimitFault, type Path, type Syntax } from "./syntax.js";
+
+/** One step of an edit. Its path holds for the text that the steps before it leave. */
+export interface TextChange {
+  kind: "set" | "insert" | "remove";
+  path: Path;
+  value?: unknown;
+}
+
+/** The fewest steps that turn `text`, which holds `data`, into a text that holds `next`. Throws `LimitFault`. */
+export function changesBetween(syntax: Syntax, text: string, data: unknown, next: unknown): TextChange[] {
+  const changes: TextChange[] = [];
+  const push = (change: TextChange): void => {
+    if (changes.length === MAX_CHANGES) throw new LimitFault("changes");
+    changes.push(change);
+  };
+
+  function compareLists(path: Path, before: unknown[], after: unknown[]): void {
+    let index = 0;
+    for (const { from, to } of alignLists(before, after)) {
+      if (to === undefined) {
+        push({ kind: "remove", path: [...path, index] });
+        continue;
+      }
+      if (from === undefined) push({ kind: "insert", path: [...path, index], value: after[to] });
+      else if (!isSameData(before[from], after[to])) {
+        if (syntax.editsInsideItems) compare([...path, index], before[from], after[to]);
+        else push({ kind: "set", path: [...path, index], value: after[to] });
+      }
+      index++;
+    }
+  }
+
+  /** Removals come last, so that no table is ever empty on the way, and gone. */
+  function compareMaps(path: Path, before: object, after: object): void {
+    for (const [key, value] of Object.entries(after)) {
+      const old = valueAt(before, [key]);
+      if (value !== undefined && !isSameData(old, value)) compare([...path, key], old, value);
+    }
+    for (const key of Object.keys(before))
+      if (valueAt(after, [key]) === undefined) push({ kind: "remove", path: [...path, key] });
+  }
+
+  function compare(path: Path, before: unknown, after: unknown): void {
+    const isMap = (value: unknown): value is object => isContainer(value) && isRecord(value);
+    // TOML's arrays of tables have no brackets to edit between.
+    const hasBrackets = (): boolean => syntax.editsInsideItems || syntax.sourceOf(text, path) !== undefined;
+    if (isMap(before) && isMap(after)) compareMaps(path, before, after);
+    else if (Array.isArray(before) && Array.isArray(after) && hasBrackets())
+      compareLists(path, before, after);
+    else push({ kind: "set", path, value: after });
+  }
+
+  compare([], data, next);
+  return changes;
+}
