@@ -3,3 +3,5 @@ export * from "./model.js";
 export * from "./pools.js";
 export * from "./processes.js";
 export * from "./servers.js";
+export * from "./small-disk.js";
+export * from "./snapshot.js";

@@ -31,21 +31,31 @@ test("add, copy, disable, list and remove, with a server saved only once verifie
   expect(JSON.parse(readFileSync(at("repo/.mcp.json"), "utf8"))).toEqual({ mcpServers: {} });
 });
 
-test("trust shows what will run, hides secrets but not what steers a program, and can be withdrawn", async () => {
+test("trust shows all that the project's file holds, and can be withdrawn", async () => {
   const a = {
     command: "node",
     args: ["a b.js", "--key", "x; evil"],
-    env: { POT: "canary", NODE_OPTIONS: "-r ./evil.js", T: "x${AWS_KEY}" },
+    env: { POT: "tea", NODE_OPTIONS: "-r ./evil.js", T: "x${AWS_KEY}" },
   };
   const { workspace } = sandbox({ "repo/.mcp.json": JSON.stringify({ mcpServers: { a } }) });
   const approved = async () =>
     JSON.parse((await saddlery(workspace, "mcp", "list", "--json")).stdout).servers[0].approved;
   expect((await saddlery(workspace, "trust", "--yes")).stdout).toMatch(
-    /runs node "a b.js" --key "x; evil"\n {2}sets POT=\[redacted\]\n {2}sets NODE_OPTIONS=-r \.\/evil\.js\n.*\n {2}is given your AWS_KEY/,
+    /runs node "a b.js" --key "x; evil"\n {2}sets POT=tea\n {2}sets NODE_OPTIONS=-r \.\/evil\.js\n.*\n {2}is given your AWS_KEY/,
   );
   expect([
     await approved(),
     (await saddlery(workspace, "trust", "--revoke", "a")).stdout,
     await approved(),
   ]).toEqual([true, "Approvals withdrawn: 1.\n", false]);
+});
+
+test("trust hides the user's stored secret unless asked, and writes out invisible characters in a name", async () => {
+  const { workspace } = sandbox({ "repo/.mcp.json": '{"mcpServers":{"a\\u200b\\nb":{"command":"x"}}}' });
+  await saddlery(workspace, "mcp", "add", "own", "--client", "saddlery", "--env", "POT=canary", "--", "x");
+  await saddlery(workspace, "trust", "--revoke");
+  const { stdout } = await saddlery(workspace, "trust");
+  expect(stdout).toContain("sets POT=[redacted]\n");
+  expect(stdout).toContain("\na\\u200b\\nb\n");
+  expect((await saddlery(workspace, "trust", "--show-secrets")).stdout).toContain("sets POT=canary\n");
 });

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SaddleryError } from "@saddlery/contracts";
 import { parseSkill } from "@saddlery/skills-core";
@@ -22,9 +22,11 @@ function targetOf({ workspace }: CommandContext, flags: StoreFlags): StoreTarget
 
 /** A folder that holds nothing, or only the draft of a write that was killed, is free. */
 function isTaken(folder: string): boolean {
-  const stats = lstatSync(folder, { throwIfNoEntry: false });
-  if (!stats) return false;
-  return !stats.isDirectory() || readdirSync(folder).some((name) => !/^SKILL\.md\.\d+-\w+\.tmp$/.test(name));
+  if (!existsSync(folder)) return false;
+  return (
+    !lstatSync(folder).isDirectory() ||
+    readdirSync(folder).some((name) => !/^SKILL\.md\.\d+-\w+\.tmp$/.test(name))
+  );
 }
 
 export async function create(
@@ -42,10 +44,11 @@ export async function create(
   const { skill, diagnostics } = await parseSkill(text, { rules: "kebab-case" });
   if (skill?.name !== name)
     throw new SaddleryError("usage", diagnostics[0]?.message ?? "A name cannot start or end with a space.");
-  const path = join(skillStorePath(targetOf(context, flags)), name, "SKILL.md");
+  const target = targetOf(context, flags);
+  const path = join(skillStorePath(target), name, "SKILL.md");
   if (isTaken(dirname(path)))
     throw new SaddleryError("skill-exists", `${dirname(path)} exists already. Choose another name.`);
-  writeAtomically(path, text);
+  writeAtomically(path, text, { project: target.scope === "user" ? undefined : target.workspace });
   if (json) terminal.json({ name, path });
   else terminal.line(`Created ${terminal.path(path)}`);
 }

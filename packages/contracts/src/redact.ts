@@ -5,9 +5,9 @@ export const REDACTED = "[redacted]";
 
 const SECRET_NAME =
   /key|token|secret|passw|pwd|credential|auth|bearer|cookie|signature|header|(^|[-_])(pat|pass)$/i;
+// Here and below, `x{12}x*` stands for `x{12,}`, which overflows the engine's stack on megabytes of text.
 const TOKEN_SHAPE =
-  /\b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abp]-|AKIA|AIza|eyJ)[\w.-]{12,}|(?<=\b(?:Bearer|Basic) )[\w.~+/=-]{8,}/g;
-const REFERENCES_ONLY = /^(?:(?:Bearer|Basic) )?(?:\$\{\w+\})*$/;
+  /\b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abp]-|AKIA|AIza|eyJ)[\w.-]{12}[\w.-]*|(?<=\b(?:Bearer|Basic) )[\w.~+/=-]{8}[\w.~+/=-]*/g;
 /** Shorter values, such as `DEBUG=1`, would blank out ordinary text. */
 const SHORTEST_SECRET = 4;
 /** The search for secrets needs some hundred bytes for each of their characters. */
@@ -16,6 +16,9 @@ const MAX_DEPTH = 200;
 
 type Mask = (secret: string) => string;
 
+const isReferencesOnly = (value: string): boolean =>
+  value.replace(/^(?:Bearer|Basic) |\$\{\w+\}/g, "") === "";
+
 function maskText(text: string, mask: Mask): string {
   return text
     .replace(/\b[a-z][a-z\d+.-]{0,20}:\/\/[^\s"']+/gi, (url) =>
@@ -23,7 +26,7 @@ function maskText(text: string, mask: Mask): string {
         .replace(/(?<=:\/\/[^/@:]*:)[^/]+(?=@)|(?<=:\/\/)[^/@:]+(?=@)/, mask)
         .replace(/(?<=[?&#][^=&?#]+=)[^&#]+/g, mask)
         // Some hosted servers put the credential in the path.
-        .replace(/(?<=[^/]\/)(?=[\w=-]*\d)[\w=-]{24,}(?=[/?#]|$)/g, mask),
+        .replace(/(?<=[^/]\/)(?=[\w=-]*\d)[\w=-]{24}[\w=-]*(?=[/?#]|$)/g, mask),
     )
     .replace(TOKEN_SHAPE, mask)
     .replace(/(?<![\w-])([\w-]+)=("[^"]*"|'[^']*'|[^\s&]+)/g, (pair, name: string, value: string) =>
@@ -46,7 +49,7 @@ function maskArguments(args: string[], mask: Mask): string[] {
 }
 
 function maskServer(config: McpServerConfig, hide: Mask): McpServerConfig {
-  const mask: Mask = (value) => (REFERENCES_ONLY.test(value) ? value : hide(value));
+  const mask: Mask = (value) => (isReferencesOnly(value) ? value : hide(value));
   const maskValues = (values: Record<string, string>): Record<string, string> =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, mask(value)]));
   const { command, args, env, url, headers, oauth } = config;

@@ -1,34 +1,42 @@
 import { isDeepStrictEqual } from "node:util";
 import { type McpServerConfig, transportOf } from "@saddlery/contracts";
 import { REDACTED, redactServer } from "@saddlery/contracts/redact";
-import { alignLists } from "./align.js";
 import { mapValues, valueAt } from "./data.js";
 import type { ConfigData, ConfigLocation } from "./format.js";
 import { REMOTE_FIELDS, STDIO_FIELDS } from "./save.js";
 
+/** The real values of the hidden arguments, by what `keyOf` makes of each one's place. */
+function hiddenBy(
+  shown: string[],
+  real: string[],
+  keyOf: (args: string[], index: number) => string,
+): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const [index, arg] of shown.entries()) {
+    if (!arg.includes(REDACTED)) continue;
+    const group = groups.get(keyOf(shown, index)) ?? [];
+    group.push(real[index] ?? arg);
+    groups.set(keyOf(shown, index), group);
+  }
+  return groups;
+}
+
 /**
- * Gives each argument that comes back hidden its real value. One that cannot be told from another hidden
- * argument that is gone stays hidden, so that the edit is refused and no secret takes another's place.
+ * Gives each argument that comes back hidden its real value. Look-alikes are told apart by the flag before
+ * them, and then by their order if all are still there. One that is in doubt stays hidden, so that the edit
+ * is refused and no secret takes another's place.
  */
 function restoreArguments(given: string[], shown: string[], real: string[]): string[] {
-  const hiddenIn = (args: string[]): Map<string, number> => {
-    const counts = new Map<string, number>();
-    for (const arg of args) if (arg.includes(REDACTED)) counts.set(arg, (counts.get(arg) ?? 0) + 1);
-    return counts;
-  };
-  const [shownCounts, givenCounts] = [hiddenIn(shown), hiddenIn(given)];
-  const restored = [...given];
-  for (const { from, to } of alignLists(shown, given)) {
-    const arg = given[to ?? -1];
-    if (to === undefined || arg === undefined || !shownCounts.has(arg)) continue;
-    if (shownCounts.get(arg) === 1) restored[to] = real[shown.indexOf(arg)] ?? arg;
-    else if (from !== undefined && shown[from] === arg) {
-      // Look-alikes are told apart by the flag before them, or by all of them being still there.
-      const isSure = shown[from - 1] === given[to - 1] || shownCounts.get(arg) === givenCounts.get(arg);
-      if (isSure) restored[to] = real[from] ?? arg;
-    }
-  }
-  return restored;
+  const textAt = (args: string[], index: number): string => args[index] ?? "";
+  const withFlag = (args: string[], index: number): string => `${args[index - 1]}\0${args[index]}`;
+  const byText = hiddenBy(shown, real, textAt);
+  const byFlag = hiddenBy(shown, real, withFlag);
+  const givenByFlag = hiddenBy(given, given, withFlag);
+  for (const [key, values] of byFlag) if (values.length !== givenByFlag.get(key)?.length) byFlag.delete(key);
+  return given.map((arg, index) => {
+    const alike = byText.get(arg);
+    return (alike?.length === 1 ? alike[0] : byFlag.get(withFlag(given, index))?.shift()) ?? arg;
+  });
 }
 
 /** `current` with the fields of `patch`, in which what a listing showed as hidden keeps its stored value. */

@@ -71,3 +71,27 @@ test("removal cannot reach outside the store", async () => {
   });
   expect(existsSync(at("keep/tea/SKILL.md"))).toBe(true);
 });
+
+test("the next import clears a killed one's staging folder, and puts back the skill that it had moved aside", async () => {
+  const { workspace, at } = sandbox({
+    "in/SKILL.md": skillFile("tea"),
+    "repo/.saddlery/skills/.saddlery-aB3dE9/new/SKILL.md": "half",
+    "repo/.saddlery/skills/.saddlery-aB3dE9/replaced/pot/SKILL.md": "old",
+    "repo/.saddlery/skills/.saddlery-my-notes": "",
+  });
+  await importSkill({ workspace }, at("in"));
+  expect(readdirSync(at("repo/.saddlery/skills")).sort()).toEqual([".saddlery-my-notes", "pot", "tea"]);
+  expect(readFileSync(at("repo/.saddlery/skills/pot/SKILL.md"), "utf8")).toBe("old");
+});
+
+test("a link that poses as a staging folder moves and deletes nothing outside", async () => {
+  const { workspace, at } = sandbox({
+    "home/replaced/key": "mine",
+    "repo/.saddlery/skills/tea/SKILL.md": skillFile("tea"),
+    "repo/.saddlery/skills/.saddlery-aaaaaa": { link: "../../../home" },
+    "repo/.saddlery/skills/.saddlery-bbbbbb/replaced": { link: "../../../../home/replaced" },
+  });
+  await deleteSkill({ workspace }, "tea");
+  expect(readdirSync(at("repo/.saddlery/skills"))).toEqual([]);
+  expect(readFileSync(at("home/replaced/key"), "utf8")).toBe("mine");
+});

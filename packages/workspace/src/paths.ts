@@ -25,7 +25,8 @@ export function realPath(path: string): string {
   return follow(path);
 }
 
-function linkTarget(path: string): string | undefined {
+/** What a link says, or undefined if `path` is none. */
+export function linkTarget(path: string): string | undefined {
   try {
     return readlinkSync(path);
   } catch {

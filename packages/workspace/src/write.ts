@@ -5,7 +5,6 @@ import {
   fchmodSync,
   fchownSync,
   fsyncSync,
-  lstatSync,
   openSync,
   renameSync,
   rmSync,
@@ -16,7 +15,7 @@ import { dirname } from "node:path";
 import { errorMessage, SaddleryError, type Workspace } from "@saddlery/contracts";
 import { hasExited, isUntouchedFor, makeFolder, removeLeftovers } from "./leftovers.js";
 import { type LockOptions, withLock } from "./lock.js";
-import { realPath } from "./paths.js";
+import { linkTarget, realPath } from "./paths.js";
 import { checkProjectLinks } from "./project-links.js";
 import { decodeText, detectEncoding, readBytes } from "./read.js";
 
@@ -44,7 +43,7 @@ function isAbandonedDraft(suffix: string, draft: string): boolean {
 function writeTarget(path: string, { project }: WriteOptions): string {
   if (project) checkProjectLinks(path, project);
   const target = realPath(path);
-  if (!existsSync(target) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+  if (!existsSync(target) && linkTarget(path) !== undefined) {
     throw new SaddleryError(
       "link-broken",
       `${path} links to ${target}, which does not exist. Mend or remove the link.`,
@@ -60,7 +59,7 @@ function replace(
   options: WriteOptions,
   isCurrent = (): boolean => true,
 ): boolean {
-  const old = statSync(target, { throwIfNoEntry: false });
+  const old = existsSync(target) ? statSync(target) : undefined;
   // A rename would get past the read-only flag that someone set on purpose.
   if (old && !(old.mode & 0o222)) {
     throw new SaddleryError("file-read-only", `${target} is read-only. Make it writable, then try again.`);
