@@ -81,6 +81,10 @@ export const configCases: LimitCases = {
     ".mcp.json",
     (scale) => `{"mcpServers":{${numbered(1000 * scale, (n) => `"s${n}":{"command":"brew"}`)}}}`,
   ),
+  "config: 100,000 servers": loading(
+    ".mcp.json",
+    (scale) => `{"mcpServers":{${numbered(100_000 * scale, (n) => `"s${n}":{}`)}}}`,
+  ),
   "config: TOML 50,000 deep": loading(TOML, (scale) => `a = ${nested(50_000 * scale)}`),
   "config: 5,000 TOML tables": loading(
     TOML,

@@ -1,10 +1,9 @@
 import { type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
 import { addition } from "./edit.js";
-import type { EditContext } from "./edit-context.js";
 import { formatOf } from "./formats/index.js";
 import { loadServers, type ServerEntry } from "./load.js";
 import { findServer, notFound } from "./locate.js";
-import { serversIn } from "./reading.js";
+import { serverNamed } from "./reading.js";
 import { allOrNothing } from "./rollback.js";
 import { save } from "./save.js";
 import { createSpellings, dropStandIns, type Spellings } from "./spellings.js";
@@ -22,10 +21,7 @@ export interface CopyOptions extends EditOptions {
 async function spellingsOf(from: ConfigTarget, name: string, options: EditOptions): Promise<Spellings> {
   const { data, context } = await findServer(from, name, options);
   const spellings = createSpellings();
-  const recording: EditContext = { ...context, spellings };
-  serversIn(formatOf(from.client), data, recording)
-    .find((server) => server.name === name)
-    ?.decode(() => {});
+  serverNamed(name, formatOf(from.client), data, { ...context, spellings })?.decode(() => {});
   return spellings;
 }
 

@@ -3,7 +3,7 @@ import { openTrustStore } from "@saddlery/workspace";
 import { formatOf } from "./formats/index.js";
 import { findServer, locationForNew, notFound } from "./locate.js";
 import { patched } from "./patch.js";
-import { approvalFor, serversIn } from "./reading.js";
+import { approvalFor, serverNamed } from "./reading.js";
 import { allOrNothing } from "./rollback.js";
 import { type Saving, save } from "./save.js";
 import { flip, switchServer } from "./switches.js";
@@ -81,7 +81,7 @@ export async function removeServer(
   const format = formatOf(target.client);
   const { server, context } = await findServer(target, name, options);
   const change: FileEdit["change"] = (data, current) => {
-    if (!serversIn(format, data, current).some((item) => item.name === name)) throw notFound(target, name);
+    if (!serverNamed(name, format, data, current)) throw notFound(target, name);
     // Otherwise a later server of this name would be born disabled.
     for (const item of format.switches?.(name, data, current) ?? []) {
       if (item.path === current.location.path && item.kind === "deny-list" && current.location.hasSecrets)
@@ -99,7 +99,7 @@ export async function removeServer(
       await trust.revoke([approval.id]);
       if (wasApproved) rollback.add(() => trust.approve([approval]));
     }
-    return transact(target, { location, change, prepare }, options, rollback);
+    return transact(target, { location, name, change, prepare }, options, rollback);
   });
 }
 

@@ -315,6 +315,13 @@ describe("limits", () => {
     expect((await load({ maxBytes, maxServers: 1001 })).servers).toHaveLength(1001);
   });
 
+  test("a file with too many servers to load can still be edited, and the diff hides the edited one's secret", async () => {
+    const servers = Object.fromEntries(Array.from({ length: 1001 }, (_, n) => [`s${n}`, { command: "a" }]));
+    const { target } = open({ "repo/.mcp.json": mcp(servers) });
+    const { diff } = await addServer(target, "b", { command: "b", args: ["--key", "canary"] });
+    expect(diff).toContain('"args":["--key","[redacted]"]');
+  });
+
   test("an edit of too many places is refused", async () => {
     const { target } = open({ "repo/.mcp.json": mcp({ a: { command: "a", args: Array(5000).fill("x") } }) });
     await expect(updateServer(target, "a", { args: ["y"] })).rejects.toThrow("limit of 1000 changes");

@@ -126,13 +126,15 @@ export async function loadServers(
     const { path, scope, folder } = location;
     const data = await read(path);
     const context = await contextFor(location, workspace, secretStore);
-    const servers = serversIn(format, data, context);
-    if (servers.length > maxServers) {
+    const withinLimit = <T>(items: T[]): T[] => {
+      if (items.length <= maxServers) return items;
       throw new SaddleryError(
         "config-too-large",
         `${path} is over the limit of ${maxServers} servers. Remove some, or raise maxServers.`,
       );
-    }
+    };
+    // A built-in format is stopped before it reads them, and any other after.
+    const servers = withinLimit(serversIn(format, data, { ...context, select: withinLimit }));
     const hasStoredSecrets = Object.keys(context.secrets).length > 0;
     const reviewed = hasStoredSecrets
       ? serversIn(format, data, { ...context, secrets: await secretsForReview(context) })

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { SaddleryError } from "@saddlery/contracts";
 import type { ConfigData, ConfigLocation, FormatContext, FoundServer } from "./format.js";
 import { formatOf } from "./formats/index.js";
-import { contextFor, createReader, type Reader, serversIn } from "./reading.js";
+import { contextFor, createReader, type Reader, serverNamed } from "./reading.js";
 import type { ConfigTarget, EditOptions } from "./types.js";
 
 function locationsOf({ client, scope, workspace }: ConfigTarget): ConfigLocation[] {
@@ -40,7 +40,7 @@ export async function findServer(
   for (const location of locationsOf(target)) {
     const data = await read(location.path);
     const context = await contextFor(location, target.workspace, target.secretStore);
-    const server = serversIn(formatOf(target.client), data, context).find((item) => item.name === name);
+    const server = serverNamed(name, formatOf(target.client), data, context);
     if (server) return { server, data, context };
   }
   throw notFound(target, name);

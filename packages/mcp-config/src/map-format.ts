@@ -1,5 +1,5 @@
 import { isRecord, type McpServerConfig, transportOf } from "@saddlery/contracts";
-import { compact, isSameData, mapValues, objectAt, valueAt } from "./data.js";
+import { compact, isSameData, objectAt, valueAt } from "./data.js";
 import type { EditContext } from "./edit-context.js";
 import type { ConfigData, ConfigFormat, FormatContext, ServerSwitch } from "./format.js";
 import { merge } from "./merge.js";
@@ -99,27 +99,28 @@ export function mapFormat(format: MapFormat): ConfigFormat {
     ...(switches && {
       switches: (name, data, context) => switches(name, [...keysOf(data, context), name], context),
     }),
-    read(data, context) {
+    read(data, context: EditContext) {
       const keys = keysOf(data, context);
       const entries = valueAt(data, keys) ?? {};
       if (!isRecord(entries)) throw new Error(`"${keys.at(-1)}" must be an object`);
-      const found = mapValues(entries, (entry, name) => ({
-        name,
-        stored: isRecord(entry)
-          ? Object.fromEntries(Object.entries(entry).filter(([key]) => !SWITCH_KEYS.includes(key)))
-          : entry,
-        decode: (lose: FormatContext["lose"]) => decode(entry, { ...context, lose }),
-        get unknownKeys() {
-          const known = [
-            ...Object.keys(understood(entry, context, keys)),
-            ...IMPLIED_KEYS,
-            ...(staleKeys.onAnyChange ?? []),
-            ...(staleKeys.onConflict ?? []),
-          ];
-          return Object.keys(isRecord(entry) ? entry : {}).filter((key) => !known.includes(key));
-        },
-      }));
-      return Object.values(found);
+      const names = Object.keys(entries);
+      return (context.select?.(names) ?? names).map((name) => {
+        const entry = entries[name];
+        return {
+          name,
+          stored: isRecord(entry) ? without(entry, SWITCH_KEYS) : entry,
+          decode: (lose) => decode(entry, { ...context, lose }),
+          get unknownKeys() {
+            const known = [
+              ...Object.keys(understood(entry, context, keys)),
+              ...IMPLIED_KEYS,
+              ...(staleKeys.onAnyChange ?? []),
+              ...(staleKeys.onConflict ?? []),
+            ];
+            return Object.keys(isRecord(entry) ? entry : {}).filter((key) => !known.includes(key));
+          },
+        };
+      });
     },
     write(data, name, config, context: EditContext) {
       const keys = keysOf(data, context);

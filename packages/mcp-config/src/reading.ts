@@ -8,6 +8,7 @@ import {
 } from "@saddlery/contracts";
 import { type Approval, findProject, readText } from "@saddlery/workspace";
 import { valueAt } from "./data.js";
+import type { EditContext } from "./edit-context.js";
 import type {
   ConfigData,
   ConfigFormat,
@@ -54,7 +55,7 @@ export async function contextFor(
   };
 }
 
-export function serversIn(format: ConfigFormat, data: ConfigData, context: FormatContext): FoundServer[] {
+export function serversIn(format: ConfigFormat, data: ConfigData, context: EditContext): FoundServer[] {
   try {
     return format.read(data, context);
   } catch (cause) {
@@ -65,6 +66,16 @@ export function serversIn(format: ConfigFormat, data: ConfigData, context: Forma
       { cause },
     );
   }
+}
+
+export function serverNamed(
+  name: string,
+  format: ConfigFormat,
+  data: ConfigData,
+  context: EditContext,
+): FoundServer | undefined {
+  const select = (names: string[]): string[] => (names.includes(name) ? [name] : []);
+  return serversIn(format, data, { ...context, select }).find((server) => server.name === name);
 }
 
 /** A server's config, or an error that says why it has none that could run. */

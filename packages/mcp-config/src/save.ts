@@ -13,7 +13,7 @@ import type { EditContext } from "./edit-context.js";
 import type { ConfigLocation, FoundServer } from "./format.js";
 import { formatOf } from "./formats/index.js";
 import { inFolder } from "./load.js";
-import { approvalFor, serversIn } from "./reading.js";
+import { approvalFor, serverNamed } from "./reading.js";
 import type { Rollback } from "./rollback.js";
 import type { Spellings } from "./spellings.js";
 import { type FileEdit, transact } from "./transaction.js";
@@ -91,8 +91,7 @@ export async function save(
   let toolNames: string[] | undefined;
 
   const change: FileEdit["change"] = async (data, context) => {
-    const find = (): FoundServer | undefined =>
-      serversIn(format, data, context).find((server) => server.name === name);
+    const find = (): FoundServer | undefined => serverNamed(name, format, data, context);
     const existing = find();
     const config = checked(name, configFor(existing));
     const former = existing && location.scope === "project" ? approvalFor(existing, context) : undefined;
@@ -135,7 +134,7 @@ export async function save(
     await trust.approve([granted]);
     rollback.add(() => (formerApproval ? trust.approve([formerApproval]) : trust.revoke([granted.id])));
   }
-  const edit: FileEdit = { location, change, prepare, isProjectsText: approval === "withhold" };
+  const edit: FileEdit = { location, name, change, prepare, isProjectsText: approval === "withhold" };
 
   if (options.verify && !options.dryRun) {
     await transact(target, edit, { ...options, dryRun: true }, rollback);

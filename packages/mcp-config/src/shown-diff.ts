@@ -1,5 +1,7 @@
 import { REDACTED, redactText, serverSecrets } from "@saddlery/contracts/redact";
 import type { ConfigData, ConfigFormat, FormatContext } from "./format.js";
+import { MAX_SERVERS } from "./limits.js";
+import { serversIn } from "./reading.js";
 
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"`;
 const VALUE_MAP = new RegExp(
@@ -8,8 +10,15 @@ const VALUE_MAP = new RegExp(
 );
 const PAIR = new RegExp(String.raw`(${STRING}\s*:\s*)(${STRING}|[\w.+-]+)`, "g");
 
-/** The secrets of the servers that can be read in a file's data. */
-export function secretsIn(format: ConfigFormat, data: ConfigData, context: FormatContext): string[] {
+/** The secrets of the servers that can be read in a file's data. Past the limit on servers, those of `name` alone. */
+export function secretsIn(
+  name: string,
+  format: ConfigFormat,
+  data: ConfigData,
+  context: FormatContext,
+): string[] {
+  const select = (names: string[]): string[] =>
+    names.length > MAX_SERVERS ? names.filter((other) => other === name) : names;
   const attempt = <T>(work: () => T[]): T[] => {
     try {
       return work();
@@ -17,7 +26,7 @@ export function secretsIn(format: ConfigFormat, data: ConfigData, context: Forma
       return [];
     }
   };
-  return attempt(() => format.read(data, context)).flatMap((server) =>
+  return attempt(() => serversIn(format, data, { ...context, select })).flatMap((server) =>
     attempt(() => serverSecrets(server.decode(() => {}))),
   );
 }

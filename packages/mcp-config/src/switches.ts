@@ -4,7 +4,7 @@ import { objectAt, valueAt } from "./data.js";
 import type { ConfigData, ConfigLocation, ServerSwitch } from "./format.js";
 import { formatOf } from "./formats/index.js";
 import { findServer, notFound } from "./locate.js";
-import { createReader, isOff, serversIn } from "./reading.js";
+import { createReader, isOff, serverNamed } from "./reading.js";
 import type { Rollback } from "./rollback.js";
 import type { Scaffolding } from "./scaffolding.js";
 import { combined, type FileEdit, transact } from "./transaction.js";
@@ -69,10 +69,10 @@ export async function switchServer(
     const isOwnFile = item.path === context.location.path;
     const edit: FileEdit = {
       location: isOwnFile ? context.location : locationOfSwitch(target, item.path),
+      name,
       isForSwitch: !isOwnFile,
       change(current, fresh) {
-        if (isOwnFile && !serversIn(format, current, fresh).some((server) => server.name === name))
-          throw notFound(target, name);
+        if (isOwnFile && !serverNamed(name, format, current, fresh)) throw notFound(target, name);
         flip(item, name, enabled, current, fresh.scaffolding);
       },
     };

@@ -27,6 +27,8 @@ import type { ConfigTarget, EditOptions, EditResult } from "./types.js";
 /** An edit of one file. Its functions may run more than once, each time on what the file holds then. */
 export interface FileEdit {
   location: ConfigLocation;
+  /** The server that it is about. */
+  name: string;
   /** Changes the file's data in place. */
   change(data: ConfigData, context: EditContext): void | Promise<void>;
   /** Writes what belongs with the edit in other files. It runs just before this file is written. */
@@ -93,7 +95,9 @@ async function planEdit(
     scaffolding.list().filter((keys) => keys.length > 0),
   );
   const isChanged = edited !== text;
-  const secrets = isChanged ? [...secretsIn(format, data, before), ...secretsIn(format, next, after)] : [];
+  const secrets = isChanged
+    ? [...secretsIn(edit.name, format, data, before), ...secretsIn(edit.name, format, next, after)]
+    : [];
   const result: EditResult = {
     paths: isChanged || Object.keys(freshSecrets(before, after)).length > 0 ? [path] : [],
     diff: isChanged ? redactDiff(unifiedDiff(path, text, edited), secrets) : "",

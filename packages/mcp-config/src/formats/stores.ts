@@ -3,7 +3,7 @@ import { isRecord, type McpServerConfig, transportOf, type Workspace } from "@sa
 import { checkVersion, findProject, settingsPath } from "@saddlery/workspace";
 import { compact, isEmpty } from "../data.js";
 import type { EditContext } from "../edit-context.js";
-import type { ConfigData, ConfigFormat, ConfigLocation, FormatContext } from "../format.js";
+import type { ConfigData, ConfigFormat, ConfigLocation, FormatContext, FoundServer } from "../format.js";
 import { decodeVariables, encodeVariables, VARIABLES } from "../variables.js";
 import { recordOf, refuseTransport } from "./common.js";
 
@@ -119,12 +119,25 @@ function storeFormat(store: "saddlery" | "a-society"): ConfigFormat {
         { path: location.path, keys: ["disabledMcpServers"], kind: "deny-list" },
       ],
     }),
-    read: (data, context) =>
-      entriesIn(data, context).map((entry, index) => ({
-        name: isRecord(entry) && typeof entry.name === "string" ? entry.name : `#${index + 1}`,
-        stored: configOf(recordOf(entry), { ...context, lose: () => {} }),
-        decode: (lose) => decodeVariables(configOf(recordOf(entry), { ...context, lose }), syntax, context),
-      })),
+    read(data, context: EditContext) {
+      const entries = entriesIn(data, context);
+      const names = entries.map((entry, index) =>
+        isRecord(entry) && typeof entry.name === "string" ? entry.name : `#${index + 1}`,
+      );
+      const selected = new Set(context.select?.(names) ?? names);
+      return names.flatMap((name, index): FoundServer[] => {
+        if (!selected.has(name)) return [];
+        const entry = recordOf(entries[index]);
+        const stored = configOf(entry, { ...context, lose: () => {} });
+        return [
+          {
+            name,
+            stored,
+            decode: (lose) => decodeVariables(configOf(entry, { ...context, lose }), syntax, context),
+          },
+        ];
+      });
+    },
     write(data, name, config, context: EditContext) {
       const entries = entriesIn(data, context);
       const isNamed = (entry: unknown): boolean => recordOf(entry).name === name;
