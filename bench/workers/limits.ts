@@ -1,9 +1,11 @@
 // Runs one case: `NAME SCALE [baseline]`. With no arguments, lists the cases.
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { cloneCases } from "./limits/clone.js";
 import { configCases } from "./limits/config.js";
+import { policyCases } from "./limits/policy.js";
 import { serverCases } from "./limits/server.js";
 
-const cases = { ...serverCases, ...configCases };
+const cases = { ...policyCases, ...cloneCases, ...serverCases, ...configCases };
 const [name, scale, part] = process.argv.slice(2);
 
 if (name === undefined) console.log(JSON.stringify(cases));

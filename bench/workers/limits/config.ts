@@ -1,17 +1,11 @@
 import { deepEqual, equal, match } from "node:assert/strict";
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Workspace } from "@saddlery/contracts";
 import { redactText, redactValue } from "@saddlery/contracts/redact";
 import { addServer, loadServers } from "@saddlery/mcp-config";
-import type { LimitCase, LimitCases } from "./limit-case.js";
+import { type LimitCase, type LimitCases, workspaceIn } from "./limit-case.js";
 
 const MIB = 1024 * 1024;
-
-function workspaceIn(scratch: string): Workspace {
-  mkdirSync(join(scratch, "project", ".git"), { recursive: true });
-  return { cwd: join(scratch, "project"), home: scratch, env: {} };
-}
 
 /** Writes a `~/.claude.json` one project at a time, so that making it does not count as the case's memory. */
 function writeState(scratch: string, bytes: number, promptLength: number): string {

@@ -1,3 +1,7 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Workspace } from "@saddlery/contracts";
+
 /** One hostile input. The suite runs it in a process of its own, at its usual size and at ten times that. */
 export interface LimitCase {
   /**
@@ -10,3 +14,9 @@ export interface LimitCase {
 }
 
 export type LimitCases = Record<string, LimitCase>;
+
+/** An empty git project, with `scratch` for a home folder. */
+export function workspaceIn(scratch: string): Workspace {
+  mkdirSync(join(scratch, "project", ".git"), { recursive: true });
+  return { cwd: join(scratch, "project"), home: scratch, env: {} };
+}

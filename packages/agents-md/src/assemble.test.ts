@@ -172,3 +172,68 @@ test("a source of one's own cannot give invariants, and one that throws costs on
     ["source-failed"],
   ]);
 });
+
+describe("nothing is skipped in silence", () => {
+  test("one stray byte costs one character", async () => {
+    const prompt = await assemble({
+      "repo/AGENTS.md": Buffer.concat([Buffer.from(CLEAN), Buffer.of(0xe9, 10)]),
+    });
+    expect(bodies(prompt)).toEqual([`${CLEAN}\uFFFD`]);
+    expect(prompt.diagnostics).toMatchObject([{ code: "text-damaged", line: 4 }]);
+  });
+
+  test.each([
+    [
+      "a rules folder that cannot be listed",
+      { "repo/.claude/rules": { link: "rules" } },
+      "folder-unreadable",
+    ],
+    ["a rule seven folders deep", { "repo/.claude/rules/1/2/3/4/5/6/7/a.md": "Deep" }, "depth-limit"],
+    [
+      "a rule whose header is refused",
+      { "repo/.claude/rules/a.md": "---js\n{paths: []}\n---\nRule" },
+      "header-language",
+    ],
+    [
+      "a rule whose paths are a map",
+      { "repo/.claude/rules/a.md": "---\npaths:\n  a: b\n---\nRule" },
+      "rule-paths-invalid",
+    ],
+  ])("%s is reported, and gives no text", async (_, files, code) => {
+    const prompt = await assemble({ "repo/AGENTS.md": "Root", ...files });
+    expect([bodies(prompt), codes(prompt.diagnostics)]).toEqual([["Root"], [code]]);
+  });
+
+  test.each(["repo/none", "repo/AGENTS.md"])("%s is reported as no working folder", async (cwd) => {
+    const { workspace, at } = sandbox({ "repo/AGENTS.md": "Root" });
+    const prompt = await assemblePrompt({ workspace: { ...workspace, cwd: at(cwd) } });
+    expect(prompt.diagnostics).toMatchObject([{ code: "folder-missing", path: at(cwd) }]);
+  });
+
+  test.each(["", " \n\n", "\uFEFF"])("an override that holds only %j shadows nothing", async (text) => {
+    expect(bodies(await assemble({ "repo/AGENTS.override.md": text, "repo/AGENTS.md": "Full" }))).toEqual([
+      "Full",
+    ]);
+  });
+});
+
+describe("a stranger's text", () => {
+  test.each([
+    ["an @word of dots", `@a${".".repeat(100_000)}`],
+    ["comments that never close", "<!--".repeat(250_000)],
+    ["imports of itself", "@AGENTS.md\n".repeat(30_000)],
+    ["runs of backticks", `@ ${Array.from({ length: 1000 }, (_, count) => "`".repeat(count + 1)).join("x")}`],
+  ])("%s does not keep the import above it from loading", async (_, text) => {
+    const prompt = await assemble({ "repo/AGENTS.md": `@b.md\n${text}`, "repo/b.md": "B" });
+    expect(prompt.files.map(({ path }) => path.split("/").at(-1))).toContain("b.md");
+  });
+
+  test("with more @words than the limit is told so once", async () => {
+    const files = { "repo/AGENTS.md": "@a @b @c.md @d.md", "repo/c.md": "C", "repo/d.md": "D" };
+    const prompt = await assemble(files, "repo", { maxImports: 3 });
+    expect(bodies(prompt).slice(1)).toEqual(["C"]);
+    expect(prompt.diagnostics).toMatchObject([
+      { code: "import-limit", message: expect.stringContaining("maxImports") },
+    ]);
+  });
+});

@@ -22,23 +22,31 @@ function dedent(lines: string[]): string[] {
   return lines.map((line) => line.slice(Math.min(indent, Math.max(0, line.search(/\S/)))));
 }
 
-/** Whether a quoted value that `entry` leaves open is closed on a later line, so that `rest[0]` is part of it. */
-function continuesQuote(entry: Entry, rest: string[]): boolean {
-  const quote = entry.head[0] ?? "";
-  if (quote !== '"' && quote !== "'") return false;
-  const count = (text: string): number => text.replace(/\\./g, "").split(quote).length - 1;
-  if (count([entry.head, ...entry.tail].join("")) % 2 === 0) return false;
-  const closing = rest.find((line) => count(line) > 0);
-  return closing !== undefined && count(closing) % 2 === 1 && closing.trimEnd().endsWith(quote);
+const countQuotes = (text: string, quote: string): number => text.replace(/\\./g, "").split(quote).length - 1;
+
+/** The last line of a quoted value that opens in `head`, on line `start`. That is `start` unless a later line closes it. */
+function endOfQuote(head: string, lines: string[], start: number): number {
+  const quote = head[0] ?? "";
+  if ((quote !== '"' && quote !== "'") || countQuotes(head, quote) % 2 === 0) return start;
+  for (let index = start + 1; index < lines.length; index++) {
+    const line = lines[index] ?? "";
+    const count = countQuotes(line, quote);
+    if (count % 2 === 1 && line.trimEnd().endsWith(quote)) return index;
+    // A line that continues the value may hold whole quotations. A field that does is a field.
+    if (count % 2 === 1 || (count > 0 && ENTRY.test(line))) break;
+  }
+  return start;
 }
 
 function splitEntries(lines: string[], report?: Report): Entry[] {
   const entries: Entry[] = [];
+  let quotedUntil = -1;
   lines.forEach((line, index) => {
     const current = entries.at(-1);
     const [, , key, head = ""] = ENTRY.exec(line) ?? [];
-    if (key !== undefined && !(current && continuesQuote(current, lines.slice(index)))) {
+    if (key !== undefined && index > quotedUntil) {
       entries.push({ key, head: head.trimEnd(), tail: [], index, source: line });
+      quotedUntil = endOfQuote(head, lines, index);
     } else if (current) {
       current.tail.push(line);
       current.source += `\n${line}`;

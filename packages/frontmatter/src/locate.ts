@@ -48,6 +48,14 @@ function bodyBegins(lines: string[], start: number, end: number, needsHeading: b
   return needsHeading ? undefined : heading;
 }
 
+/** Takes off a closing fence that is glued to the end of a line, or is one hyphen short. */
+function withoutFence(line: string): string {
+  const text = line.trimEnd();
+  // The lookbehind lets only the start of a run of hyphens be tried.
+  const fence = text.trimStart() === "--" ? 0 : text.search(/(?<!-)-{3,}$/);
+  return fence < 0 ? line : text.slice(0, fence).trimEnd();
+}
+
 function findEnd(lines: string[], start: number, report: Report): Pick<HeaderSpan, "end" | "bodyStart"> {
   const fence = lines.findIndex(
     (line, index) => index >= start && (FENCE.test(line) || /^\.\.\.\s*$/.test(line)),
@@ -65,7 +73,7 @@ function findEnd(lines: string[], start: number, report: Report): Pick<HeaderSpa
   const end = body ?? lines.length;
   const last = lines.findLastIndex((line, index) => index < end && !isBlank(line));
   report(last, "The header needs a closing --- on a line of its own.");
-  lines[last] = lines[last]?.replace(/\s*(?:-{3,}|^\s*--)\s*$/, "") ?? "";
+  lines[last] = withoutFence(lines[last] ?? "");
   return { end, bodyStart: end };
 }
 

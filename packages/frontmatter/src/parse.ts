@@ -3,7 +3,7 @@ import { type HeaderSpan, locateHeader } from "./locate.js";
 import { parseSimpleYaml } from "./simple-yaml.js";
 import type { Frontmatter, FrontmatterOptions, Report } from "./types.js";
 
-const OTHER_LANGUAGE = /^\s*---[ \t]*(?!ya?ml\s*$)([a-z]+)[ \t]*$/im;
+const OTHER_LANGUAGE = /^\s*---[ \t]*(?!ya?ml\s*$)([a-z]+)[ \t]*$/i;
 
 function isOver(text: string, maxBytes: number): boolean {
   return text.length * 3 > maxBytes && new TextEncoder().encode(text).length > maxBytes;

@@ -5,6 +5,7 @@ import type { Header } from "./types.js";
 
 const MAX_DEPTH = 64;
 const EXPANSION_ALLOWANCE = 100_000;
+const MAX_BLANK_LINES = 100;
 
 /** Aliases cost nothing to parse, but can stand for gigabytes, or for themselves. */
 function refuseExpansion(root: unknown, budget: number): void {
@@ -23,12 +24,20 @@ function refuseExpansion(root: unknown, budget: number): void {
   visit(root, 0);
 }
 
+/** gray-matter takes quadratic time over a run of blank lines, so a longer run counts as a hundred. */
+function withShortGaps(source: string): string {
+  return source.replace(/\s+/g, (gap) => {
+    const lines = gap.split(/(?<=[\n\u2028\u2029])/);
+    return lines.length > MAX_BLANK_LINES ? lines.slice(0, MAX_BLANK_LINES).join("") + lines.at(-1) : gap;
+  });
+}
+
 /** Parses valid YAML that is a map; anything else gives undefined. Throws only `header-too-complex`. */
 export function parseStrictYaml(source: string): Header | undefined {
   let data: unknown;
   try {
     // We write the fences, so no file chooses gray-matter's language. Passing options turns off its cache.
-    const file = matter(`---\n${source}\n---`, {
+    const file = matter(`---\n${withShortGaps(source)}\n---`, {
       engines: {
         yaml: (text: string): object => load(`${text}\n`, { schema: FAILSAFE_SCHEMA }) as object,
         javascript: (): never => {

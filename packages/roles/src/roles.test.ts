@@ -94,3 +94,18 @@ test("the search selector needs no model", async () => {
     ).selection,
   ).toEqual({ models: ["m"], skills: ["tea"], servers: [] });
 });
+
+test("a folder or a skill that cannot be read is reported, and costs no other role", async () => {
+  const { workspace } = sandbox({ "repo/.claude/agents": { link: "agents" } });
+  const skills = [
+    { name: "bad", description: "Bad", agent: "lost", body: () => Promise.reject(new Error("It is gone.")) },
+    { name: "good", description: "Good", agent: "kept", body: async () => "Body" },
+  ];
+  const catalog = await createCatalog({ sources: [{ name: "own", load: async () => ({ skills }) }] });
+  const { roles, diagnostics } = await loadRoles({ workspace, catalog });
+  expect(roles.map(({ name }) => name)).toEqual(["kept"]);
+  expect(diagnostics).toMatchObject([
+    { code: "folder-unreadable" },
+    { message: expect.stringContaining("It is gone.") },
+  ]);
+});

@@ -167,3 +167,55 @@ test.each([
   expect(await filterByPaths([{ paths }], [file], { root: "/repo" })).toHaveLength(kept ? 1 : 0);
   expect(await filterByPaths([{ paths }], [])).toHaveLength(1);
 });
+
+test.each(["description:", 'description: ""', "description: ' '"])(
+  "%s is no description, so the first paragraph stands in with a warning",
+  async (line) => {
+    const { skill, diagnostics } = await parseSkill(`---\n${line}\nname: tea\n---\nBrew it.`);
+    expect([skill.description, codes(diagnostics)]).toEqual(["Brew it.", ["skill-description-missing"]]);
+  },
+);
+
+test("a header means the same whichever YAML reader takes it", async () => {
+  const key = fc.constantFrom(
+    "name",
+    "description",
+    "when_to_use",
+    "paths",
+    "model",
+    "metadata",
+    "  a",
+    "arguments",
+  );
+  const value = fc.constantFrom(
+    "",
+    "",
+    " tea",
+    ' ""',
+    " ''",
+    " ~",
+    " null",
+    " true",
+    " 1.0",
+    " a, b",
+    "\n  - a",
+    " a: b",
+  );
+  const lines = fc.uniqueArray(fc.tuple(key, value), {
+    minLength: 1,
+    maxLength: 4,
+    selector: ([name]) => name,
+  });
+  const read = async (header) => {
+    const { skill, diagnostics } = await parseSkill(`---\n${header}\n---\nBody`, { path: "/tea/SKILL.md" });
+    return { skill: { ...skill, body: await skill?.body(), bodyLine: 0 }, diagnostics };
+  };
+  await fc.assert(
+    fc.asyncProperty(lines, async (fields) => {
+      const header = fields.map(([name, text]) => `${name}:${text}`).join("\n");
+      // Only the full reader knows comments.
+      expect(await read(header)).toEqual(await read(`${header}\n#`));
+    }),
+    { numRuns: 1500 },
+  );
+});

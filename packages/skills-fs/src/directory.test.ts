@@ -171,3 +171,11 @@ test("watching sees skills come, change and go, in folders made later too", asyn
   await expect.poll(seen).toEqual(["jam", "tea3"]);
   expect(readdirSync(at("home"))).toEqual([".claude"]);
 });
+
+test("folders that all link to each other give a list of files of a size in proportion", async () => {
+  const names = [..."abcdefg"];
+  const links = names.flatMap((from) => names.map((to) => [`s/${from}/to-${to}`, { link: `../${to}` }]));
+  const root = tree({ "s/SKILL.md": skillFile("s"), "s/a/file": "", ...Object.fromEntries(links) });
+  const { skills } = await skillDirectory(root).load();
+  expect(await skills[0].files()).toEqual(["a/file", ...names.slice(1).map((from) => `${from}/to-a/file`)]);
+});

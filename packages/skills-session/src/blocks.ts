@@ -16,21 +16,23 @@ export function block(tag: string, attributes: Record<string, string | number>, 
   return `<${name}${written.join("")}>\n${text}${text.endsWith("\n") ? "" : "\n"}</${name}>`;
 }
 
+/** Prunes the blocks that a text starts with. */
 function pruneText(text: string, isCurrent: (escapedName: string, turn: number) => boolean): string {
-  const [, tag, name = "", turn] = INSTRUCTIONS.exec(text) ?? [];
-  if (!tag) return text;
-  const closing = text.indexOf(`</${tag}>`);
-  // A result that was cut to size has lost its closing tag.
-  const end = closing < 0 ? text.length : closing + tag.length + 3;
-  const own = isCurrent(name, Number(turn))
-    ? text.slice(0, end)
-    : `[The skill "${name}" was loaded for an earlier turn. Load it again if you need it.]`;
-  return (
-    own +
-    text
-      .slice(end)
-      .replace(/^(\s*)(.*)$/s, (_, space: string, rest: string) => space + pruneText(rest, isCurrent))
-  );
+  let pruned = "";
+  let rest = text;
+  for (let opening = INSTRUCTIONS.exec(rest); opening; opening = INSTRUCTIONS.exec(rest)) {
+    const [, tag = "", name = "", turn] = opening;
+    const closing = rest.indexOf(`</${tag}>`);
+    // A result that was cut to size has lost its closing tag.
+    const end = closing < 0 ? rest.length : closing + tag.length + 3;
+    pruned += isCurrent(name, Number(turn))
+      ? rest.slice(0, end)
+      : `[The skill "${name}" was loaded for an earlier turn. Load it again if you need it.]`;
+    const next = rest.slice(end).trimStart();
+    pruned += rest.slice(end, rest.length - next.length);
+    rest = next;
+  }
+  return pruned + rest;
 }
 
 /** Prunes every string that starts with a block of instructions. Whatever holds no such string is kept as it is. */

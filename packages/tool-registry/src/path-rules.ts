@@ -1,6 +1,6 @@
 // Which paths a rule's pattern stands for.
 import { existsSync, lstatSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { isAbsolute, join, parse, resolve, sep } from "node:path";
 import type { Workspace } from "@saddlery/contracts";
 import { globMatcher } from "@saddlery/contracts/glob";
 import { expandPath, findProject, isInside, realPath } from "@saddlery/workspace";
@@ -23,6 +23,8 @@ export interface PathContext {
   destinationsOf(path: string): string[];
 }
 
+const withSlash = (folder: string): string => (folder.endsWith(sep) ? folder : folder + sep);
+
 function isPresent(path: string): boolean {
   try {
     return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
@@ -33,17 +35,20 @@ function isPresent(path: string): boolean {
 
 /** `realPath` for tidy paths. Most rules name paths that do not exist, and these share the work on their folders. */
 function createResolver(): (path: string) => string {
-  const known = new Map<string, string>();
+  const presence = new Map<string, boolean>();
+  const realPaths = new Map<string, string>();
   return (path) => {
-    const missing: string[] = [];
-    let existing = path;
-    while (!known.has(existing) && !isPresent(existing) && dirname(existing) !== existing) {
-      missing.push(basename(existing));
-      existing = dirname(existing);
+    // Going down from the top ends at the first missing folder, however long the rest is.
+    let existing = parse(path).root;
+    for (const name of path.slice(existing.length).split(sep)) {
+      const next = withSlash(existing) + name;
+      if (!presence.has(next)) presence.set(next, isPresent(next));
+      if (!presence.get(next)) break;
+      existing = next;
     }
-    const real = known.get(existing) ?? realPath(existing);
-    known.set(existing, real);
-    return join(real, missing.reverse().join(sep));
+    const real = realPaths.get(existing) ?? realPath(existing);
+    realPaths.set(existing, real);
+    return join(real, path.slice(existing.length));
   };
 }
 
@@ -74,8 +79,6 @@ function anchorsOf(
   if (name !== undefined) for (const base of bases) anchors.push([base, `**/${name}`]);
   return anchors;
 }
-
-const withSlash = (folder: string): string => (folder.endsWith(sep) ? folder : folder + sep);
 
 export function createPathContext(workspace: Workspace): PathContext {
   const { root } = findProject(workspace);

@@ -80,6 +80,16 @@ describe("a registry", () => {
     expect((await registry.list())[0].subject).toEqual(copy.subject);
   });
 
+  test("says what would become of a call, and runs nothing", async () => {
+    const call = vi.fn();
+    const consent = vi.fn();
+    const registry = open({ ...copy, call }, { ask: ["copy(docs/**)"], deny: ["copy(.env)"] }, { consent });
+    const checks = ["a", "docs/a", ".env"].map((from) => registry.check("copy", { from, onto: "b" }));
+    expect((await Promise.all(checks)).map(({ decision }) => decision)).toEqual(["allow", "ask", "deny"]);
+    expect((await registry.check("none", {})).decision).toBe("deny");
+    expect([call.mock.calls, consent.mock.calls]).toEqual([[], []]);
+  });
+
   test("judges them in a view too", async () => {
     const view = open(copy, { allow: ["copy"] }).view({ allowedTools: ["copy(src/**)"] });
     expect(textOf(await view.call("copy", { from: "src/a", onto: "src/b" }))).toBe("copied");

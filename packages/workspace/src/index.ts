@@ -1,3 +1,4 @@
+export { decodeText } from "./encoding.js";
 export { filesBelow } from "./list.js";
 export {
   type LoadedSettings,
@@ -9,7 +10,7 @@ export { currentWorkspace, findProject, type Project, type UserFolders, userFold
 export { type LockOptions, withLock } from "./lock.js";
 export { expandPath, folderFromEnv, isInside, realPath } from "./paths.js";
 export { checkProjectLinks } from "./project-links.js";
-export { decodeText, readBytes, readText, systemCode } from "./read.js";
+export { readBytes, readText, systemCode } from "./read.js";
 export { type StoreTarget, settingsPath, storeFolder } from "./settings.js";
 export type { Mode, Settings } from "./settings-file.js";
 export { checkVersion, editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";

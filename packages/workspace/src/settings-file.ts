@@ -1,5 +1,5 @@
 // Reads one settings.json. A bad value costs only itself, and a slip in the rules is never taken for no rules.
-import { type Diagnostic, isRecord } from "@saddlery/contracts";
+import { type Diagnostic, isRecord, SaddleryError } from "@saddlery/contracts";
 import { readText } from "./read.js";
 import { readStoredFile, type StoredData } from "./stored-file.js";
 
@@ -60,6 +60,8 @@ const SHAPES: Record<Exclude<keyof Settings, "permissions">, [string, "one" | "l
   baseUrl: ["an address", "one", isText],
 };
 
+/** A project's ask and deny rules apply unapproved, and every check goes through all of them. */
+const MAX_RESTRICTION_LENGTH = 256 * 1024;
 const VERDICTS = ["allow", "ask", "deny"];
 /** Keys that others read, and those that people use as comments. */
 const OTHER_KEY = /^(version|mcpServers|permissions|[$_/].*)$/s;
@@ -107,9 +109,18 @@ function readableRules(permissions: Record<string, unknown>): Settings["permissi
   return Object.fromEntries(lists);
 }
 
-/** Throws if the file is not a JSON object of a known version. `isShared`: another program keeps keys in it too. */
+/**
+ * Throws if the file is not a JSON object of a known version, or has too many rules.
+ * `isShared`: another program keeps keys in it too.
+ */
 export function readSettingsFile(path: string, isShared: boolean): SettingsFile {
   const data = readStoredFile(path);
+  const { ask, deny } = isRecord(data.permissions) ? data.permissions : { ask: [], deny: [] };
+  if (JSON.stringify([ask, deny]).length > MAX_RESTRICTION_LENGTH)
+    throw new SaddleryError(
+      "file-too-large",
+      `The ask and deny rules in ${path} are over the limit of ${MAX_RESTRICTION_LENGTH} characters. Shorten them.`,
+    );
   const text = readText(path, { maxBytes: Number.POSITIVE_INFINITY });
   const diagnostics: Diagnostic[] = [];
   const values: Record<string, unknown> = {};

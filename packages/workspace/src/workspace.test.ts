@@ -64,6 +64,35 @@ describe("files", () => {
     },
   );
 
+  describe("UTF-8 with stray bytes", () => {
+    const damaged = (word) =>
+      Buffer.concat([Buffer.from("é – 茶 "), Buffer.of(0xe9), Buffer.from(word), Buffer.of(0xe2, 0x80, 10)]);
+
+    test("loses only those when read, and none when edited", async () => {
+      const { at } = sandbox({ a: damaged("noir") });
+      expect(readText(at("a"))).toBe("é – 茶 \uFFFDnoir\uFFFD\n");
+      await editFile(at("a"), (old) => old.replace("noir", "thé vert"));
+      expect(readFileSync(at("a"))).toEqual(damaged("thé vert"));
+    });
+
+    test("is left alone by an edit that cannot tell which of them stay", async () => {
+      const { at } = sandbox({ a: damaged("noir") });
+      await expect(editFile(at("a"), (old) => old.replace("\uFFFD", ""))).rejects.toThrow("not UTF-8");
+      expect(readFileSync(at("a"))).toEqual(damaged("noir"));
+    });
+  });
+
+  test.each(["CAFÉ”", "Não é", "5 €", "Größe – “Maß”"])(
+    "%s in Windows-1252 is not taken for UTF-8",
+    (word) => {
+      const bytes = [...word].map(
+        (sign) => ({ "”": 0x94, "“": 0x93, "€": 0x80, "–": 0x96 })[sign] ?? sign.charCodeAt(0),
+      );
+      const { at } = sandbox({ a: Buffer.from([...bytes, 32, 0xe9]) });
+      expect(readText(at("a"))).toBe(`${word} é`);
+    },
+  );
+
   test("a missing file is undefined; a pipe and an oversized file are refused", () => {
     const { at } = sandbox({ big: "12345" });
     execFileSync("mkfifo", [at("pipe")]);

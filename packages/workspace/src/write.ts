@@ -13,11 +13,12 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { errorMessage, SaddleryError, type Workspace } from "@saddlery/contracts";
+import { decodeText, encodeLike } from "./encoding.js";
 import { hasExited, isUntouchedFor, makeFolder, removeLeftovers } from "./leftovers.js";
 import { type LockOptions, withLock } from "./lock.js";
 import { linkTarget, realPath } from "./paths.js";
 import { checkProjectLinks } from "./project-links.js";
-import { decodeText, detectEncoding, readBytes } from "./read.js";
+import { readBytes } from "./read.js";
 
 const MAX_ATTEMPTS = 5;
 /** What follows a file's name in the name of its draft: the writer's process id, and a random part. */
@@ -97,24 +98,6 @@ export function writeAtomically(
   options: WriteOptions = {},
 ): void {
   replace(writeTarget(path, options), content, options);
-}
-
-/** Encodes text the way `original` was, byte-order mark included. */
-function encodeLike(original: Uint8Array, text: string, path: string): Uint8Array {
-  const encoding = detectEncoding(original);
-  if (encoding !== "windows-1252") {
-    const marked = [0xef, 0xfe, 0xff].includes(original[0] ?? 0) ? `\uFEFF${text}` : text;
-    const bytes = Buffer.from(marked, encoding === "utf-8" ? "utf8" : "utf16le");
-    return encoding === "utf-16be" ? bytes.swap16() : bytes;
-  }
-  const alphabet = decodeText(Uint8Array.from({ length: 256 }, (_, byte) => byte));
-  return Uint8Array.from([...text], (character) => {
-    if (alphabet.includes(character)) return alphabet.indexOf(character);
-    throw new SaddleryError(
-      "file-unwritable",
-      `${path} is in Windows-1252, which has no "${character}". Save it as UTF-8 first.`,
-    );
-  });
 }
 
 /**
