@@ -12,7 +12,10 @@ const validating = (input: (scale: number) => [JsonSchema, unknown], outcome: Re
     const inputSchema = { type: "object", properties: { value: schema }, $defs: schema.$defs };
     const call = async () => textResult("ran");
     const registry = createRegistry({ tools: [{ name: "tea", description: "", inputSchema, call }] });
-    return async () => match(JSON.stringify((await registry.call("tea", { value })).content), outcome);
+    return async () => {
+      const { content } = await registry.call("tea", { value });
+      match(JSON.stringify([content, registry.diagnostics()]), outcome);
+    };
   },
 });
 
@@ -54,7 +57,11 @@ export const policyCases: LimitCases = {
     ],
     STOPPED,
   ),
-  "validating with allOf 30 deep": validating((scale) => [doubling(30 * scale), 1], STOPPED),
+  // At 300 levels the schema cannot be compiled, which is reported.
+  "validating with allOf 30 deep": validating(
+    (scale) => [doubling(30 * scale), 1],
+    /maxValidationMs|schema-invalid/,
+  ),
   "a check against 2,000 path rules": checking(
     (scale) => [
       { deny: Array.from({ length: 2000 * scale }, (_, index) => `Read(part${index}/**/*.key)`) },

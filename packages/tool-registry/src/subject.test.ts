@@ -83,7 +83,11 @@ describe("a registry", () => {
   test("says what would become of a call, and runs nothing", async () => {
     const call = vi.fn();
     const consent = vi.fn();
-    const registry = open({ ...copy, call }, { ask: ["copy(docs/**)"], deny: ["copy(.env)"] }, { consent });
+    const registry = open(
+      { ...copy, call },
+      { allow: ["copy"], ask: ["copy(docs/**)"], deny: ["copy(.env)"] },
+      { consent },
+    );
     const checks = ["a", "docs/a", ".env"].map((from) => registry.check("copy", { from, onto: "b" }));
     expect((await Promise.all(checks)).map(({ decision }) => decision)).toEqual(["allow", "ask", "deny"]);
     expect((await registry.check("none", {})).decision).toBe("deny");

@@ -47,6 +47,15 @@ test.each([...SLIPS, ""].flatMap((text) => [PROJECT, USER].map((path) => [text, 
   },
 );
 
+test("ask and deny rules past their limit are refused, and everything is asked about", async () => {
+  const { workspace } = sandbox({
+    [PROJECT]: JSON.stringify({ permissions: { deny: ["*".repeat(300_000)] } }),
+  });
+  const { project, diagnostics } = await loadSettings({ workspace });
+  expect(project.permissions).toEqual({ ask: ["*"] });
+  expect(diagnostics[0].message).toContain("limit of 262144 characters");
+});
+
 test("rules can still be removed on purpose", async () => {
   const { workspace, root } = sandbox({ [PROJECT]: GOOD });
   const previous = await loadSettings({ workspace });
