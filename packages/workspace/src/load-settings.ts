@@ -131,5 +131,6 @@ export async function loadSettings(options: LoadSettingsOptions): Promise<Loaded
 
 /** Changes a store's settings under a lock. Keys that `change` does not give are kept. */
 export function updateSettings(target: StoreTarget, change: (current: Settings) => Settings): Promise<void> {
-  return editStoredFile(settingsPath(target), (data) => ({ ...data, ...change(data) }));
+  const project = target.scope === "user" ? undefined : target.workspace;
+  return editStoredFile(settingsPath(target), (data) => ({ ...data, ...change(data) }), { project });
 }

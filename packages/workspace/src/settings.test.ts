@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { codes, sandbox, write } from "#testing";
-import { loadSettings, openTrustStore } from "./index.js";
+import { loadSettings, openTrustStore, readStoredFile, updateSettings } from "./index.js";
 
 const PROJECT = "repo/.saddlery/settings.json";
 const USER = "home/.config/saddlery/settings.json";
@@ -52,7 +52,7 @@ test("ask and deny rules past their limit are refused, and everything is asked a
     [PROJECT]: JSON.stringify({ permissions: { deny: ["*".repeat(300_000)] } }),
   });
   const { project, diagnostics } = await loadSettings({ workspace });
-  expect(project.permissions).toEqual({ ask: ["*"] });
+  expect(project.permissions).toEqual({ ask: ["*"], deny: [] });
   expect(diagnostics[0].message).toContain("limit of 262144 characters");
 });
 
@@ -105,4 +105,17 @@ test("a bad value costs only itself, and is reported", async () => {
   });
   expect(codes(diagnostics)).toEqual([...Array(5).fill("setting-invalid"), "setting-unknown"]);
   expect(diagnostics.at(-1).message).toContain('"skilDirs", "defaultMode"');
+});
+
+test("a project's settings are not changed through a link out of it, and the user's are", async () => {
+  const { workspace, at } = sandbox({
+    "home/dots/settings.json": "{}",
+    [PROJECT]: { link: "../../home/dots/settings.json" },
+    [USER]: { link: "../../dots/settings.json" },
+  });
+  await expect(updateSettings({ workspace }, () => ({ model: "a" }))).rejects.toMatchObject({
+    code: "path-outside",
+  });
+  await updateSettings({ workspace, scope: "user" }, () => ({ convention: "b" }));
+  expect(readStoredFile(at("home/dots/settings.json"))).toEqual({ version: 1, convention: "b" });
 });
