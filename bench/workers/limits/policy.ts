@@ -71,7 +71,11 @@ export const policyCases: LimitCases = {
     "deny",
   ),
   "a check against a 54-byte glob": checking(
-    (scale) => [{ deny: [`Read(${"*?".repeat(26 * scale)}!!)`] }, "Read", { file_path: "a".repeat(100) }],
+    (scale) => [
+      { allow: ["Read"], deny: [`Read(${"*?".repeat(26 * scale)}!!)`] },
+      "Read",
+      { file_path: "a".repeat(100) },
+    ],
     "allow",
   ),
   "a check of 1,000 joined commands": checking(
