@@ -1,14 +1,20 @@
-// Compares the built packages' public API with docs/api-report.txt. `npm run check:api -- --write` accepts a change.
+// Compares the built packages' public API with each release, and then with docs/api-report.txt.
+// `npm run check:api -- --write` accepts a change to the report, but never a break of a release.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
+import { releaseBreaks, releasesFolder } from "./compatibility/releases.js";
+import { currentSurface } from "./compatibility/surface.js";
 import { entryPoints, repositoryRoot } from "./packages.js";
 
+const breaks = releaseBreaks(releasesFolder, await currentSurface());
+if (breaks.length > 0) {
+  console.log(`${breaks.join("\n")}\nRestore what was released. --write cannot accept a break.`);
+  process.exit(1);
+}
+
 const REPORT = join(repositoryRoot, "docs", "api-report.txt");
-const entries = entryPoints().map(({ specifier, source }) => ({
-  specifier,
-  file: source.replace(/src([\\/][^\\/]+)\.ts$/, "dist$1.d.ts"),
-}));
+const entries = entryPoints().map(({ specifier, declaration }) => ({ specifier, file: declaration }));
 const program = ts.createProgram(
   entries.map(({ file }) => file),
   { module: ts.ModuleKind.NodeNext },
@@ -65,5 +71,5 @@ const faults = [
     ? []
     : ["The public API has changed. Run this with --write, and check the diff for breaks."]),
 ];
-console.log(faults.join("\n") || "The public API is as reported.");
+console.log(faults.join("\n") || "The public API is as reported, and fits every release.");
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -12,7 +12,7 @@ export default {
         "tools/*.{ts,mjs}",
         "tools/testing/{pool-host.ts,loopback.cjs,servers/*.mjs}",
       ],
-      project: ["{bench,examples,tools}/**/*.{ts,mjs,cjs}", "!tools/vendors/**"],
+      project: ["{bench,examples,tools}/**/*.{ts,mjs,cjs}", "!tools/{released,vendors}/**"],
       // The bundle's dependencies, and programs that are run by their paths.
       ignoreDependencies: [
         ...Object.keys(thirdPartyDependencies()),

@@ -35,12 +35,13 @@ export function listPackages(root: string = repositoryRoot): Package[] {
   });
 }
 
-/** Each thing that can be imported, such as `contracts/tokens`, with its source file. */
-export function entryPoints(): { specifier: string; source: string }[] {
+/** Each thing that can be imported, such as `contracts/tokens`, with its source and its built declarations. */
+export function entryPoints(): { specifier: string; source: string; declaration: string }[] {
   return listPackages().flatMap(({ name, folder, manifest }) =>
     Object.keys(manifest.exports ?? {}).map((path) => ({
       specifier: name + path.slice(1),
       source: join(folder, "src", `${path === "." ? "index" : path}.ts`),
+      declaration: join(folder, "dist", `${path === "." ? "index" : path}.d.ts`),
     })),
   );
 }

@@ -1,0 +1,5 @@
+export { type AssembledPrompt, type AssembleOptions, assemblePrompt } from "./assemble.js";
+export { type FileSourceOptions, instructionFiles } from "./file-source.js";
+export { type PresetName, presetNames } from "./presets.js";
+export { type RenderOptions, renderPrompt } from "./render.js";
+export type * from "./types.js";

@@ -1,0 +1,3 @@
+import type { Selector } from "@saddlery/contracts";
+import { type LanguageModel } from "ai";
+export declare function modelSelector(model: LanguageModel): Selector;

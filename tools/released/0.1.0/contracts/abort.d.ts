@@ -1,0 +1,1 @@
+export declare function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T>;

@@ -1,0 +1,10 @@
+export { abortable } from "./abort.js";
+export type * from "./agents.js";
+export type { Diagnostic } from "./diagnostic.js";
+export { errorMessage, SaddleryError } from "./error.js";
+export type * from "./mcp.js";
+export { serverConfigFault, transportOf } from "./mcp-config.js";
+export { compareText, escapeAttribute, isRecord, matchesWildcard } from "./text.js";
+export type * from "./tool.js";
+export { errorResult, type ModelContent, modelContent, modelText, textResult } from "./tool-result.js";
+export type { Workspace } from "./workspace.js";

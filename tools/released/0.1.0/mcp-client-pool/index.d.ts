@@ -1,0 +1,4 @@
+export { createPool } from "./pool.js";
+export { fileTokenStore, type StoredLogin, type TokenStore } from "./token-store.js";
+export type * from "./types.js";
+export { verifyServer } from "./verify.js";

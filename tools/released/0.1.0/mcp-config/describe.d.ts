@@ -1,0 +1,2 @@
+import type { ServerEntry } from "./load.js";
+export declare function describeServer({ config, reveal, approved }: ServerEntry): string[];

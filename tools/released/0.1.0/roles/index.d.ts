@@ -1,0 +1,6 @@
+export { type LoadRolesOptions, loadProjectVars, loadRoles } from "./load.js";
+export { parseRole } from "./parse.js";
+export type { Role, RoleSource } from "./role.js";
+export { searchSelector } from "./search-selector.js";
+export { type SelectOptions, selectForRole } from "./select.js";
+export { fileSelectionStore, type SelectionStore } from "./selection-store.js";

@@ -1,0 +1,2 @@
+import type { SkillSession, SkillSessionOptions } from "./types.js";
+export declare function createSkillSession(options: SkillSessionOptions): SkillSession;

@@ -1,0 +1,5 @@
+export { defineTool, type StandardSchema, type ToolDefinition } from "./define-tool.js";
+export { createPolicy } from "./policy.js";
+export type { Decision, Policy, PolicyOptions, PolicyRules, ToolSubject } from "./policy-types.js";
+export { createRegistry } from "./registry.js";
+export type * from "./types.js";

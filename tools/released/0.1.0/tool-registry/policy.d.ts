@@ -1,0 +1,2 @@
+import type { Policy, PolicyOptions } from "./policy-types.js";
+export declare function createPolicy(options?: PolicyOptions): Policy;

@@ -1,0 +1,11 @@
+export { filesBelow } from "./list.js";
+export { type LoadedSettings, loadSettings, type Mode, type Settings, updateSettings, } from "./load-settings.js";
+export { currentWorkspace, findProject, type Project, type UserFolders, userFolders } from "./locations.js";
+export { type LockOptions, withLock } from "./lock.js";
+export { expandPath, folderFromEnv, isInside, realPath } from "./paths.js";
+export { decodeText, readBytes, readText, systemCode } from "./read.js";
+export { type StoreTarget, settingsPath, storeFolder } from "./settings.js";
+export { checkVersion, editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";
+export { type Approval, openTrustStore, type TrustStore } from "./trust.js";
+export { type WatchOptions, watchFolders } from "./watch.js";
+export { editFile, type WriteOptions, writeAtomically } from "./write.js";
