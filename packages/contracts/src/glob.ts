@@ -1,5 +1,5 @@
 // The one meaning of a path pattern, for permission rules and for the `paths` of skills and instruction rules.
-import { automatonOf, runAutomaton } from "./glob-automaton.js";
+import { type Automaton, automatonOf, runAutomaton } from "./glob-automaton.js";
 
 /** How a glob is read. */
 export interface GlobOptions {
@@ -10,6 +10,12 @@ export interface GlobOptions {
   narrow?: boolean;
 }
 
+/** Text that every match holds. It is taken from before the first set, choice or escape. */
+function longestPlainText(glob: string): string {
+  const [start = ""] = glob.split(/[[{\\]/, 1);
+  return start.split(/[*?/]/).reduce((longest, text) => (text.length > longest.length ? text : longest));
+}
+
 /**
  * Makes a test of whole relative paths, written with `/`. `*` and `?` stay within a name, `**` crosses
  * folders, and `[a-z]` and `{a,b}` choose. Parentheses are plain text, and a leading dot is not special.
@@ -17,8 +23,15 @@ export interface GlobOptions {
  */
 export function globMatcher(glob: string, options: GlobOptions = {}): (path: string) => boolean {
   // People write `**.js` for `**/*.js`.
-  const automaton = automatonOf(/^\*\*\.\w+$/.test(glob) ? `**/${glob.slice(1)}` : glob, options);
-  return (path) => runAutomaton(automaton, path);
+  const meant = /^\*\*\.\w+$/.test(glob) ? `**/${glob.slice(1)}` : glob;
+  // Of thousands of globs, a path holds the plain text of few, and only those need to be compiled.
+  const plainText = longestPlainText(meant);
+  let automaton: Automaton | undefined;
+  return (path) => {
+    if (!path.includes(plainText)) return false;
+    automaton ??= automatonOf(meant, options);
+    return runAutomaton(automaton, path);
+  };
 }
 
 /**

@@ -38,6 +38,8 @@ function createResolver(): (path: string) => string {
   const presence = new Map<string, boolean>();
   const realPaths = new Map<string, string>();
   return (path) => {
+    const known = realPaths.get(path);
+    if (known !== undefined) return known;
     // Going down from the top ends at the first missing folder, however long the rest is.
     let existing = parse(path).root;
     for (const name of path.slice(existing.length).split(sep)) {
