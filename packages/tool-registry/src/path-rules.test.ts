@@ -111,3 +111,46 @@ describe("a path that may not be read", () => {
     expect(decisions).toEqual(["allow", "deny", "deny", "deny", "deny"]);
   });
 });
+
+describe("a deny rule", () => {
+  const decide = async (workspace, rule, ...call) =>
+    (await createPolicy({ workspace, allow: ["*"], deny: [rule] }).check(...call)).decision;
+
+  test("covers the name of a link, wherever that leads", async () => {
+    const { workspace } = sandbox({ "repo/a.txt": "", "repo/a.key": { link: "a.txt" } });
+    expect(await decide(workspace, "Read(*.key)", "Read", { path: "a.key" })).toBe("deny");
+  });
+
+  test.each([
+    ["darwin", "deny"],
+    ["linux", "allow"],
+  ])("on %s takes another letter case as the system does: %s", async (platform, decision) => {
+    const workspace = { ...sandbox().workspace, platform };
+    expect(await decide(workspace, "Read(.env)", "Read", { path: ".ENV" })).toBe(decision);
+  });
+
+  test.each([
+    ["a path that is too long to judge", "Read", { path: `${"./".repeat(3000)}.env` }],
+    [
+      "a command with too many files",
+      "Bash",
+      { command: `cat ${Array.from({ length: 1001 }, (_, n) => `f${n}`).join(" ")} .env` },
+    ],
+  ])("makes %s ask", async (_, ...call) => {
+    expect(await decide(sandbox().workspace, "Read(.env)", ...call)).toBe("ask");
+  });
+
+  test("makes a search ask when its folder is too large to go through", async () => {
+    const files = Object.fromEntries(Array.from({ length: 20_001 }, (_, n) => [`repo/${n}`, ""]));
+    const { workspace } = sandbox({ ...files, "repo/sub/.env": "" });
+    expect(await decide(workspace, "Read(.env)", "Grep", { pattern: "a" })).toBe("ask");
+  });
+});
+
+test("an allow rule does not cover a call with a path that is not text", async () => {
+  const policy = createPolicy({ workspace: sandbox().workspace, allow: ["copy(docs/**)"] });
+  const { decision } = await policy.check("copy", { from: "docs/a", onto: { path: "/a" } }, undefined, {
+    paths: ["from", "onto"],
+  });
+  expect(decision).toBe("ask");
+});

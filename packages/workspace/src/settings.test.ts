@@ -56,6 +56,13 @@ test("ask and deny rules past their limit are refused, and everything is asked a
   expect(diagnostics[0].message).toContain("limit of 262144 characters");
 });
 
+test("of a damaged file, the deny rules that can be read count, and the allow rules do not", async () => {
+  const { workspace } = sandbox({
+    [USER]: '{"permissions":{"allow":["Bash"],"deny":["Read"],"aks":["Edit"]}}',
+  });
+  expect((await loadSettings({ workspace })).user.permissions).toEqual({ ask: ["*"], deny: ["Read"] });
+});
+
 test("rules can still be removed on purpose", async () => {
   const { workspace, root } = sandbox({ [PROJECT]: GOOD });
   const previous = await loadSettings({ workspace });
