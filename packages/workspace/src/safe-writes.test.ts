@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, utimesSync } from "node:fs";
 import { hostname } from "node:os";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { sandbox, snapshot } from "#testing";
 import {
   checkProjectLinks,
@@ -79,6 +79,18 @@ describe("leftovers", () => {
 
   test("a lock from another machine is not judged by this machine's processes", async () => {
     const { at } = sandbox({ [`a.saddlery-lock/${exitedPid()}.elsewhere.x`]: "" });
+    await expect(withLock(at("a"), async () => {}, { lockTimeoutMs: 20 })).rejects.toMatchObject({
+      code: "file-locked",
+    });
+  });
+
+  test("the lock of a process that may not be signalled, as another user's, still holds", async () => {
+    const { at } = sandbox({ [`a.saddlery-lock/1.${machine}.x`]: "" });
+    // Root may signal every process, so the system's refusal is imitated.
+    const kill = vi.spyOn(process, "kill").mockImplementation(() => {
+      throw Object.assign(new Error("kill EPERM"), { code: "EPERM" });
+    });
+    onTestFinished(() => kill.mockRestore());
     await expect(withLock(at("a"), async () => {}, { lockTimeoutMs: 20 })).rejects.toMatchObject({
       code: "file-locked",
     });

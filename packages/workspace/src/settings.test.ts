@@ -47,6 +47,22 @@ test.each([...SLIPS, ""].flatMap((text) => [PROJECT, USER].map((path) => [text, 
   },
 );
 
+test("a damaged file's allow rules do not count, and its readable restrictions do", async () => {
+  const { workspace, root } = sandbox({ [USER]: '{"permissions":{"allow":["Read"]}}' });
+  const previous = await loadSettings({ workspace });
+  const permissions = { allow: ["Bash"], ask: ["Edit"], deny: ["Write"], denny: ["Bash(rm *)"] };
+  write(root, { [USER]: JSON.stringify({ permissions }) });
+  expect((await loadSettings({ workspace, previous })).user.permissions).toEqual({
+    allow: ["Read"],
+    ask: ["Edit"],
+    deny: ["Write"],
+  });
+  expect((await loadSettings({ workspace })).user.permissions).toEqual({
+    ask: ["*", "Edit"],
+    deny: ["Write"],
+  });
+});
+
 test("ask and deny rules past their limit are refused, and everything is asked about", async () => {
   const { workspace } = sandbox({
     [PROJECT]: JSON.stringify({ permissions: { deny: ["*".repeat(300_000)] } }),
