@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { codes, sandbox, snapshot, write } from "#testing";
 import {
@@ -138,6 +138,15 @@ describe("what cannot be read allows nothing", () => {
   });
 });
 
+test("when one of two hidden arguments is dropped, the other is not guessed", async () => {
+  const before = mcp({ a: { command: "a", args: ["--token", "first-canary", "--token", "second-canary"] } });
+  const { target, text } = open({ "repo/.mcp.json": before });
+  await expect(updateServer(target, "a", { args: ["--token", "[redacted]"] })).rejects.toMatchObject({
+    code: "server-invalid",
+  });
+  expect(text("repo/.mcp.json")).toBe(before);
+});
+
 describe("links", () => {
   const OUTSIDE = { "other/a.json": "{}", "home/.bashrc": "mine\n", "repo/docs/data.json": "{}" };
 
@@ -235,6 +244,40 @@ describe("a failure leaves no half", () => {
       await expect(edit()).rejects.toMatchObject({ code: "file-read-only" });
       expect(snapshot(root)).toEqual(before);
     }
+  });
+
+  test("a removal that fails does not approve the server", async () => {
+    const { target, at, load } = open({ "repo/.mcp.json": mcp({ a: { command: "a" } }) });
+    chmodSync(at("repo/.mcp.json"), 0o444);
+    await expect(removeServer(target, "a")).rejects.toMatchObject({ code: "file-read-only" });
+    expect((await load()).servers).toMatchObject([{ name: "a", approved: false }]);
+  });
+
+  test("a new file that someone else has changed is not deleted when the edit is taken back", async () => {
+    const { target, at, root, text } = open(
+      { "home/.codex/config.toml": '[mcp_servers.a]\ncommand = "a"\nenabled = false' },
+      "codex",
+      "user",
+    );
+    const path = "repo/.saddlery/settings.json";
+    const theirs = '{"model":"theirs"}';
+    // The store is read again between adding the copy and disabling it.
+    const secretStore = {
+      name: "vault",
+      write: async () => {},
+      async read() {
+        if (existsSync(at(path))) write(root, { [path]: theirs });
+        return {};
+      },
+    };
+    const result = await copyServers(target, {
+      ...target,
+      client: "saddlery",
+      scope: "project",
+      secretStore,
+    });
+    expect(result.copied).toEqual([]);
+    expect(text(path)).toBe(theirs);
   });
 
   test("enabling changes no switch unless it can change all", async () => {
