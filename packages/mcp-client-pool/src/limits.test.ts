@@ -1,6 +1,6 @@
 import { modelText } from "@saddlery/contracts";
 import { describe, expect, test, vi } from "vitest";
-import { codes, hostile, openPool } from "#testing";
+import { answerMcp, codes, hostile, openPool, serveHttp } from "#testing";
 
 const ROUTES = [
   ["stdio", "legacy"],
@@ -188,6 +188,31 @@ describe("a server's requests", () => {
     const { act } = await open("stdio legacy", { maxServerRequests: 20 });
     for (let round = 0; round < 5; round++) expect(await act("requests", 10)).toBe("done");
     expect(await act("listings")).toBe("1");
+  });
+
+  test("stop counting once they are cancelled", async () => {
+    const { act } = await open("stdio legacy", { maxServerRequests: 20 });
+    for (let round = 0; round < 5; round++) expect(await act("cancelledRequests", 10)).toBe("done");
+    expect(await act("listings")).toBe("1");
+  });
+
+  test("go on counting while the server does not accept their answers", async () => {
+    let stream = null;
+    let callId = null;
+    let pings = 0;
+    const send = (message) => stream.write(`data: ${JSON.stringify({ jsonrpc: "2.0", ...message })}\n\n`);
+    const url = await serveHttp((_, response, body) => {
+      const { id, method, result } = JSON.parse(body || "{}");
+      if (method === "tools/call") {
+        stream = response.writeHead(200, { "content-type": "text/event-stream" });
+        callId = id;
+      } else if (!result) return answerMcp(response, body);
+      // The POST of each answer is left open, and the next ping follows it.
+      pings++;
+      send(pings <= 20 ? { id: `q${pings}`, method: "ping" } : { id: callId, result: { content: [] } });
+    });
+    const { call } = openPool({ s: { url } }, { maxServerRequests: 5 });
+    expect(await call("s__go")).toContain("(maxServerRequests)");
   });
 
   test("cannot pass the limit by sharing one id", async () => {

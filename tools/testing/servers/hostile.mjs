@@ -2,6 +2,7 @@
 // Arguments: a transport (`stdio`, `json`, `events` or `sse`), an era (`legacy` or `modern`), and optionally
 // a kind of listing with its size. Over HTTP it listens on loopback, on PORT or else on a port that it prints.
 // Its tool `act` takes `{ kind, size }`: one of ACTS, or one of LISTINGS to change to.
+import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import { createInterface } from "node:readline";
 import { text as readText } from "node:stream/consumers";
@@ -90,6 +91,12 @@ const ACTS = {
   }),
   changes: (size) => ({ before: many(size, () => CHANGED) }),
   requests: (size) => ({ before: many(size, (index) => ({ id: `q${index}`, method: "ping" })) }),
+  cancelledRequests: (size) => ({
+    before: many(size, () => randomUUID()).flatMap((id) => [
+      { id, method: "ping" },
+      { method: "notifications/cancelled", params: { requestId: id } },
+    ]),
+  }),
   sameRequest: (size) => ({ before: many(size, () => ({ id: "q", method: "ping" })) }),
   inputRequests: (size) => ({
     result: {
