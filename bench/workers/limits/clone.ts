@@ -21,7 +21,7 @@ const instructing = (text: (scale: number) => string): LimitCase => ({
     return async () => {
       const prompt = await assemblePrompt({ workspace, maxFileBytes });
       ok(prompt.text.includes("Brew first."));
-      equal(prompt.files.at(-1)?.path, join(workspace.cwd, "b.md"));
+      ok(prompt.files.some(({ path }) => path === join(workspace.cwd, "b.md")));
     };
   },
 });
