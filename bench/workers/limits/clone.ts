@@ -51,7 +51,7 @@ export const cloneCases: LimitCases = {
   "a skill's paths with a 54-byte glob": {
     async prepare(scale) {
       const { skill } = await parseSkill(skillText(`paths: "${"*?".repeat(26 * scale)}!!"\n`));
-      return async () => deepEqual(await filterByPaths([skill as Skill], ["a".repeat(100)]), []);
+      return async () => deepEqual(await filterByPaths([skill as Skill], [`!!${"a".repeat(100)}`]), []);
     },
   },
   "an @word with 100,000 dots": instructing((scale) => `@a${".".repeat(100_000 * scale)}x`),

@@ -74,7 +74,7 @@ export const policyCases: LimitCases = {
     (scale) => [
       { allow: ["Read"], deny: [`Read(${"*?".repeat(26 * scale)}!!)`] },
       "Read",
-      { file_path: "a".repeat(100) },
+      { file_path: `!!${"a".repeat(100)}` },
     ],
     "allow",
   ),

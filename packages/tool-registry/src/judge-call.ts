@@ -15,6 +15,8 @@ import { isEmpty, isFileUrl, type Subject, type Targets } from "./subject.js";
 export interface CallJudge extends Judge {
   /** For a `Read` or `Edit` rule, whose paths this call's tool may reach though the rule does not name it. */
   reachesFile: Matcher;
+  /** For a `Bash` rule, whose commands a shell tool of another name may run. */
+  runsCommand: Matcher;
 }
 
 /** Makes a value when it is first asked for, since most calls need only some of the judges. */
@@ -63,10 +65,13 @@ export function judgeCall(
   const guesses = lazily(() => judgesOf({ commands: others, paths: others, texts: others }));
   const otherPaths = lazily(() => judgesOf({ commands: [], paths: others, texts: [] }));
   const ownPaths = lazily(() => judgesOf({ commands: [], paths, texts: [] }));
+  const shells = lazily(() => judgesOf({ commands, paths: [], texts: [] }));
   const searches = lazily(() =>
     subject.searches ? [matchSearch(paths.length > 0 ? paths : ["."], context())] : [],
   );
-  const shellFiles = lazily(() => commands.map((command) => matchShellFiles(lineOf(command), context())));
+  const shellFiles = lazily(() =>
+    commands.map((command) => matchShellFiles(lineOf(command), paths, context())),
+  );
   const perhapsIn = (judges: Judge[], rule: PatternRule): Match =>
     judges.some((judge) => judge.meets(rule) === true) && "perhaps";
 
@@ -78,6 +83,12 @@ export function judgeCall(
         ...all.map((judge) => judge.meets(rule)),
         (isEmpty(subject.main) || subject.isUnreadable) && "perhaps",
         perhapsIn(guesses(), rule),
+      ]),
+    runsCommand: (rule) =>
+      subject.isShell &&
+      strongest([
+        subject.isUnreadable && "perhaps",
+        ...shells().flatMap((judge): Match[] => [judge.meets(rule), judge.doubt !== undefined && "perhaps"]),
       ]),
     reachesFile(rule) {
       const inShell = shellFiles().map((matches) => matches(rule));

@@ -85,7 +85,7 @@ export function judgeCommand(command: string, line: ShellLine): Judge {
   const variants = invocations.flatMap(({ words }) => withoutLeadingOptions(words));
   const guesses = variants.map((words) => bare(words));
   const openings = [...invocations.map(({ words }) => words), ...variants].flatMap(openingOf);
-  const mentions = invocations.map(mentionsOf).join("\n");
+  const mentions = mentionsOf(line);
   const runsUnreadCode = invocations.some((invocation) => invocation.runsUnreadCode);
   const isSimple = invocations.filter(({ wrappers }) => wrappers.length === 0).length === 1;
   return {

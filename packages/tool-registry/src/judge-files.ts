@@ -9,7 +9,7 @@ import type { PathContext } from "./path-rules.js";
 import type { PatternRule } from "./rule.js";
 import { type FileUse, filesOf } from "./shell/files.js";
 import type { ShellLine } from "./shell/read.js";
-import { isLiteral } from "./shell/words.js";
+import { isLiteral, literalWord } from "./shell/words.js";
 
 export type Matcher = (rule: PatternRule) => Match;
 
@@ -84,9 +84,13 @@ function expandGlob(
   });
 }
 
-/** Whether a command line reads or writes a path that a `Read` rule covers, or writes one that an `Edit` rule does. */
-export function matchShellFiles(line: ShellLine, context: PathContext): Matcher {
-  const { files, folders } = filesOf(line);
+/**
+ * Whether a command line reads or writes a path that a `Read` rule covers, or writes one that an `Edit` rule does.
+ * `startFolders` are those that the call may run it in.
+ */
+export function matchShellFiles(line: ShellLine, startFolders: string[], context: PathContext): Matcher {
+  const { files, folders: entered } = filesOf(line);
+  const folders = [...startFolders.map(literalWord), ...entered];
   if (files.length > MAX_FILES) return () => "perhaps";
   const list = createLister();
   const isFolderKnown =
@@ -98,8 +102,10 @@ export function matchShellFiles(line: ShellLine, context: PathContext): Matcher 
   for (const { value } of folders.slice(0, MAX_FOLDER_CHANGES))
     bases.push(...bases.map((base) => from(base, value)));
 
-  function matcherOf({ word, access, isRecursive }: FileUse): Matcher {
-    const unknown: Matcher = () => access !== "named" && "perhaps";
+  function matcherOf({ word, reads, writes, isRecursive }: FileUse): Matcher {
+    // Any argument could be a file. One that is only known later counts where the program is sure to open it.
+    const isOpened = reads === true || writes === true;
+    const unknown: Matcher = () => isOpened && "perhaps";
     // `~name` and `~+` are folders that only the shell knows.
     if (word.kind === "quoted" || word.kind === "split" || /^~[^/]/.test(word.text)) return unknown;
     if (!isPathSized(word.value)) return unknown;
@@ -110,23 +116,21 @@ export function matchShellFiles(line: ShellLine, context: PathContext): Matcher 
       paths = expansions.flatMap((found) => found ?? []);
     }
     // In `npm run build`, a bare word is no path unless there is such a file.
-    if (access === "named" && !/[./]/.test(word.value))
+    if (!isOpened && !/[./]/.test(word.value))
       paths = paths.filter((path) => existsSync(expandPath(path, context.workspace)));
     const matchers = [judgePaths(paths, context).meets];
     if (isRecursive) matchers.push(matchSearch(paths, context, list));
     if (!isFolderKnown) matchers.push(unknown);
-    return (rule) => {
-      const match = strongest(matchers.map((matcher) => matcher(rule)));
-      return match && access === "named" ? "perhaps" : match;
-    };
+    return (rule) => strongest(matchers.map((matcher) => matcher(rule)));
   }
 
-  const uses = files.map((use) => ({ writes: use.access === "write", matches: matcherOf(use) }));
+  const uses = files.map((use) => ({ ...use, matches: matcherOf(use) }));
   return (rule) => {
-    const relevant = rule.name.toLowerCase() === "read" ? uses : uses.filter(({ writes }) => writes);
-    return strongest([
-      line.doubt !== undefined && "perhaps",
-      ...relevant.map(({ matches }) => matches(rule)),
-    ]);
+    const matches = uses.map(({ reads, writes, matches }): Match => {
+      const access = rule.name.toLowerCase() === "read" ? strongest([reads, writes]) : writes;
+      const match = access && matches(rule);
+      return match === true ? access : match;
+    });
+    return strongest([line.doubt !== undefined && "perhaps", ...matches]);
   };
 }

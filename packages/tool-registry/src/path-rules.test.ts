@@ -94,21 +94,114 @@ describe("a path that may not be read", () => {
     "tool --config=.env",
     "ls | xargs cat",
     "cd $D; cat a.txt",
+    ...[
+      "grep -r x --include '*.txt'",
+      "grep -r --max-count 1 x",
+      "grep -d recurse x",
+      "grep --recur x .",
+      "rg -j 2 x",
+      "rg --max-depth 3 x",
+    ],
+    ...["git grep x", "git show HEAD:.env", "git show HEAD:secrets/a.txt", "rm -rf ."],
+    ...[
+      "python3 - <<E\nprint(open('.env').read())\nE",
+      "perl -e 'print `cat .env`'",
+      "echo 'open(\".env\")' | python3",
+      `awk 'BEGIN { getline < ".env" }'`,
+    ],
   ])("may be reached by %j, so that is asked about", async (command) =>
     expect(await decide("Bash", { command })).toBe("ask"),
   );
 
-  test.each(["cat src/a.ts", "cat src/*", "grep -r .env src", "echo .env", "npm run build", "git status"])(
-    "does not hinder %j",
-    async (command) => expect(await decide("Bash", { command })).toBe("allow"),
+  test.each([
+    "cat src/a.ts",
+    "cat src/*",
+    "grep -r .env src",
+    "echo .env",
+    "npm run build",
+    "git status",
+    "grep -rnE x src",
+    "grep -r --include '*.ts' x src",
+    "rg -n x src",
+    "git grep x src",
+    "git add .",
+    "rm -rf src",
+    "cp -r src lib",
+    "echo $((1 + 2))",
+    "[[ -f a && ! $b == c* ]] && ls",
+    "node -e 'console.log(process.env.A)'",
+  ])("does not hinder %j", async (command) => expect(await decide("Bash", { command })).toBe("allow"));
+
+  test.each([{ cwd: "secrets" }, { workdir: "alias" }])(
+    "is denied to a command that runs in %j",
+    async (folder) => {
+      expect(await decide("Bash", { command: "cat a.txt", ...folder })).toBe("deny");
+      expect(await decide("Bash", { command: "cat a.txt", ...folder }, ["Read(/secrets/a.txt)"])).toBe(
+        "deny",
+      );
+    },
+  );
+
+  test.each([
+    ...[
+      "cp x/.env .",
+      "cp -r x/. .",
+      "cp -t secrets src/a.ts",
+      "cp --target-directory=secrets b",
+      'cp "$F" .',
+    ],
+    ...[
+      "perl -pi -e s/a/b/ .env",
+      "sort -o .env f",
+      "uniq f .env",
+      "dd if=f of=.env",
+      "gzip .env",
+      "curl -o .env x",
+    ],
+    ...[
+      "git rm -q .env",
+      "git checkout -- .env",
+      "find . -name .env -delete",
+      "find -delete",
+      "rm -rf .",
+      "prettier --write secrets/a.txt",
+    ],
+  ])("where it may not be edited, %j is asked about", async (command) =>
+    expect(
+      await decide("Bash", { command }, [
+        "Edit(.env)",
+        "Edit(secrets/*.txt)",
+        "Edit(secrets/?.ts)",
+        "Edit(secrets/b)",
+      ]),
+    ).toBe("ask"),
+  );
+
+  test.each([
+    "ls -l .env",
+    "grep -r x .",
+    "sed -n 1p .env",
+    "cp secrets/a.txt src",
+    "wc -l secrets/*",
+    "npm test",
+  ])("where it may not be edited, %j runs", async (command) =>
+    expect(await decide("Bash", { command }, ["Edit(.env)", "Edit(secrets/**)"])).toBe("allow"),
   );
 
   test("a path that may not be edited can still be read, and no command writes it", async () => {
-    const commands = ["cat .env", "echo a >> .env", "tee .env", "sed -i s/a/b/ .env", "cp src/a.ts .env"];
+    const commands = [
+      "cat .env",
+      "echo a >> .env",
+      "tee .env",
+      "sed -i s/a/b/ .env",
+      "cp src/a.ts .env",
+      "mv x/.env .",
+      "rsync x .env",
+    ];
     const decisions = await Promise.all(
       commands.map((command) => decide("Bash", { command }, ["Edit(.env)"])),
     );
-    expect(decisions).toEqual(["allow", "deny", "deny", "deny", "deny"]);
+    expect(decisions).toEqual(["allow", "deny", "deny", "deny", "deny", "deny", "deny"]);
   });
 });
 

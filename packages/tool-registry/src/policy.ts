@@ -3,7 +3,15 @@ import { currentWorkspace } from "@saddlery/workspace";
 import { type Match, strongest } from "./judge.js";
 import type { CallJudge } from "./judge-call.js";
 import type { Decision, Policy, PolicyOptions } from "./policy-types.js";
-import { guardsFiles, hasPattern, namesTool, originIn, parseRule, type Rule } from "./rule.js";
+import {
+  guardsCommands,
+  guardsFiles,
+  hasPattern,
+  namesTool,
+  originIn,
+  parseRule,
+  type Rule,
+} from "./rule.js";
 import { ruleDiagnostics } from "./rule-diagnostics.js";
 import { isEmpty, mayReachFiles, type Subject, subjectOf } from "./subject.js";
 
@@ -13,7 +21,7 @@ type Rules = Record<Verdict, Rule[]>;
 /** The rules that can bear on one tool. */
 interface ToolRules extends Rules {
   origin?: ToolOrigin;
-  /** Those that name it. The rest are about files, which it may reach. */
+  /** Those that name it. The rest are about files and commands, which it may reach. */
   own: Set<Rule>;
   /** Whether one of its own has a pattern. */
   hasPatterns: boolean;
@@ -50,6 +58,7 @@ function decide(rules: ToolRules, judge: CallJudge | undefined): Decision {
     return strongest([
       rules.own.has(rule) && judge.meets(rule),
       guardsFiles(rule) && judge.reachesFile(rule),
+      !rules.own.has(rule) && guardsCommands(rule) && judge.runsCommand(rule),
     ]);
   };
   // A deny rule that may apply comes before an ask rule, so that consent given under the ask rule does not cover it.
@@ -64,7 +73,7 @@ function decide(rules: ToolRules, judge: CallJudge | undefined): Decision {
       return {
         decision: "ask",
         rule,
-        reason: `the rule ${rule} may apply, and that cannot be told from the input`,
+        reason: `the rule ${rule} may apply, and that cannot be told from the input${judge?.doubt ? ` (${judge.doubt})` : ""}`,
       };
   }
   const allowing = judge?.allowedBy(rules.allow.filter(hasPattern)) ?? "no rule matches";
@@ -97,7 +106,7 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
       .flat()
       .filter((rule) => (rule.restricts || !rule.isBroken) && namesTool(rule, toolName, origin));
     const own = new Set(named);
-    const bears = (rule: Rule): boolean => own.has(rule) || guardsFiles(rule);
+    const bears = (rule: Rule): boolean => own.has(rule) || guardsFiles(rule) || guardsCommands(rule);
     const rules: ToolRules = {
       allow: all.allow.filter(bears),
       ask: all.ask.filter(bears),
@@ -124,8 +133,9 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
     async check(toolName, input, origin = originIn(toolName), declared = undefined) {
       const rules = rulesFor(toolName, origin);
       const subject = subjectFor(toolName, input, declared);
-      const needsJudge =
-        rules.hasPatterns || (mayReachFiles(subject) && [...rules.deny, ...rules.ask].some(guardsFiles));
+      const isReached = (rule: Rule): boolean =>
+        (guardsFiles(rule) && mayReachFiles(subject)) || (guardsCommands(rule) && subject.isShell);
+      const needsJudge = rules.hasPatterns || rules.deny.some(isReached) || rules.ask.some(isReached);
       const decision = decide(rules, needsJudge ? await judgeOf(subject) : undefined);
       // An extra `command` beside a path must not be shown to the user in place of that path.
       const commands = isEmpty(subject.main) ? subject.all.commands : subject.main.commands;

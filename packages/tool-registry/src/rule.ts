@@ -29,7 +29,8 @@ function isBalanced(text: string): boolean {
 /** A broken rule stands for all of the tool that it starts with, or for all tools, so that a deny fails closed. */
 export function parseRule(written: unknown, restricts: boolean): Rule {
   const text = typeof written === "string" ? written : String(JSON.stringify(written));
-  const trimmed = text.trim();
+  // A rule that was pasted from a web page has no-break spaces.
+  const trimmed = (restricts && /^\s*bash\b/i.test(text) ? text.replaceAll("\u00a0", " ") : text).trim();
   const open = trimmed.indexOf("(");
   const name = open < 0 ? trimmed : trimmed.slice(0, open).trimEnd();
   // Only a server's name may hold spaces.
@@ -51,6 +52,10 @@ export const hasPattern = (rule: Rule): rule is PatternRule => rule.pattern !== 
 /** Whether a rule keeps paths from being read or edited, whichever tool would do it. */
 export const guardsFiles = (rule: Rule): rule is PatternRule =>
   rule.restricts && hasPattern(rule) && /^(read|edit)$/i.test(rule.name);
+
+/** Whether a rule keeps commands from being run, whichever shell tool would do it. */
+export const guardsCommands = (rule: Rule): rule is PatternRule =>
+  rule.restricts && hasPattern(rule) && /^bash$/i.test(rule.name);
 
 /**
  * Parentheses in a path are plain text. A restricting rule that was written as an extended glob, such as

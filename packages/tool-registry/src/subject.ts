@@ -20,6 +20,8 @@ export interface Subject {
   isUnreadable: boolean;
   /** It searches the contents of the folders in `all.paths`. */
   searches: boolean;
+  /** Its commands go to a shell, as it declares or its name says. */
+  isShell: boolean;
 }
 
 type Kind = keyof Targets;
@@ -29,7 +31,10 @@ const MAX_VALUES = 2000;
 /** Fields are known by the last word of their name, so `notebook_path` and `targetFile` are paths. */
 const KINDS: [Kind | "content", RegExp][] = [
   ["commands", /^(commands?|cmd|cmdline|commandline|script|argv)$/],
-  ["paths", /^(paths?|files?|filenames?|filepaths?|dirs?|directory|directories|folders?|destination|dest)$/],
+  [
+    "paths",
+    /^(paths?|files?|filenames?|filepaths?|dirs?|directory|directories|folders?|destination|dest|cwd|workdir)$/,
+  ],
   ["texts", /^(name|skill|type|urls?|uri|query|pattern)$/],
   ["content", /^(contents?|text|string|str|body|description|prompt|message|reason|title|explanation|diff)$/],
 ];
@@ -64,6 +69,9 @@ const wordsOf = (name: string): string[] =>
     .split(/[^a-z]+/)
     .filter(Boolean);
 
+const isShellName = (toolName: string): boolean =>
+  wordsOf(toolName).some((word) => /bash|shell|terminal|^(exec|run)/.test(word));
+
 /** A field's values, or undefined if any is not text. A command given as a list of words is one command. */
 function valuesOf(value: unknown, kind: Kind): string[] | undefined {
   if (!isGiven(value)) return [];
@@ -72,7 +80,10 @@ function valuesOf(value: unknown, kind: Kind): string[] | undefined {
   return values.every(isText) && values.length <= MAX_VALUES ? values : undefined;
 }
 
-function declaredSubject(fields: Record<string, unknown>, declared: ToolSubject): Omit<Subject, "searches"> {
+function declaredSubject(
+  fields: Record<string, unknown>,
+  declared: ToolSubject,
+): Omit<Subject, "searches" | "isShell"> {
   const names: Record<Kind, (string | undefined)[]> = {
     commands: [declared.command],
     paths: declared.paths ?? [],
@@ -124,8 +135,7 @@ function guessMain(toolName: string, fields: Record<string, unknown>, all: Targe
   if (usual.length > 0) return noTargets();
 
   const commands = targets("commands", MAIN_FIELDS.commands);
-  const isShell = wordsOf(toolName).some((word) => /bash|shell|terminal|^(exec|run)/.test(word));
-  if (isShell && commands.length > 0) return { ...noTargets(), commands };
+  if (isShellName(toolName) && commands.length > 0) return { ...noTargets(), commands };
   const paths = targets("paths", MAIN_FIELDS.paths);
   const hasNothingElse = commands.length + paths.length === 0;
   return {
@@ -136,7 +146,10 @@ function guessMain(toolName: string, fields: Record<string, unknown>, all: Targe
   };
 }
 
-function guessedSubject(toolName: string, fields: Record<string, unknown>): Omit<Subject, "searches"> {
+function guessedSubject(
+  toolName: string,
+  fields: Record<string, unknown>,
+): Omit<Subject, "searches" | "isShell"> {
   const sorted = sortFields(fields);
   const main = guessMain(toolName, fields, sorted.all);
   const hasOddField = (["commands", "paths"] as const).some((kind) =>
@@ -166,5 +179,9 @@ export function subjectOf(toolName: string, input: unknown, declared: ToolSubjec
   const subject = isDeclared ? declaredSubject(fields, declared) : guessedSubject(toolName, fields);
   const words = wordsOf(toolName);
   const isGrep = words.some((word) => /^(rg|.*grep)$/.test(word));
-  return { ...subject, searches: isGrep || (words.includes("search") && subject.all.paths.length > 0) };
+  return {
+    ...subject,
+    searches: isGrep || (words.includes("search") && subject.all.paths.length > 0),
+    isShell: subject.main.commands.length > 0 && (declared?.command !== undefined || isShellName(toolName)),
+  };
 }

@@ -59,6 +59,10 @@ function readScope(target: StoreTarget, previous: Settings | undefined, diagnost
         "store-damaged",
         `${path} is empty. To have no settings, write {} or delete it.`,
       );
+    if (isBlank) {
+      const message = "This file is empty, so it gives no rules. If that is meant, write {} or delete it.";
+      diagnostics.push({ code: "store-damaged", severity: "warning", path, message });
+    }
     const base = target.scope === "user" ? target.workspace.home : findProject(target.workspace).root;
     for (const key of ["skillDirs", "agentDirs"] as const)
       settings[key] &&= settings[key].map((dir) => expandPath(dir, target.workspace, base));

@@ -1,5 +1,6 @@
 // Reads one settings.json. A bad value costs only itself, and a slip in the rules is never taken for no rules.
 import { type Diagnostic, isRecord, SaddleryError } from "@saddlery/contracts";
+import { linkTarget } from "./paths.js";
 import { readText } from "./read.js";
 import { readStoredFile, type StoredData } from "./stored-file.js";
 
@@ -64,7 +65,7 @@ const SHAPES: Record<Exclude<keyof Settings, "permissions">, [string, "one" | "l
 const MAX_RESTRICTION_LENGTH = 256 * 1024;
 const VERDICTS = ["allow", "ask", "deny"];
 /** Keys that others read, and those that people use as comments. */
-const OTHER_KEY = /^(version|mcpServers|permissions|[$_/].*)$/s;
+const OTHER_KEY = /^(version|mcpServers|disabledMcpServers|permissions|[$_/].*)$/s;
 
 /** The part of a value that fits its shape, and whether that is all of it. */
 function fitting(value: unknown, container: string, fits: Test): { kept: unknown; isWhole: boolean } {
@@ -79,7 +80,11 @@ function fitting(value: unknown, container: string, fits: Test): { kept: unknown
     : { kept: undefined, isWhole: false };
 }
 
-const isRestriction = (key: string): boolean => /^(ask|deny)$/i.test(key);
+const isRestriction = (key: string): boolean =>
+  /^(ask|den(y|ied)|disallow|forbid|blocked)(ed|den)?_?(tools)?$/i.test(key);
+/** Whether a value holds, at any depth, a text such as `Bash(rm *)` or `mcp__git`. */
+const holdsRuleText = (value: unknown): boolean =>
+  /"(\w+\([^"]{1,1000}\)|mcp__\w[^"]{0,1000})"/.test(JSON.stringify(value));
 const countRuleKeys = (json: string): number => json.match(/"(permissions|ask|deny)"\s*:/g)?.length ?? 0;
 
 /** Looks for the slips that leave valid JSON and yet lose a rule. */
@@ -90,12 +95,15 @@ function damageToRules(data: StoredData, text: string): string | undefined {
     if (VERDICTS.includes(key) && !Array.isArray(value)) return `"permissions.${key}" is not a list`;
     // Claude Code's settings have this list, and people copy them.
     const isKnown = VERDICTS.includes(key) || key === "additionalDirectories" || OTHER_KEY.test(key);
-    if (!isKnown && (typeof value === "object" || isRestriction(key)))
-      return `"permissions.${key}" is none of "allow", "ask" and "deny"`;
+    // Other settings in there, such as `"defaultMode": "plan"`, are flags or words in lower case.
+    const isPlainSetting =
+      !isRestriction(key) && typeof value !== "object" && /^[a-z\d][A-Za-z\d-]*$/.test(String(value));
+    if (!isKnown && !isPlainSetting) return `"permissions.${key}" is none of "allow", "ask" and "deny"`;
   }
   const strays = Object.entries(data).filter(([key]) => !OTHER_KEY.test(key) && !Object.hasOwn(SHAPES, key));
   for (const [key, value] of strays) {
-    const holdsRules = isRestriction(key) || (isRecord(value) && Object.keys(value).some(isRestriction));
+    const keys = [key, ...Object.keys(isRecord(value) ? value : {})];
+    const holdsRules = keys.some(isRestriction) || (!/^allow/i.test(key) && holdsRuleText(value));
     if (holdsRules) return `"${key}" holds rules, which count only inside "permissions"`;
   }
   // Of two equal keys, JSON keeps the last.
@@ -139,7 +147,7 @@ export function readSettingsFile(path: string, isShared: boolean): SettingsFile 
     ),
   ].filter((key) => !OTHER_KEY.test(key));
   if (unknownKeys.length > 0) {
-    const message = `These are no settings, and are ignored: ${unknownKeys.map((key) => JSON.stringify(key)).join(", ")}.`;
+    const message = `These keys are not settings, and are ignored: ${unknownKeys.map((key) => JSON.stringify(key)).join(", ")}.`;
     diagnostics.push({ code: "setting-unknown", severity: "warning", path, message });
   }
 
@@ -149,5 +157,7 @@ export function readSettingsFile(path: string, isShared: boolean): SettingsFile 
   // With no mode a role gets everything, which is not what someone who set one wanted.
   if (data.automation && !settings.automation)
     settings.automation = { skills: "manual", mcpServers: "manual" };
-  return { settings, diagnostics, damage: damageToRules(data, text ?? ""), isBlank: text?.trim() === "" };
+  const isDangling = text === undefined && linkTarget(path) !== undefined;
+  const damage = isDangling ? "the link leads to no file" : damageToRules(data, text ?? "");
+  return { settings, diagnostics, damage, isBlank: text?.trim() === "" };
 }

@@ -17,6 +17,11 @@ const SLIPS = [
   '{"permissions":{"Deny":"Bash(rm *)"}}',
   '{"permission":{"deny":["Bash(rm *)"]}}',
   '{"deny":["Bash(rm *)"]}',
+  '{"permissions":{"denny":"Bash(rm *)"}}',
+  '{"permissions":{"denny":"Bash"}}',
+  '{"permisions":{"denied":["Bash"]}}',
+  '{"permisions":{"deyn":["Bash(rm *)"]}}',
+  '{"disallowedTools":["Bash"]}',
   '{"permissions":{"deny":["Bash(rm *)"],"deny":[]}}',
 ];
 
@@ -141,4 +146,19 @@ test("a project's settings are not changed through a link out of it, and the use
   });
   await updateSettings({ workspace, scope: "user" }, () => ({ convention: "b" }));
   expect(readStoredFile(at("home/dots/settings.json"))).toEqual({ version: 1, convention: "b" });
+});
+
+test("a link that leads to no file is damage, and an empty file is pointed out", async () => {
+  const { workspace, at } = sandbox({ [USER]: { link: "gone.json" }, [PROJECT]: " \n" });
+  const { user, diagnostics } = await loadSettings({ workspace });
+  expect(user.permissions.ask).toEqual(["*"]);
+  expect(diagnostics).toMatchObject([
+    { severity: "error", path: at(USER) },
+    { severity: "warning", path: at(PROJECT) },
+  ]);
+});
+
+test("the keys that Saddlery writes itself are not reported", async () => {
+  const { workspace } = sandbox({ [PROJECT]: '{"version":1,"mcpServers":[],"disabledMcpServers":["a"]}' });
+  expect((await loadSettings({ workspace })).diagnostics).toEqual([]);
 });

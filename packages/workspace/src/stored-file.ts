@@ -1,5 +1,6 @@
 import { errorMessage, isRecord, SaddleryError } from "@saddlery/contracts";
 import { readText } from "./read.js";
+import { withData } from "./stored-text.js";
 import { editFile, type WriteOptions } from "./write.js";
 
 const VERSION = 1;
@@ -52,17 +53,9 @@ export function readStoredFile(path: string): StoredData {
   return parse(path, readText(path, { maxBytes: MAX_BYTES }));
 }
 
-/** JSON with the indentation, line ends and ending of the text that it replaces. */
-function formatLike(original: string, data: StoredData): string {
-  const indent = /\n([ \t]+)"/.exec(original)?.[1] ?? "  ";
-  const lineEnd = original.includes("\r\n") ? "\r\n" : "\n";
-  const ending = original.trim() === "" ? lineEnd : original.slice(original.trimEnd().length);
-  return JSON.stringify(data, null, indent).replaceAll("\n", lineEnd) + ending;
-}
-
 /**
- * Changes one of Saddlery's own files, which only its owner can read. Never overwrites a damaged or newer
- * one, nor one whose data `change` leaves as it is.
+ * Changes one of Saddlery's own files, which only its owner can read. Values that `change` leaves as they are
+ * keep their bytes. Never overwrites a damaged or newer file.
  */
 export async function editStoredFile(
   path: string,
@@ -73,7 +66,7 @@ export async function editStoredFile(
     const data = parse(path, text);
     const before = JSON.stringify(data);
     const changed = await change(data);
-    return text !== "" && JSON.stringify(changed) === before ? text : formatLike(text, changed);
+    return text !== "" && JSON.stringify(changed) === before ? text : withData(text, changed);
   };
   await editFile(path, edit, { mode: 0o600, maxBytes: MAX_BYTES, project: options.project });
 }

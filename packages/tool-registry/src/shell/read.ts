@@ -17,6 +17,7 @@ export interface Invocation {
 
 /** What a command line does, as far as its text tells. */
 export interface ShellLine {
+  source: string;
   invocations: Invocation[];
   /** The files that it redirects to or from. */
   redirects: { file: Word; writes: boolean }[];
@@ -33,7 +34,7 @@ const MAX_TOTAL_LENGTH = 4 * MAX_LENGTH;
 
 /** Finds every program in a command line: in chains, pipes, substitutions, here-documents, wrappers and `sh -c`. */
 export function readShell(source: string, safeVariables: readonly string[]): ShellLine {
-  const line: ShellLine = { invocations: [], redirects: [] };
+  const line: ShellLine = { source, invocations: [], redirects: [] };
   let totalLength = 0;
 
   function doubt(reason: string | undefined): void {
@@ -94,6 +95,8 @@ export function readShell(source: string, safeVariables: readonly string[]): She
     // Bash joins such lines before it looks for `$'` and other operators, and the parser afterwards.
     if (/\S\\\n/.test(text)) doubt("it continues a line in the middle of a word");
     const visit = (node: SyntaxNode): void => {
+      // Arithmetic evaluates the text of any variable in it, but on numbers alone it runs nothing.
+      if (node.type === "ArithmeticExpansion" && /^\$\(\([\d +*/%-]+\)\)$/.test(node.text)) return;
       doubt(syntaxDoubt(node, safeVariables));
       if (node.type === "Command") readCommand(node, nesting);
       if (node.type === "Redirect") readRedirect(node);

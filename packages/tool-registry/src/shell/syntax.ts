@@ -7,7 +7,9 @@ const UNDERSTOOD = new Set(
   `Script Statement CompoundList Pipeline AndOr Time Negation Subshell BraceGroup If Elif While For Case CaseItem Redirected
   Command Redirect HereString HereDoc HereDocDelimiter HereDocBody FileDescriptor Assignment Word Literal Glob SingleQuoted
   DoubleQuoted AnsiCQuoted SimpleExpansion ParameterExpansion Default Remove Replace CaseModification CommandExpansion
-  ProcessSubstitution BraceExpansion`.split(/\s+/),
+  ProcessSubstitution BraceExpansion TestCommand TestUnary TestBinary TestLogical TestNot TestGroup`.split(
+    /\s+/,
+  ),
 );
 
 /** Why a piece of syntax may run a command that the parser does not show, if it may. */
@@ -29,6 +31,12 @@ export function syntaxDoubt(node: SyntaxNode, safeVariables: readonly string[]):
     case "Assignment":
       if (node.index) return "it evaluates an index";
       return isEvaluated(node.name) ? `it sets ${node.name}, which the shell evaluates` : undefined;
+    case "TestUnary":
+    case "TestBinary":
+      // Others, such as `-v` and `-eq`, evaluate their operands.
+      return /^(-[defLnrswxz]|[!=]?=|-[no]t)$/.test(node.operator)
+        ? undefined
+        : `its ${node.operator} may evaluate a word`;
     case "For":
       return safeVariables.includes(node.name.value) || isLocalName(node.name.value)
         ? undefined

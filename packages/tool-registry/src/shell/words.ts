@@ -20,6 +20,8 @@ export const isLiteral = ({ kind }: Word): boolean => kind === "literal";
 export const mayBeOption = ({ kind, start }: Word): boolean =>
   /^[-+]/.test(start) || (kind !== "literal" && start === "");
 
+export const literalWord = (value: string): Word => ({ text: value, value, start: value, kind: "literal" });
+
 /** A word that a program such as `xargs` supplies when it runs. */
 export const unknownWord = (text: string): Word => ({ text, value: text, start: "", kind: "split" });
 
