@@ -17,9 +17,16 @@ test.each([
     path,
     "path-outside",
   ]),
-  ...[".env", "a/.ENV.local", "a/../.git/config", ".env ", "file-private"],
-  ["prod.env", "file-private"],
-  ["certs/key.pem", ".saddlery/settings.json", "b/secrets.json"].map((path) => [path, "file-private"]),
+  ...[
+    ".env",
+    "a/.ENV.local",
+    "a/../.git/config",
+    ".env ",
+    "prod.env",
+    "certs/key.pem",
+    ".saddlery/settings.json",
+    "b/secrets.json",
+  ].map((path) => [path, "file-private"]),
 ])("a custom loader is never asked for %j", async (path, code) => {
   const readFile = vi.fn();
   const session = await sessionWith({ readFile, files: async () => [path, "a.md"] });

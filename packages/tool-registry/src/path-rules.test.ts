@@ -160,6 +160,7 @@ describe("a path that may not be read", () => {
     ],
     ...[
       "git rm -q .env",
+      "git rm .env grep",
       "git checkout -- .env",
       "find . -name .env -delete",
       "find -delete",

@@ -37,6 +37,8 @@ const ACCESSES: [RegExp, Access][] = [
 /** Readers whose first operand is a pattern or a program, unless an option gives that. */
 const FILTERS = /^([ef]?grep|rg|ag|ack|sed|[gmn]?awk|jq|yq)$/;
 const COPIERS = /^(cp|install|ln|mv|rsync|scp)$/;
+/** Each possible target is paired with each source. Past this many, a copy may write anywhere. */
+const MAX_COPY_TARGETS = 16;
 /** The options of a search that are sure not to take the next word for their value. */
 const WITHOUT_VALUE =
   /^(-[abchHiIlLnNoPqRsSuUvwxzF]+|-[ABCm]\d+|--|--\S+=.*|--(count|files\S*|fixed-strings|hidden|ignore-case|line-number|no-\S+|recursive))$/s;
@@ -61,7 +63,7 @@ function filesInCode(code: string): FileUse[] {
 
 function accessOf(program: string, args: Word[]): Access {
   if (/^(sed|gawk|awk)$/.test(program) && hasOption(args, /^(-[A-Za-z]*i|--in)/)) return WRITE;
-  if (program === "git" && args.some(({ value }) => value === "grep")) return READ;
+  if (program === "git" && args[0]?.value === "grep") return READ;
   if (program === "find" && hasOption(args, /^-delete$/)) return { reads: false, writes: "perhaps" };
   return ACCESSES.find(([programs]) => programs.test(program))?.[1] ?? UNKNOWN;
 }
@@ -94,8 +96,7 @@ function destinationsOf(args: Word[], operands: Word[], isDeep: boolean): FileUs
   const targets = hasTargetOption
     ? [...operands, ...args.filter(isOption).flatMap(attachedFile)]
     : operands.slice(-1);
-  // Past a few, the product is too large to go through.
-  if (targets.length > 16) return [{ word: unknownWord("…"), ...WRITE }];
+  if (targets.length > MAX_COPY_TARGETS) return [{ word: unknownWord("…"), ...WRITE }];
   return targets.flatMap((target): FileUse[] => [
     { word: target, reads: false, writes: hasTargetOption ? "perhaps" : true },
     ...operands
