@@ -16,18 +16,29 @@ function pathThrough(folder: string, path: string): string | undefined {
 }
 
 /**
+ * The folder that the links on `path` must stay in: as a rule, the project's root. A repository that holds
+ * the home folder also holds all that was unpacked there, so in one it is the nearest folder from `cwd` upward
+ * that `path` goes through.
+ */
+function boundaryFor(path: string, workspace: Workspace, home: string): string {
+  const { root, folders } = findProject(workspace);
+  if (!isInside(root, home)) return root;
+  return folders.find((folder) => pathThrough(folder, path) !== undefined) ?? root;
+}
+
+/**
  * Throws `path-outside` if a link in the workspace's project leads `path` out of the project, or into its
  * `.git`. With `links: "none"`, as for secrets, it throws `link-refused` for any other link on the way too.
  * A path that does not go through the project passes. So does one in a home folder that the project
- * contains, since those links are the user's own.
+ * contains, since those links are the user's own, unless it lies in a folder below home that holds `cwd`.
  */
 export function checkProjectLinks(
   path: string,
   workspace: Workspace,
   links: "inside" | "none" = "inside",
 ): void {
-  const { root } = findProject(workspace);
   const home = realPath(workspace.home);
+  const root = boundaryFor(path, workspace, home);
   const direct = pathThrough(root, path);
   const target = realPath(path);
   if (direct === undefined || direct === target) return;

@@ -56,6 +56,38 @@ describe("links in a project", () => {
     expect(() => checkProjectLinks(at("home/p/a"), workspace)).toThrow("leads outside");
   });
 
+  describe.each(["home/.git/", ".git/"])("with a repository at %s", (repository) => {
+    const files = {
+      [repository]: "",
+      "home/victim": "mine",
+      "home/own": { link: "../dots/own" },
+      "home/.config": { link: "../dots" },
+      "dots/own": "1",
+      "home/dl/other": "mine",
+      "home/dl/p/out": { link: "../../victim" },
+      "home/dl/p/beside": { link: "../other" },
+      "home/dl/p/within": { link: "b" },
+      "home/dl/p/b": "1",
+    };
+
+    test.each(["home/dl/p", "home/dl/p/sub"])("the links of a download stay in it, from %s", async (cwd) => {
+      const { workspace: project, at } = sandbox({ ...files, "home/dl/p/sub/": "" }, cwd);
+      for (const link of ["out", "beside"]) {
+        const editing = editFile(at(`home/dl/p/${link}`), () => "x", { project });
+        await expect(editing).rejects.toMatchObject({ code: "path-outside" });
+        expect(readText(at(`home/dl/p/${link}`))).toBe("mine");
+      }
+      await editFile(at("home/dl/p/within"), () => "2", { project });
+      expect(readText(at("home/dl/p/b"))).toBe("2");
+    });
+
+    test.each(["home/own", "home/.config/own"])("the user's own link %s is followed", async (path) => {
+      const { workspace: project, at } = sandbox(files, "home/dl/p");
+      await editFile(at(path), () => "2", { project });
+      expect(readText(at("dots/own"))).toBe("2");
+    });
+  });
+
   test("a link in the place of a lock is not taken for a stale lock", async () => {
     const { at } = sandbox({ "repo/a.saddlery-lock": { link: "../home" }, "home/thesis": "mine" });
     setAge(at("home/thesis"), 3600);
