@@ -23,8 +23,9 @@ function hiddenBy(
 
 /**
  * Gives each argument that comes back hidden its real value. Look-alikes are told apart by the flag before
- * them, and then by their order if all are still there. One that is in doubt stays hidden, so that the edit
- * is refused and no secret takes another's place.
+ * them, and then by their order if all are still there. One that is hidden whole has only its flag to say
+ * what it is, so it must keep that flag. One that is in doubt, or that a listing would show in its new place,
+ * stays hidden, so that the edit is refused.
  */
 function restoreArguments(given: string[], shown: string[], real: string[]): string[] {
   const textAt = (args: string[], index: number): string => args[index] ?? "";
@@ -33,10 +34,12 @@ function restoreArguments(given: string[], shown: string[], real: string[]): str
   const byFlag = hiddenBy(shown, real, withFlag);
   const givenByFlag = hiddenBy(given, given, withFlag);
   for (const [key, values] of byFlag) if (values.length !== givenByFlag.get(key)?.length) byFlag.delete(key);
-  return given.map((arg, index) => {
-    const alike = byText.get(arg);
+  const restored = given.map((arg, index) => {
+    const alike = arg === REDACTED ? undefined : byText.get(arg);
     return (alike?.length === 1 ? alike[0] : byFlag.get(withFlag(given, index))?.shift()) ?? arg;
   });
+  const shownAfter = redactServer({ args: restored }).args ?? [];
+  return given.map((arg, index) => (shownAfter[index] === arg ? textAt(restored, index) : arg));
 }
 
 /** `current` with the fields of `patch`, in which what a listing showed as hidden keeps its stored value. */

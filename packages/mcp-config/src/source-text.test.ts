@@ -59,6 +59,34 @@ describe("placeholders", () => {
     expect(JSON.parse(text()).servers.a.args[2]).toBe(at("repo-old/a"));
   });
 
+  describe("that look alike", () => {
+    const command = ["n", "{file:./a/key}", "{file:../a/key}", "-{file:./a/key}", "{file:b}", "{env:FILE_B}"];
+    const content = JSON.stringify({ mcp: { a: { type: "local", command } } });
+
+    test("are read as different variables", async () => {
+      expect((await open("opencode", content).entry()).reveal().args).toEqual([
+        "${FILE_A_KEY}",
+        "${FILE_A_KEY_2}",
+        "-${FILE_A_KEY}",
+        "${FILE_B_2}",
+        "${FILE_B}",
+      ]);
+    });
+
+    test("stay apart in a copy", async () => {
+      const { target, text, entry } = open("opencode", content);
+      await openTrustStore(target.workspace).approve([(await entry()).approval()]);
+      const { paths } = await copyServers(target, { ...target, scope: "user" });
+      expect(JSON.parse(text(paths[0])).mcp.a.command).toEqual(command);
+    });
+
+    test("stay apart in texts that are changed and moved", async () => {
+      const { editArgs, text } = open("opencode", content);
+      await editArgs(([first, second]) => [`-b${second}`, `-a${first}`]);
+      expect(JSON.parse(text()).mcp.a.command).toEqual(["n", "-b{file:../a/key}", "-a{file:./a/key}"]);
+    });
+  });
+
   test("a copy keeps those that its client knows, and says what became of the others", async () => {
     const { target, text, at, entry } = open("vscode", VSCODE);
     const { approval } = await entry();
@@ -130,6 +158,25 @@ describe("hidden arguments", () => {
     await expect(updateServer(target, "a", { args: ["--token", "[redacted]"] })).rejects.toThrow(
       "hidden for display",
     );
+  });
+
+  test.each([
+    { stored: ["--token", "canary-1"], given: ["--label", "[redacted]"] },
+    { stored: ["--token", "canary-1"], given: ["--password", "[redacted]"] },
+    { stored: ["--token", "canary-1"], given: ["--token", "[redacted]", "[redacted]"] },
+    { stored: ["-e", "TEA=canary-1"], given: ["--label", "TEA=[redacted]"] },
+  ])("$stored cannot be moved to $given", async ({ stored, given }) => {
+    const before = JSON.stringify({ mcpServers: { a: { command: "a", args: stored } } });
+    const { target, text } = open("claude-code", before);
+    await expect(updateServer(target, "a", { args: given })).rejects.toThrow("hidden for display");
+    expect(text()).toBe(before);
+  });
+
+  test("one that carries its own name can follow any other", async () => {
+    const stored = { mcpServers: { a: { command: "a", args: ["--token=canary-1"] } } };
+    const { target, entry } = open("claude-code", JSON.stringify(stored));
+    await updateServer(target, "a", { args: ["-v", "--token=[redacted]"] });
+    expect((await entry()).reveal().args).toEqual(["-v", "--token=canary-1"]);
   });
 
   test("two that change places do not swap their values", async () => {

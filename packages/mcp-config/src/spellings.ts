@@ -28,9 +28,11 @@ export const createSpellings = (): Spellings => ({
 /** Forgets the stand-ins, for a copy to a client that shares the syntax but cannot fill those in. */
 export function dropStandIns({ sources, placeholders }: Spellings): void {
   const standIns = [...placeholders.values()].filter(({ kind }) => kind === "stand-in");
-  for (const standIn of standIns) {
-    placeholders.delete(standIn.source);
-    for (const [decoded, source] of sources) if (source.includes(standIn.source)) sources.delete(decoded);
+  for (const { source } of standIns) placeholders.delete(source);
+  const variables = new Set(standIns.map(({ decoded }) => decoded));
+  for (const text of sources.keys()) {
+    const holdsStandIn = text.match(/\$\{\w+\}/g)?.some((variable) => variables.has(variable));
+    if (holdsStandIn) sources.delete(text);
   }
 }
 

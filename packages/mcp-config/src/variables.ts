@@ -3,10 +3,16 @@ import { findProject } from "@saddlery/workspace";
 import { mapValues } from "./data.js";
 import type { EditContext } from "./edit-context.js";
 import { withPlaceholders } from "./spellings.js";
+import { createStandInNamer, type StandInNamer } from "./stand-ins.js";
+
+/** What the texts of one entry are decoded with. */
+export interface DecodeContext extends EditContext {
+  nameStandIn: StandInNamer;
+}
 
 /** How a client writes references to environment variables. Ours are `${VAR}`, `${VAR:-default}`, and `$${` for a plain `${`. */
 export interface VariableSyntax {
-  decode(text: string, context: EditContext): string;
+  decode(text: string, context: DecodeContext): string;
   /** Undefined if the client has no way to say it. */
   spell(variable: string, fallback: string | undefined): string | undefined;
 }
@@ -34,9 +40,8 @@ function translate(text: string, pattern: RegExp, convert: (found: string) => st
 }
 
 /** What only the client itself can fill in becomes a variable, so that it is never sent as it stands. */
-function standIn(found: string, { lose, spellings }: EditContext): string {
-  const variable = found.replace(/\W+/g, " ").trim().replaceAll(" ", "_").toUpperCase();
-  const decoded = `\${${variable}}`;
+function standIn(found: string, { lose, spellings, nameStandIn }: DecodeContext): string {
+  const decoded = `\${${nameStandIn(found)}}`;
   lose(`${found} is filled in by that client alone, and is read as ${decoded}`);
   spellings?.placeholders.set(found, { source: found, decoded, kind: "stand-in" });
   return decoded;
@@ -108,8 +113,9 @@ export function decodeVariables(
 ): McpServerConfig {
   const { spellings } = context;
   if (spellings) spellings.syntax = syntax;
+  const decoding = { ...context, nameStandIn: createStandInNamer(config) };
   const decode = (text: string): string => {
-    const decoded = syntax.decode(text, context);
+    const decoded = syntax.decode(text, decoding);
     spellings?.sources.set(decoded, text);
     return decoded;
   };
@@ -138,7 +144,8 @@ function spellText(text: string, field: string, syntax: VariableSyntax, context:
     return plain ?? whole;
   };
   const spelled = head.replace(OURS, spell) + rest;
-  if (isFaithful && syntax.decode(spelled, { ...context, lose: () => {}, spellings: undefined }) !== text)
+  const quiet = { ...context, lose: () => {}, spellings: undefined, nameStandIn: createStandInNamer({}) };
+  if (isFaithful && syntax.decode(spelled, quiet) !== text)
     context.lose(`some text in ${field} would be taken for a variable`);
   return spelled;
 }
