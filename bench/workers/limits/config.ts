@@ -91,6 +91,18 @@ export const configCases: LimitCases = {
   "config: 20,000 placeholders": loading(".vscode/mcp.json", (scale) =>
     withArgument("servers", "${workspaceFolder}".repeat(20_000 * scale)),
   ),
+  "config: 1,000 servers that share one secret": {
+    async prepare(scale, scratch) {
+      const workspace = workspaceIn(scratch);
+      const folder = join(workspace.cwd, ".saddlery");
+      const entries = numbered(1000, (n) => `{"id":"1","name":"s${n}","command":"brew","envKeys":["K"]}`);
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, "settings.json"), `{"mcpServers":[${entries}]}`);
+      writeFileSync(join(folder, "secrets.json"), `{"mcp:1:env:K":"${"x".repeat(MIB * scale)}"}`);
+      return async () =>
+        match((await loadServers({ workspace })).diagnostics[0]?.message ?? "", /limit of \d+/);
+    },
+  },
   "config: redact 2,000 secrets in 1 MB": {
     async prepare(scale) {
       const secrets = numbered(2000 * scale, (n) => `canary-${n}.`);

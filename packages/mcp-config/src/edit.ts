@@ -1,13 +1,14 @@
 import { type McpServerConfig, SaddleryError } from "@saddlery/contracts";
 import { openTrustStore } from "@saddlery/workspace";
 import { formatOf } from "./formats/index.js";
-import { findServer, locationForNew, notFound } from "./locate.js";
+import { clearSwitch } from "./leftover-switches.js";
+import { findServer, locationForNew, notFound, readerFor } from "./locate.js";
 import { patched } from "./patch.js";
 import { approvalFor, serverNamed } from "./reading.js";
 import { allOrNothing } from "./rollback.js";
 import { type Saving, save } from "./save.js";
 import { flip, switchServer } from "./switches.js";
-import { type FileEdit, transact } from "./transaction.js";
+import { combined, type FileEdit, transact } from "./transaction.js";
 import type { AddOptions, ConfigTarget, EditOptions, EditResult, WriteOptions } from "./types.js";
 
 /**
@@ -72,14 +73,16 @@ export async function updateServer(
   );
 }
 
-/** Removes a server, with its stored secrets and its approval. */
+/** Removes a server, with its stored secrets, its approval, and a switch that turned off it alone. */
 export async function removeServer(
   target: ConfigTarget,
   name: string,
   options: EditOptions = {},
 ): Promise<EditResult> {
   const format = formatOf(target.client);
-  const { server, context } = await findServer(target, name, options);
+  const read = readerFor(target, options.maxBytes);
+  const found = await findServer(target, name, options, read);
+  const { server, context } = found;
   const change: FileEdit["change"] = (data, current) => {
     if (!serverNamed(name, format, data, current)) throw notFound(target, name);
     // Otherwise a later server of this name would be born disabled.
@@ -92,14 +95,17 @@ export async function removeServer(
   const { location } = context;
   const trust = openTrustStore(target.workspace);
   const approval = approvalFor(server, context);
-  return allOrNothing((rollback) => {
+  return allOrNothing(async (rollback) => {
     async function prepare(): Promise<void> {
       if (location.scope !== "project") return;
       const wasApproved = await trust.isApproved(approval);
       await trust.revoke([approval.id]);
       if (wasApproved) rollback.add(() => trust.approve([approval]));
     }
-    return transact(target, { location, name, change, prepare }, options, rollback);
+    // The entry goes first, so that it is never there without its switch.
+    const removal = await transact(target, { location, name, change, prepare }, options, rollback);
+    const clearing = await clearSwitch(target, { name, data: found.data, context }, read, options, rollback);
+    return combined([removal, clearing]);
   });
 }
 

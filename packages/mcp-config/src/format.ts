@@ -48,7 +48,7 @@ export interface ServerSwitch {
   keys: string[];
   /** `enabled`, `disabled`: a boolean. `deny-list`, `allow-list`: a list of names; an empty allow-list allows all. */
   kind: "enabled" | "disabled" | "deny-list" | "allow-list";
-  /** Said to the user on disabling, if the switch reaches further or less far than the entry. */
+  /** Said to the user on disabling, if the switch reaches further or less far than the entry. Removing the server then leaves it set. */
   note?: string;
 }
 

@@ -358,6 +358,52 @@ describe("limits", () => {
     expect((await load({ maxBytes, maxServers: 1001 })).servers).toHaveLength(1001);
   });
 
+  test("the user's own file is held to neither, and can be edited", async () => {
+    const servers = Array.from(
+      { length: 1001 },
+      (_, n) => `[mcp_servers.s${n}]\ncommand = "a" #${",".repeat(1100)}\n`,
+    );
+    const { load, target, workspace } = open({ [`home/${TOML}`]: servers.join("") }, "codex", "user");
+    await setServerEnabled(target, "s0", false);
+    const loaded = await load();
+    expect(loaded.diagnostics).toEqual([]);
+    expect(loaded.servers).toHaveLength(1001);
+    expect(loaded.servers[0].enabled).toBe(false);
+    expect((await load({ workspace: { ...workspace, cwd: workspace.home } })).servers).toHaveLength(1001);
+    expect((await load({ maxServers: 1000 })).diagnostics[0].message).toMatch(
+      /1000 servers\. Remove some\.$/,
+    );
+  });
+
+  describe("entries that share an id", () => {
+    const store = (folder, secret) => ({
+      [`${folder}/settings.json`]: mcp([
+        ...["a", "b", "c"].map((name) => ({ id: "1", name, command: "a", envKeys: ["K"] })),
+        { id: "2", name: "d", command: "a", envKeys: ["K"] },
+      ]),
+      [`${folder}/secrets.json`]: JSON.stringify({ "mcp:1:env:K": secret, "mcp:2:env:K": secret }),
+    });
+    const large = "x".repeat(600_000);
+
+    test("are skipped in a project once they share too much, and the others load", async () => {
+      const { servers, diagnostics } = await open(store("repo/.saddlery", large)).load();
+      expect(servers.map(({ name }) => name)).toEqual(["a", "b", "d"]);
+      expect(diagnostics).toMatchObject([
+        { code: "server-invalid", message: expect.stringContaining("limit of 1048576 characters") },
+      ]);
+    });
+
+    test("all load from the user's own file", async () => {
+      expect((await open(store("home/.config/saddlery", large)).load()).servers).toHaveLength(4);
+    });
+
+    test("keep their secret when one of them is removed", async () => {
+      const { target, load } = open(store("repo/.saddlery", "canary"), "saddlery");
+      await removeServer(target, "a");
+      expect((await load()).servers[0].reveal().env).toEqual({ K: "canary" });
+    });
+  });
+
   test("a file with too many servers to load can still be edited, and the diff hides the edited one's secret", async () => {
     const servers = Object.fromEntries(Array.from({ length: 1001 }, (_, n) => [`s${n}`, { command: "a" }]));
     const { target } = open({ "repo/.mcp.json": mcp(servers) });

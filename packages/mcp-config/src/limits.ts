@@ -1,5 +1,5 @@
 export const MAX_CONFIG_BYTES: number = 64 * 1024 * 1024;
-/** The TOML parser keeps every token, and needs about a hundred times the time and memory of JSON's. */
+/** For a project's file. The TOML parser keeps every token, and needs about a hundred times the time and memory of JSON's. */
 export const MAX_TOML_BYTES: number = 1024 * 1024;
 /** A file may hold one value for this many bytes of its size limit. Tiny values cost far more than their bytes. */
 export const BYTES_PER_VALUE = 8;
@@ -7,4 +7,7 @@ export const BYTES_PER_VALUE = 8;
 export const MAX_DEPTH = 200;
 /** Each change to a text reads it again. */
 export const MAX_CHANGES = 1000;
+/** For a project's file. */
 export const MAX_SERVERS = 1000;
+/** The characters of secrets that a project's entries may share. Each entry that shares one pays for it again. */
+export const MAX_SHARED_SECRETS: number = 1024 * 1024;

@@ -26,9 +26,9 @@ export interface LoadOptions {
   /** Default: both. */
   scope?: "project" | "user";
   secretStore?: SecretStore;
-  /** The size of a file. Default: 64 MiB, and 1 MiB for TOML. */
+  /** The size of a file. Default: 64 MiB, and 1 MiB for a project's TOML. */
   maxBytes?: number;
-  /** The servers in one file. Default: 1,000. */
+  /** The servers in one file. Default: 1,000 for a project's, and no limit for the user's own. */
   maxServers?: number;
 }
 
@@ -103,16 +103,20 @@ function problemWith(error: unknown, path: string): Diagnostic {
 export async function loadServers(
   options: LoadOptions,
 ): Promise<{ servers: ServerEntry[]; diagnostics: Diagnostic[] }> {
-  const { workspace, secretStore, maxBytes, maxServers = MAX_SERVERS } = options;
-  const read = createReader(maxBytes);
+  const { workspace, secretStore, maxBytes, clients = clientNames } = options;
+  const read = createReader(clients.map(formatOf), workspace, maxBytes);
   const trust = openTrustStore(workspace);
   const reported = new Map<string, Diagnostic>();
-  const report = (diagnostic: Diagnostic): void => void reported.set(diagnostic.message, diagnostic);
+  const report = (diagnostic: Diagnostic): void => {
+    reported.set(diagnostic.message, diagnostic);
+  };
   /** If it cannot be told whether a server may run, it may not. */
   const orElse =
     <T>(fallback: T, path: string) =>
-    (error: unknown): T =>
-      report(problemWith(error, path)) ?? fallback;
+    (error: unknown): T => {
+      report(problemWith(error, path));
+      return fallback;
+    };
   const entries = new Map<string, ServerEntry | undefined>();
 
   /** A store outside the project holds only the user's secrets. In the project, what is not known to be theirs is shown. */
@@ -126,11 +130,12 @@ export async function loadServers(
     const { path, scope, folder } = location;
     const data = await read(path);
     const context = await contextFor(location, workspace, secretStore);
+    const maxServers = options.maxServers ?? (scope === "project" ? MAX_SERVERS : Number.POSITIVE_INFINITY);
     const withinLimit = <T>(items: T[]): T[] => {
       if (items.length <= maxServers) return items;
       throw new SaddleryError(
         "config-too-large",
-        `${path} is over the limit of ${maxServers} servers. Remove some, or raise maxServers.`,
+        `${path} is over the limit of ${maxServers} servers. Remove some.`,
       );
     };
     // A built-in format is stopped before it reads them, and any other after.
@@ -175,12 +180,13 @@ export async function loadServers(
           ...hidden,
         };
       } catch (error) {
-        return void report({
+        report({
           code: "server-invalid",
           severity: "error",
           path,
           message: `The server "${name}" was skipped: ${errorMessage(error)}.`,
         });
+        return undefined;
       }
     };
     for (const [index, server] of servers.entries()) {

@@ -30,12 +30,16 @@ export function notFound({ client, scope }: ConfigTarget, name: string): Saddler
   );
 }
 
+export function readerFor({ client, workspace }: ConfigTarget, maxBytes: number | undefined): Reader {
+  return createReader([formatOf(client)], workspace, maxBytes);
+}
+
 /** The file whose entry of that name counts. */
 export async function findServer(
   target: ConfigTarget,
   name: string,
   { maxBytes }: EditOptions,
-  read: Reader = createReader(maxBytes),
+  read: Reader = readerFor(target, maxBytes),
 ): Promise<{ server: FoundServer; data: ConfigData; context: FormatContext }> {
   for (const location of locationsOf(target)) {
     const data = await read(location.path);

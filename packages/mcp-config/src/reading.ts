@@ -24,11 +24,34 @@ import { openDocument } from "./text/document.js";
 /** Parses files, each once. A missing one is empty. */
 export type Reader = (path: string) => Promise<ConfigData>;
 
-export function createReader(maxBytes?: number): Reader {
+/**
+ * The size that a file may have. Undefined leaves it to the file's syntax, whose limit is set for what a
+ * stranger wrote. The user's own configs have the full limit.
+ */
+export function sizeLimitOf(
+  path: string,
+  formats: readonly ConfigFormat[],
+  workspace: Workspace,
+  maxBytes: number | undefined,
+): number | undefined {
+  if (maxBytes !== undefined) return maxBytes;
+  return formats.some((format) => isUsersConfig(path, format, workspace)) ? MAX_CONFIG_BYTES : undefined;
+}
+
+export function isUsersConfig(path: string, format: ConfigFormat, workspace: Workspace): boolean {
+  return format.locate(workspace).some((location) => location.scope === "user" && location.path === path);
+}
+
+export function createReader(
+  formats: readonly ConfigFormat[],
+  workspace: Workspace,
+  maxBytes?: number,
+): Reader {
   const parsed = new Map<string, Promise<ConfigData>>();
   const read: Reader = async (path) => {
     const text = readText(path, { maxBytes: maxBytes ?? MAX_CONFIG_BYTES });
-    return text === undefined ? {} : (await openDocument(path, text, maxBytes)).data;
+    if (text === undefined) return {};
+    return (await openDocument(path, text, sizeLimitOf(path, formats, workspace, maxBytes))).data;
   };
   return (path) => {
     const data = parsed.get(path) ?? read(path);

@@ -12,7 +12,9 @@ import { compact } from "./data.js";
 import type { EditContext } from "./edit-context.js";
 import type { ConfigLocation, FoundServer } from "./format.js";
 import { formatOf } from "./formats/index.js";
+import { disabledWarnings } from "./leftover-switches.js";
 import { inFolder } from "./load.js";
+import { readerFor } from "./locate.js";
 import { approvalFor, serverNamed } from "./reading.js";
 import type { Rollback } from "./rollback.js";
 import type { Spellings } from "./spellings.js";
@@ -87,6 +89,7 @@ export async function save(
 ): Promise<EditResult> {
   const format = formatOf(target.client);
   const trust = openTrustStore(target.workspace);
+  const read = readerFor(target, options.maxBytes);
   let outcome: Outcome | undefined;
   let toolNames: string[] | undefined;
 
@@ -123,6 +126,7 @@ export async function save(
           }),
         ),
         ...exposure(location, name, config, known),
+        ...(existing ? [] : await disabledWarnings(target, { name, data, context }, read)),
       ],
     };
   };

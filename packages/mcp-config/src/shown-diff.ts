@@ -10,15 +10,16 @@ const VALUE_MAP = new RegExp(
 );
 const PAIR = new RegExp(String.raw`(${STRING}\s*:\s*)(${STRING}|[\w.+-]+)`, "g");
 
-/** The secrets of the servers that can be read in a file's data. Past the limit on servers, those of `name` alone. */
+/** The secrets of the servers that can be read in a file's data. Past a project's limit on servers, those of `name` alone. */
 export function secretsIn(
   name: string,
   format: ConfigFormat,
   data: ConfigData,
   context: FormatContext,
 ): string[] {
+  const isProjects = context.location.scope === "project";
   const select = (names: string[]): string[] =>
-    names.length > MAX_SERVERS ? names.filter((other) => other === name) : names;
+    isProjects && names.length > MAX_SERVERS ? names.filter((other) => other === name) : names;
   const attempt = <T>(work: () => T[]): T[] => {
     try {
       return work();

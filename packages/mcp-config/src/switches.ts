@@ -3,8 +3,8 @@ import { findProject, isInside } from "@saddlery/workspace";
 import { objectAt, valueAt } from "./data.js";
 import type { ConfigData, ConfigLocation, ServerSwitch } from "./format.js";
 import { formatOf } from "./formats/index.js";
-import { findServer, notFound } from "./locate.js";
-import { createReader, isOff, serverNamed } from "./reading.js";
+import { findServer, notFound, readerFor } from "./locate.js";
+import { isOff, isUsersConfig, serverNamed } from "./reading.js";
 import type { Rollback } from "./rollback.js";
 import type { Scaffolding } from "./scaffolding.js";
 import { combined, type FileEdit, transact } from "./transaction.js";
@@ -37,12 +37,10 @@ export function flip(
 }
 
 /** Whose file a switch is in. A project's server can have its switch in the user's file, and the reverse. */
-function locationOfSwitch({ client, workspace }: ConfigTarget, path: string): ConfigLocation {
-  const isUsersConfig = formatOf(client)
-    .locate(workspace)
-    .some((location) => location.scope === "user" && location.path === path);
+export function locationOfSwitch({ client, workspace }: ConfigTarget, path: string): ConfigLocation {
+  const isUsers = isUsersConfig(path, formatOf(client), workspace);
   const isInProject = [findProject(workspace).root, workspace.cwd].some((folder) => isInside(folder, path));
-  return { scope: isInProject && !isUsersConfig ? "project" : "user", path };
+  return { scope: isInProject && !isUsers ? "project" : "user", path };
 }
 
 /** Disables a server by its first switch, or enables it by all of them. */
@@ -54,7 +52,7 @@ export async function switchServer(
   rollback: Rollback,
 ): Promise<EditResult> {
   const format = formatOf(target.client);
-  const read = createReader(options.maxBytes);
+  const read = readerFor(target, options.maxBytes);
   const { data, context } = await findServer(target, name, options, read);
   const switches = format.switches?.(name, data, context) ?? [];
   if (!enabled && switches.length === 0) {

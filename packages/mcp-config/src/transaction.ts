@@ -15,7 +15,7 @@ import type { ConfigData, ConfigLocation, FormatContext } from "./format.js";
 import { formatOf } from "./formats/index.js";
 import { MAX_CONFIG_BYTES } from "./limits.js";
 import { recordOwnSecrets } from "./own-secrets.js";
-import { contextFor, secretScope } from "./reading.js";
+import { contextFor, secretScope, sizeLimitOf } from "./reading.js";
 import type { Rollback } from "./rollback.js";
 import { openScaffolding, type Scaffolding } from "./scaffolding.js";
 import { fileSecretStore } from "./secrets.js";
@@ -68,7 +68,8 @@ async function planEdit(
   const { path } = edit.location;
   const format = formatOf(target.client);
   const text = original ?? "";
-  const { data, render } = await openDocument(path, text, options.maxBytes);
+  const sizeLimit = sizeLimitOf(path, [format], target.workspace, options.maxBytes);
+  const { data, render } = await openDocument(path, text, sizeLimit);
   const before = await contextFor(edit.location, target.workspace, target.secretStore);
   const scaffolding = openScaffolding(target.workspace, path, data);
   if (edit.isForSwitch && original === undefined) scaffolding.add([]);

@@ -17,7 +17,7 @@ export interface ConfigTarget {
 export interface EditOptions {
   /** Write nothing, and only give the diff. */
   dryRun?: boolean;
-  /** The size of a file. Default: 64 MiB, and 1 MiB for TOML. */
+  /** The size of a file. Default: 64 MiB, and 1 MiB for a project's TOML. */
   maxBytes?: number;
   signal?: AbortSignal;
 }

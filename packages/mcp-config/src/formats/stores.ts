@@ -4,6 +4,7 @@ import { checkVersion, findProject, settingsPath } from "@saddlery/workspace";
 import { compact, isEmpty } from "../data.js";
 import type { EditContext } from "../edit-context.js";
 import type { ConfigData, ConfigFormat, ConfigLocation, FormatContext, FoundServer } from "../format.js";
+import { MAX_SHARED_SECRETS } from "../limits.js";
 import { decodeVariables, encodeVariables, VARIABLES } from "../variables.js";
 import { recordOf, refuseTransport } from "./common.js";
 
@@ -33,6 +34,40 @@ function entriesIn(data: ConfigData, { location }: FormatContext): ConfigData[] 
   const entries = data.mcpServers ?? [];
   if (!Array.isArray(entries)) throw new Error('"mcpServers" must be a list');
   return entries;
+}
+
+/** The keys in the secrets file that an entry takes its values from. */
+function secretKeysOf(entry: ConfigData): string[] {
+  return Object.entries(KINDS).flatMap(([kind, field]) =>
+    [entry[field] ?? []].flat().map((key) => `mcp:${entry.id}:${kind}:${key}`),
+  );
+}
+
+/**
+ * Makes the test of whether an entry, of those read in turn, shares more secrets with earlier ones than a
+ * project may. Without it, many entries with one `id` would multiply one large value.
+ */
+function createSharingLimit({ location, secrets }: FormatContext): (entry: ConfigData) => boolean {
+  const used = new Set<string>();
+  let sharedSoFar = 0;
+  return (entry) => {
+    if (location.scope === "user") return false;
+    const keys = new Set(secretKeysOf(entry));
+    let shared = 0;
+    for (const key of keys) {
+      if (used.has(key)) shared += secrets[key]?.length ?? 0;
+      used.add(key);
+    }
+    if (sharedSoFar + shared > MAX_SHARED_SECRETS) return true;
+    sharedSoFar += shared;
+    return false;
+  };
+}
+
+function refuseSharing(): never {
+  throw new Error(
+    `the secrets that it shares with other servers are over the limit of ${MAX_SHARED_SECRETS} characters; give it an "id" of its own`,
+  );
 }
 
 function storeFormat(store: "saddlery" | "a-society"): ConfigFormat {
@@ -125,9 +160,11 @@ function storeFormat(store: "saddlery" | "a-society"): ConfigFormat {
         isRecord(entry) && typeof entry.name === "string" ? entry.name : `#${index + 1}`,
       );
       const selected = new Set(context.select?.(names) ?? names);
+      const sharesTooMuch = createSharingLimit(context);
       return names.flatMap((name, index): FoundServer[] => {
         if (!selected.has(name)) return [];
         const entry = recordOf(entries[index]);
+        if (sharesTooMuch(entry)) return [{ name, stored: entry, decode: refuseSharing }];
         const stored = configOf(entry, { ...context, lose: () => {} });
         return [
           {
@@ -143,8 +180,11 @@ function storeFormat(store: "saddlery" | "a-society"): ConfigFormat {
       const isNamed = (entry: unknown): boolean => recordOf(entry).name === name;
       const existing = entries.find(isNamed);
       const prefixes = [...new Set(entries.filter(isNamed).map(({ id }) => `mcp:${id}:`))];
+      // An entry that was copied by hand has the id of its original, and still needs their secrets.
+      const needed = new Set(entries.flatMap((item) => (isNamed(item) ? [] : secretKeysOf(recordOf(item)))));
       for (const key of Object.keys(context.secrets))
-        if (prefixes.some((prefix) => key.startsWith(prefix))) delete context.secrets[key];
+        if (!needed.has(key) && prefixes.some((prefix) => key.startsWith(prefix)))
+          delete context.secrets[key];
       if (!config) {
         data.mcpServers = entries.filter((item) => !isNamed(item));
         return;

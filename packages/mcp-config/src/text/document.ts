@@ -37,7 +37,7 @@ function refusal(fault: unknown, path: string, text: string, maxValues: number):
     case "values":
       return new SaddleryError(
         "config-too-large",
-        `${path} is over the limit of ${maxValues} values. Shorten it, or raise maxBytes.`,
+        `${path} is over the limit of ${maxValues} values. Shorten it.`,
       );
     case "changes":
       return new SaddleryError(
@@ -70,7 +70,7 @@ export async function openDocument(path: string, text: string, maxBytes?: number
     if (source.length > sizeLimit) {
       throw new SaddleryError(
         "file-too-large",
-        `${path} is over the limit of ${sizeLimit} bytes. Shorten it, or raise the limit.`,
+        `${path} is over the limit of ${sizeLimit} bytes. Shorten it.`,
       );
     }
     let value: unknown;

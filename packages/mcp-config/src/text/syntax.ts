@@ -10,7 +10,7 @@ export interface Span {
 
 /** Reads and edits one kind of text. An edit changes no byte but the ones that it must. */
 export interface Syntax {
-  /** The default limit on the size of a text. */
+  /** The limit on the size of a text, unless a higher one is given. */
   maxBytes: number;
   /** Text without a value is an empty object. Throws `SyntaxFault` or `LimitFault`. */
   parse(text: string, maxValues: number): unknown;
