@@ -21,7 +21,7 @@ export type ParsedJson =
   | { kind: "not-json" };
 
 /** The index of the quote that closes the string at `start`, or the text's length if there is none. */
-function endOfString(text: string, start: number): number {
+function indexOfClosingQuote(text: string, start: number): number {
   for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
     let backslashes = 0;
     while (text.charCodeAt(end - backslashes - 1) === BACKSLASH) backslashes++;
@@ -44,7 +44,7 @@ export function parseBoundedJson(
   let values = 0;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
-    if (code === QUOTE) index = endOfString(text, index);
+    if (code === QUOTE) index = indexOfClosingQuote(text, index);
     else if (code === OPEN_OBJECT || code === OPEN_LIST) {
       if (depth <= maxMessageDepth) values++;
       if (depth === maxMessageDepth) kept.push(text.slice(keepFrom, index + 1));

@@ -40,7 +40,6 @@ export interface Connection {
   login(): Login | undefined;
   pid(): number | undefined;
   stderr(): string;
-  isBusy(): boolean;
   /** Rejects with `server-unreachable` if the request provably never arrived, and `outcome-unknown` if it may have run. */
   request(method: string, params: Json, context: CallContext, inputSchema?: JsonSchema): Promise<Json>;
   /** Closes once the running requests have finished. */
@@ -202,7 +201,6 @@ export function openConnection(options: ConnectionOptions): Connection {
     login: () => login,
     pid: () => link?.pid,
     stderr: () => link?.stderr?.() ?? "",
-    isBusy: () => running > 0,
     close: () => close(),
     async drain() {
       if (running > 0) {

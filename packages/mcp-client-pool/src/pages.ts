@@ -35,7 +35,9 @@ function createCollector({ limits, redactor }: ListingOptions, mirrorsHeaders: b
   let entries = 0;
   let listBytes = 0;
 
-  const report = (code: string, text: string): void => void problems.set(text, { code, text });
+  const report = (code: string, text: string): void => {
+    problems.set(text, { code, text });
+  };
   const reportFull = (limit: LimitName): void =>
     report(
       "too-many-tools",
@@ -117,17 +119,14 @@ async function readPages(
     cursor = page.nextCursor;
     if (!cursor) return;
     const hash = sha256(JSON.stringify(cursor));
-    if (cursors.has(hash))
-      return collector.report(
-        "tool-list-irregular",
-        "its list of tools repeats a page, so reading stopped there",
-      );
+    if (cursors.has(hash)) {
+      collector.report("tool-list-irregular", "its list of tools repeats a page, so reading stopped there");
+      return;
+    }
     if (pages >= limits.maxToolPages) {
       const limit = describeLimit(limits, "maxToolPages");
-      return collector.report(
-        "tool-list-irregular",
-        `its list of tools is over ${limit}, so reading stopped there`,
-      );
+      collector.report("tool-list-irregular", `its list of tools is over ${limit}, so reading stopped there`);
+      return;
     }
     cursors.add(hash);
   }

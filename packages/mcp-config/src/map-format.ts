@@ -64,7 +64,14 @@ export function mapFormat(format: MapFormat): ConfigFormat {
     }
   };
 
-  /** The entry with the least change that makes it say `config`. */
+  /**
+   * The entry with the least change that makes it say `config`. Of three candidates, each of which drops more
+   * of the old keys, it is the first that fits. For Gemini's `{ httpUrl: "a", trust: true }`:
+   *
+   * - New headers are merged in, and the rest stays: `{ httpUrl: "a", trust: true, headers }`.
+   * - A new URL would lose to `httpUrl`, so other spellings go: `{ trust: true, url: "b", type: "http" }`.
+   * - A command makes it another kind of server, so the old kind's keys go: `{ trust: true, command: "b" }`.
+   */
   function edited(
     entry: ConfigData,
     config: McpServerConfig,
