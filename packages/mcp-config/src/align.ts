@@ -60,3 +60,30 @@ export function alignLists(before: unknown[], after: unknown[]): Pairing[] {
   pairUpTo(before.length, after.length);
   return pairings;
 }
+
+/**
+ * For each index of `before`, the index of the item that should stand there, so that the items which both
+ * lists hold come in the order of `after`. The others keep their places. Undefined if none has moved.
+ */
+export function orderAfterMoves(before: unknown[], after: unknown[]): number[] | undefined {
+  /** By its index in `after`, where an item was. */
+  const origins = new Map<number, number>();
+  const displaced = new Map<string, number[]>();
+  for (const { from, to } of alignLists(before, after).toReversed()) {
+    if (from === undefined) continue;
+    if (to !== undefined && isSameData(before[from], after[to])) {
+      origins.set(to, from);
+      continue;
+    }
+    const key = JSON.stringify(before[from]);
+    const alike = displaced.get(key) ?? [];
+    alike.push(from);
+    displaced.set(key, alike);
+  }
+  const kept = after.flatMap(
+    (item, to) => origins.get(to) ?? displaced.get(JSON.stringify(item))?.pop() ?? [],
+  );
+  const order = [...before.keys()];
+  for (const [rank, place] of kept.toSorted((a, b) => a - b).entries()) order[place] = kept[rank] ?? place;
+  return order.some((from, place) => from !== place) ? order : undefined;
+}

@@ -103,7 +103,12 @@ export async function removeServer(
       if (wasApproved) rollback.add(() => trust.approve([approval]));
     }
     // The entry goes first, so that it is never there without its switch.
-    const removal = await transact(target, { location, name, change, prepare }, options, rollback);
+    const removal = await transact(
+      target,
+      { location, name, change, prepare, isRemoval: true },
+      options,
+      rollback,
+    );
     const clearing = await clearSwitch(target, { name, data: found.data, context }, read, options, rollback);
     return combined([removal, clearing]);
   });

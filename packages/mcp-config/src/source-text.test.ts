@@ -196,10 +196,54 @@ describe("lists", () => {
     [["x", "y", "n"], `  'x', # about x\n  # about y\n  "y",\n  "n",\n`],
     [["n", "y"], `  "n", # about x\n  # about y\n  "y",\n`],
     [["x"], `  'x', # about x\n  # about y\n`],
+    [["y", "x"], `  # about y\n  "y",\n  'x', # about x\n`],
+    [["y", "n", "x"], `  # about y\n  "y",\n  "n",\n  'x', # about x\n`],
   ])("%j leaves each comment with its item", async (args, items) => {
     const { editArgs, text } = open("codex", TOML);
     await editArgs(() => args);
     expect(text()).toBe(`[mcp_servers.a]\ncommand = "a"\nargs = [ # list\n${items}]\n`);
+  });
+});
+
+describe("items that move", () => {
+  test.each([
+    ['["x", "\\u0079", 1.50]', '[1.50, "\\u0079", "x"]'],
+    ['[\n "x", // one\n "y" // two\n]', '[\n "y", // two\n "x" // one\n]'],
+    ['[/* one */ "x", "y" /* two */]', '["y" /* two */, /* one */ "x"]'],
+    ['["x", // one\n"y"]', '["y",\n"x" // one\n]'],
+    ['["x",\n// two\n"y"]', '[\n// two\n"y",\n"x"]'],
+  ])("%j reversed is %j", async (before, after) => {
+    const fileWith = (args) => `{"mcpServers": {"a": {"command": "a", "args": ${args}}}}`;
+    const { editArgs, text } = open("claude-code", fileWith(before));
+    await editArgs((args) => args.toReversed());
+    expect(text()).toBe(fileWith(after));
+  });
+});
+
+describe("a field that is emptied", () => {
+  const JSON_HEAD = '{"mcpServers": {"a": {\n  "command": "a"';
+  const TOML_HEAD = '[mcp_servers.a]\ncommand = "a"\n';
+  const cases = [
+    [
+      "claude-code",
+      `${JSON_HEAD},\n  "env": {\n    // keep\n    "A": "// 1"\n  }\n}}}`,
+      `${JSON_HEAD}\n  // keep\n}}}`,
+    ],
+    ["codex", `${TOML_HEAD}\n[mcp_servers.a.env]\n# keep\nA = "1"\n`, `${TOML_HEAD}\n# keep\n`],
+  ];
+
+  test.each(cases)("leaves its lines of comment in %s", async (client, before, after) => {
+    const { target, text, entry } = open(client, before);
+    await openTrustStore(target.workspace).approve([(await entry()).approval()]);
+    await updateServer(target, "a", { env: {} });
+    expect(text()).toBe(after);
+    expect((await entry()).approved).toBe(true);
+  });
+
+  test.each(cases)("unlike a server that is removed from %s", async (client, before) => {
+    const { target, text } = open(client, before);
+    await removeServer(target, "a");
+    expect(text()).not.toContain("keep");
   });
 });
 
@@ -324,6 +368,34 @@ describe.each(clientNames)("random edits to a commented file of %s", (client) =>
           bare(contentOf({ ...shape, gaps: Array(12).fill(""), items: items.map(({ source }) => source) })),
         );
         if (shape.eol === "\r\n") expect(text()).not.toMatch(/(?<!\r)\n/);
+      }),
+      { numRuns: 25 },
+    );
+  });
+
+  test("move each item with its spelling and the comment that ends its line", async () => {
+    await fc.assert(
+      fc.asyncProperty(layout, fc.nat(), async (shape, turn) => {
+        const original = contentOf(shape);
+        const { text, entry, editArgs } = open(client, original);
+        const shuffled = (list) => {
+          const cut = turn % list.length;
+          return [...list.slice(cut), ...list.slice(0, cut).toReversed()];
+        };
+        const { args } = (await entry()).reveal();
+        await editArgs(shuffled);
+        expect((await entry()).reveal().args).toEqual(shuffled(args));
+        expect(
+          text()
+            .match(/note-\d+/g)
+            .sort(),
+        ).toEqual(original.match(/note-\d+/g).sort());
+        const bare = (source) => source.replace(/(\/\/|#) note-.*|[\s,]/g, "");
+        expect(bare(text())).toBe(bare(contentOf({ ...shape, items: shuffled(shape.items) })));
+        const noteAfter = (source, item) =>
+          /^,? +(?:\/\/|#) (note-\d+)/.exec(source.slice(source.indexOf(item) + item.length))?.[1];
+        for (const item of shape.items.filter((source) => /^["']/.test(source)))
+          expect(noteAfter(text(), item), item).toBe(noteAfter(original, item));
       }),
       { numRuns: 25 },
     );

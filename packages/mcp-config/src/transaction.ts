@@ -37,6 +37,8 @@ export interface FileEdit {
   isProjectsText?: boolean;
   /** The file is made for a switch alone, so it may go when the switch does. */
   isForSwitch?: boolean;
+  /** It removes the server, and so the comments inside its entry. */
+  isRemoval?: boolean;
 }
 
 /** What an edit makes of one state of its file. */
@@ -91,10 +93,10 @@ async function planEdit(
       { cause },
     );
   }
-  const edited = render(
-    next,
-    scaffolding.list().filter((keys) => keys.length > 0),
-  );
+  const edited = render(next, {
+    disposable: scaffolding.list().filter((keys) => keys.length > 0),
+    keepsComments: !edit.isRemoval,
+  });
   const isChanged = edited !== text;
   const secrets = isChanged
     ? [...secretsIn(edit.name, format, data, before), ...secretsIn(edit.name, format, next, after)]

@@ -17,12 +17,12 @@ export interface NewMember {
   opensBrackets: boolean;
 }
 
-interface Mark extends Span {
+export interface Mark extends Span {
   text: string;
 }
 
 /** The commas and comments in a gap between members, which holds nothing else but white space. */
-function marksIn(text: string, start: number, end: number): Mark[] {
+export function marksIn(text: string, start: number, end: number): Mark[] {
   return [...text.slice(start, end).matchAll(/,|(?:\/\/|#)[^\r\n]*|\/\*.*?\*\//gs)].map((match) => ({
     text: match[0],
     start: start + match.index,
@@ -30,7 +30,7 @@ function marksIn(text: string, start: number, end: number): Mark[] {
   }));
 }
 
-const isComma = (mark: Mark): boolean => mark.text === ",";
+export const isComma = (mark: Mark): boolean => mark.text === ",";
 
 function append(text: string, brackets: Brackets, member: NewMember): string {
   const eol = lineEndOf(text);
@@ -56,7 +56,7 @@ function append(text: string, brackets: Brackets, member: NewMember): string {
 }
 
 /** The first line end in a gap that comes after its comma, and is not inside a comment. */
-function firstLineEnd(text: string, start: number, end: number): number | undefined {
+export function firstLineEnd(text: string, start: number, end: number): number | undefined {
   const marks = marksIn(text, start, end);
   const comma = marks.findIndex(isComma);
   let from = marks[comma]?.end ?? start;
@@ -86,7 +86,16 @@ function leadIn(gap: string): string {
   return gap.slice(gap.startsWith("\r\n", lineStart - 1) ? Math.max(lineStart - 1, 0) : lineStart);
 }
 
-/** Takes out a member and one comma. Every comment around it stays. */
+/**
+ * Takes out a member and one comma: its own, or else the one before it. Every comment around it stays.
+ * Without `b`:
+ *
+ *     [a, b, c]           is  [a, c]           the space after it goes
+ *     [a, b]              is  [a]              it ends a line or the list, so the space before it goes
+ *     [a, // one⏎ b⏎]     is  [a // one⏎]      the same, and that space is a line end
+ *     [a, // one⏎ b]      is  [a // one⏎ ]     that line end stays, or the comment would take the bracket
+ *     [⏎ b⏎]              is  []               it was alone, so the brackets close up
+ */
 export function removeMember(text: string, brackets: Brackets, index: number): string {
   const { members } = brackets;
   const member = members[index];

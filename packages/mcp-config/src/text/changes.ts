@@ -1,25 +1,48 @@
 import { isRecord } from "@saddlery/contracts";
-import { alignLists } from "../align.js";
+import { alignLists, orderAfterMoves } from "../align.js";
 import { isContainer, isSameData, valueAt } from "../data.js";
 import { MAX_CHANGES } from "../limits.js";
 import { LimitFault, type Path, type Syntax } from "./syntax.js";
 
 /** One step of an edit. Its path holds for the text that the steps before it leave. */
-export interface TextChange {
-  kind: "set" | "insert" | "remove";
-  path: Path;
-  value?: unknown;
+export type TextChange =
+  | { kind: "set" | "insert"; path: Path; value: unknown }
+  | { kind: "remove" | "liftComments"; path: Path }
+  | { kind: "reorder"; path: Path; order: number[] };
+
+export function applyChange(syntax: Syntax, text: string, change: TextChange): string {
+  switch (change.kind) {
+    case "set":
+    case "insert":
+      return syntax[change.kind](text, change.path, change.value);
+    case "reorder":
+      return syntax.reorder(text, change.path, change.order);
+    default:
+      return syntax[change.kind](text, change.path);
+  }
 }
 
-/** The fewest steps that turn `text`, which holds `data`, into a text that holds `next`. Throws `LimitFault`. */
-export function changesBetween(syntax: Syntax, text: string, data: unknown, next: unknown): TextChange[] {
+/**
+ * The fewest steps that turn `text`, which holds `data`, into a text that holds `next`. With `keepsComments`,
+ * a field that goes leaves its lines of comment behind. Throws `LimitFault`.
+ */
+export function changesBetween(
+  syntax: Syntax,
+  text: string,
+  data: unknown,
+  next: unknown,
+  keepsComments: boolean,
+): TextChange[] {
   const changes: TextChange[] = [];
   const push = (change: TextChange): void => {
     if (changes.length === MAX_CHANGES) throw new LimitFault("changes");
     changes.push(change);
   };
 
-  function compareLists(path: Path, before: unknown[], after: unknown[]): void {
+  function compareLists(path: Path, written: unknown[], after: unknown[]): void {
+    const order = orderAfterMoves(written, after);
+    if (order) push({ kind: "reorder", path, order });
+    const before = order?.map((from) => written[from]) ?? written;
     let index = 0;
     for (const { from, to } of alignLists(before, after)) {
       if (to === undefined) {
@@ -41,8 +64,11 @@ export function changesBetween(syntax: Syntax, text: string, data: unknown, next
       const old = valueAt(before, [key]);
       if (value !== undefined && !isSameData(old, value)) compare([...path, key], old, value);
     }
-    for (const key of Object.keys(before))
-      if (valueAt(after, [key]) === undefined) push({ kind: "remove", path: [...path, key] });
+    for (const [key, old] of Object.entries(before)) {
+      if (valueAt(after, [key]) !== undefined) continue;
+      if (keepsComments && isContainer(old)) push({ kind: "liftComments", path: [...path, key] });
+      push({ kind: "remove", path: [...path, key] });
+    }
   }
 
   function compare(path: Path, before: unknown, after: unknown): void {

@@ -2,17 +2,21 @@ import { isRecord, SaddleryError } from "@saddlery/contracts";
 import { isEmpty, isSameData, valueAt } from "../data.js";
 import type { ConfigData } from "../format.js";
 import { BYTES_PER_VALUE, MAX_CHANGES, MAX_DEPTH } from "../limits.js";
-import { changesBetween } from "./changes.js";
+import { applyChange, changesBetween } from "./changes.js";
 import { LimitFault, type Syntax, SyntaxFault } from "./syntax.js";
+
+export interface RenderOptions {
+  /** Each of these maps and lists that is left with no member and no comment is removed, from the data too. */
+  disposable?: readonly string[][];
+  /** Whether a field that goes leaves behind the comments that had a line to themselves inside it. */
+  keepsComments?: boolean;
+}
 
 /** A config file's text, and its value. */
 export interface Document {
   data: ConfigData;
-  /**
-   * The text, changed as little as will make it hold `next`. Each map or list in `disposable` that is
-   * left with no member and no comment is removed, from `next` too.
-   */
-  render(next: ConfigData, disposable?: readonly string[][]): string;
+  /** The text, changed as little as will make it hold `next`. */
+  render(next: ConfigData, options?: RenderOptions): string;
 }
 
 function refusal(fault: unknown, path: string, text: string, maxValues: number): unknown {
@@ -89,15 +93,12 @@ export async function openDocument(path: string, text: string, maxBytes?: number
   const data = parse(text);
   return {
     data,
-    render(next, disposable = []) {
+    render(next, { disposable = [], keepsComments = false } = {}) {
       let cause: unknown;
       try {
-        const changes = changesBetween(syntax, text, data, next);
+        const changes = changesBetween(syntax, text, data, next, keepsComments);
         if (changes.length === 0) return text;
-        const changed = changes.reduce(
-          (source, step) => syntax[step.kind](source, step.path, step.value),
-          text,
-        );
+        const changed = changes.reduce((source, step) => applyChange(syntax, source, step), text);
         const edited = withoutBare(syntax, changed, next, disposable);
         // Whatever the editor got wrong must not reach the file.
         if (isSameData(settled(parse(edited)), settled(next))) return edited;

@@ -22,6 +22,7 @@ export interface Container extends Brackets {
   members: Member[];
 }
 
+/** The offset just past the string that opens at `start`, or the text's length if it is not closed. */
 function endOfString(text: string, start: number): number {
   for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
     let backslashes = 0;
@@ -115,6 +116,18 @@ function endOfValue(text: string, start: number): number {
     else at++;
   }
   return at;
+}
+
+/** The comments in a stretch of a text that is known to parse. */
+export function commentsIn(text: string, { start, end }: Span): Span[] {
+  const comments: Span[] = [];
+  for (let at = start; at < end; ) {
+    const code = text.charCodeAt(at);
+    const commentEnd = code === SLASH ? endOfComment(text, at) : undefined;
+    if (commentEnd !== undefined) comments.push({ start: at, end: commentEnd });
+    at = commentEnd ?? (code === QUOTE ? endOfString(text, at) : at + 1);
+  }
+  return comments;
 }
 
 /** The object or list that opens at `start`, in a text that is known to parse. */

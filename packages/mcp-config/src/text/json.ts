@@ -2,8 +2,10 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { MAX_CHANGES, MAX_CONFIG_BYTES } from "../limits.js";
 import { insertMember, removeMember } from "./brackets.js";
-import { type Container, containerAt, type Member, skipBlank, toPlainJson } from "./json-scan.js";
+import { type Container, commentsIn, containerAt, type Member, skipBlank, toPlainJson } from "./json-scan.js";
+import { reorderItems } from "./reorder.js";
 import {
+  copyCommentLines,
   hasBreak,
   indentAt,
   LimitFault,
@@ -105,6 +107,14 @@ export const json: Syntax = {
   insert(text, path, value) {
     const place = placeOf(text, path);
     return place ? add(text, place, value) : text;
+  },
+  reorder(text, path, order) {
+    const member = placeOf(text, path)?.member;
+    return member ? reorderItems(text, containerAt(text, member.valueStart), order) : text;
+  },
+  liftComments(text, path) {
+    const member = placeOf(text, path)?.member;
+    return member ? copyCommentLines(text, commentsIn(text, member), member.start) : text;
   },
   sourceOf(text, path) {
     const member = placeOf(text, path)?.member;

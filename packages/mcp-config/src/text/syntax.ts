@@ -20,6 +20,10 @@ export interface Syntax {
   insert(text: string, path: Path, value: unknown): string;
   /** Removes one value, however often its key is written. */
   remove(text: string, path: Path): string;
+  /** Puts the items of a list in an order, given as their present indexes. Each takes its comments along. */
+  reorder(text: string, path: Path, order: number[]): string;
+  /** Copies the comments that have a line to themselves inside a value to just before it, where they outlast it. */
+  liftComments(text: string, path: Path): string;
   /** The text of a value. Undefined if it is not written in one piece, as a TOML table is not. */
   sourceOf(text: string, path: Path): string | undefined;
   /** The data as it reads back, where the syntax cannot keep all of it. */
@@ -59,4 +63,20 @@ export function indentAt(text: string, offset: number): string {
   const afterNewline = text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset);
   const line = afterNewline.slice(afterNewline.lastIndexOf("\r") + 1);
   return /^[ \t]*/.exec(line)?.[0] ?? "";
+}
+
+/** Whether only indentation stands before `offset` on its line. */
+export function startsLine(text: string, offset: number): boolean {
+  let start = offset;
+  while (text[start - 1] === " " || text[start - 1] === "\t") start--;
+  return start === 0 || hasBreak(text.charAt(start - 1));
+}
+
+/** Copies those of `comments` that start a line to `offset`, each on a line of its own. */
+export function copyCommentLines(text: string, comments: Span[], offset: number): string {
+  const lines = comments.filter(({ start }) => startsLine(text, start));
+  if (lines.length === 0) return text;
+  const newLine = lineEndOf(text) + indentAt(text, offset);
+  const copies = lines.map(({ start, end }) => text.slice(start, end) + newLine).join("");
+  return splice(text, offset, offset, startsLine(text, offset) ? copies : newLine + copies);
 }

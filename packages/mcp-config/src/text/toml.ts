@@ -4,7 +4,18 @@ import { isContainer, isEmpty } from "../data.js";
 import type { ConfigData } from "../format.js";
 import { MAX_CHANGES, MAX_TOML_BYTES } from "../limits.js";
 import { type Brackets, insertMember, removeMember } from "./brackets.js";
-import { indentAt, LimitFault, lineEndOf, type Path, type Syntax, SyntaxFault, splice } from "./syntax.js";
+import { reorderItems } from "./reorder.js";
+import {
+  copyCommentLines,
+  indentAt,
+  LimitFault,
+  lineEndOf,
+  type Path,
+  type Span,
+  type Syntax,
+  SyntaxFault,
+  splice,
+} from "./syntax.js";
 import { dataOf, keyPath } from "./toml-value.js";
 
 /** A key and its value, with the full path to it. */
@@ -41,12 +52,22 @@ function pairsIn(nodes: AST.TOMLKeyValue[], base: Path): Pair[] {
   });
 }
 
-function outline(text: string): { tables: AST.TOMLTable[]; pairs: Pair[] } {
-  const { body } = parseTOML(text).body[0];
+interface Outline {
+  tables: AST.TOMLTable[];
+  pairs: Pair[];
+  comments: Span[];
+}
+
+const spanOf = ({ range: [start, end] }: { range: AST.Range }): Span => ({ start, end });
+
+function outline(text: string): Outline {
+  const program = parseTOML(text);
+  const { body } = program.body[0];
   const tables = body.filter((node) => node.type === "TOMLTable");
   const loose = body.filter((node) => node.type === "TOMLKeyValue");
   return {
     tables,
+    comments: program.comments.map(spanOf),
     pairs: [...pairsIn(loose, []), ...tables.flatMap((table) => pairsIn(table.body, table.resolvedKey))],
   };
 }
@@ -56,12 +77,39 @@ function nodeAt(text: string, path: Path): AST.TOMLContentNode | undefined {
     ?.node.value;
 }
 
+function arrayAt(text: string, path: Path): Brackets | undefined {
+  const node = nodeAt(text, path);
+  return node?.type === "TOMLArray" ? { ...spanOf(node), members: node.elements.map(spanOf) } : undefined;
+}
+
 /** The array that `path` names an item of, if it does. */
 function arrayAround(text: string, path: Path): Brackets | undefined {
-  const node = typeof path.at(-1) === "number" ? nodeAt(text, path.slice(0, -1)) : undefined;
-  if (node?.type !== "TOMLArray") return undefined;
-  const [start, end] = node.range;
-  return { start, end, members: node.elements.map(({ range }) => ({ start: range[0], end: range[1] })) };
+  return typeof path.at(-1) === "number" ? arrayAt(text, path.slice(0, -1)) : undefined;
+}
+
+/** The tables and pairs that write the value at `path`, without those that stand inside another of them. */
+function nodesOf({ tables, pairs }: Outline, path: Path): (AST.TOMLTable | AST.TOMLKeyValue)[] {
+  return [
+    ...tables.filter(({ resolvedKey }) => startsWith(resolvedKey, path)),
+    ...pairs
+      .filter((pair) => startsWith(pair.path, path) && !startsWith(pair.base, path))
+      .map(({ node }) => node),
+  ];
+}
+
+function liftComments(text: string, path: Path): string {
+  const parts = outline(text);
+  const spans = nodesOf(parts, path).map(spanOf);
+  if (spans.length > MAX_CHANGES) throw new LimitFault("changes");
+  let edited = text;
+  // From the last to the first, so that the offsets of the others hold.
+  for (const { start, end } of spans.sort((a, b) => b.start - a.start)) {
+    const inside = parts.comments.filter((comment) => comment.start > start && comment.end <= end);
+    // Above the whole line, since an inline table has no room for a comment.
+    const firstWord = text.lastIndexOf("\n", start) + 1 + indentAt(text, start).length;
+    edited = copyCommentLines(edited, inside, firstWord);
+  }
+  return edited;
 }
 
 const endOfLine = (text: string, offset: number): number => offset + text.slice(offset).search(/\r?\n|$/);
@@ -89,14 +137,7 @@ function removeInline(text: string, { body }: AST.TOMLInlineTable, node: AST.TOM
 function remove(text: string, path: Path): string {
   const array = arrayAround(text, path);
   if (array) return removeMember(text, array, Number(path.at(-1)));
-  const { tables, pairs } = outline(text);
-  // What stands inside a table or a value that goes, goes with it.
-  const nodes = [
-    ...tables.filter(({ resolvedKey }) => startsWith(resolvedKey, path)),
-    ...pairs
-      .filter((pair) => startsWith(pair.path, path) && !startsWith(pair.base, path))
-      .map(({ node }) => node),
-  ];
+  const nodes = nodesOf(outline(text), path);
   if (nodes.length > MAX_CHANGES) throw new LimitFault("changes");
   const [first] = nodes;
   // Dotted keys can give an inline table several pairs to lose, and each removal moves its neighbours' commas.
@@ -169,6 +210,7 @@ export const toml: Syntax = {
   editsInsideItems: false,
   settled: withoutEmptyTables,
   remove,
+  liftComments,
   parse(text, maxValues) {
     // Every value follows one of these. Those in strings and comments count too, which is near enough.
     if (text.split(/[,=[]/, maxValues + 2).length > maxValues + 1) throw new LimitFault("values");
@@ -190,6 +232,10 @@ export const toml: Syntax = {
     const array = arrayAround(text, path);
     const member = { text: () => valueText(value), unit: "  ", opensBrackets: false };
     return array ? insertMember(text, array, Number(path.at(-1)), member) : text;
+  },
+  reorder(text, path, order) {
+    const array = arrayAt(text, path);
+    return array ? reorderItems(text, array, order) : text;
   },
   sourceOf(text, path) {
     const node = nodeAt(text, path);
