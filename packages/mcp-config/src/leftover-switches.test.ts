@@ -32,7 +32,7 @@ test.each([
 ])("the switch of %s in the %s scope stays, and adding the name again warns", async (client, scope) => {
   const { target, servers } = await withDisabled(client, scope);
   await removeServer(target, "z");
-  expect(codes((await addServer(target, "z", ECHO)).diagnostics)).toEqual(["server-disabled"]);
+  expect(codes((await addServer(target, "z", ECHO)).diagnostics)).toEqual(["server-unavailable"]);
   expect(await servers()).toMatchObject([{ name: "z", enabled: false }]);
 });
 
@@ -51,7 +51,7 @@ test("a removal leaves the project's own list of rejected servers", async () => 
   const { target, at } = await withDisabled("claude-code", "project", rejected);
   await removeServer(target, "z");
   expect((await addServer(target, "z", ECHO)).diagnostics).toMatchObject([
-    { code: "server-disabled", path: at("repo/.claude/settings.json") },
+    { code: "server-unavailable", path: at("repo/.claude/settings.json") },
   ]);
 });
 
@@ -73,5 +73,5 @@ test("a switch that cannot be written does not stop the removal", async () => {
 test("adding a server whose switch cannot be read warns", async () => {
   const { workspace } = sandbox({ "home/.claude.json": "{" });
   const { diagnostics } = await addServer({ scope: "project", workspace }, "z", ECHO);
-  expect(codes(diagnostics)).toEqual(["server-disabled"]);
+  expect(codes(diagnostics)).toEqual(["server-unavailable"]);
 });

@@ -84,7 +84,7 @@ export async function disabledWarnings(
   for (const item of formatOf(client).switches?.(name, data, context) ?? []) {
     const { path } = item;
     const warn = (message: string): void => {
-      warnings.push({ code: "server-disabled", severity: "warning", path, message });
+      warnings.push({ code: "server-unavailable", severity: "warning", path, message });
     };
     try {
       const switches = path === context.location.path ? data : await read(path);
