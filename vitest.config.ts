@@ -17,8 +17,30 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["{packages,examples,tools}/**/*.test.ts"],
-    globalSetup: ["tools/build-page.mjs"],
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "disk",
+          include: ["{packages,examples,tools}/**/*.test.ts"],
+          globalSetup: ["tools/build-page.mjs"],
+        },
+      },
+      {
+        // The tests of all that reads a project run again, over the memory driver.
+        extends: true,
+        test: {
+          name: "memory",
+          env: { TEST_DRIVER: "memory" },
+          include: [
+            "packages/agents-md/src/assemble.test.ts",
+            "packages/roles/src/roles.test.ts",
+            "packages/skills-fs/src/{conventions,directory}.test.ts",
+            "packages/tool-registry/src/path-rules.test.ts",
+          ],
+        },
+      },
+    ],
     setupFiles: ["tools/testing/setup.ts"],
     reporters: ["dot"],
     testTimeout: 60_000,

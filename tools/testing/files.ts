@@ -2,12 +2,31 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Diagnostic, ToolResult, Workspace } from "@saddlery/contracts";
+import { type MemoryFileSystem, memoryFileSystem } from "@saddlery/workspace/testing";
 import { onTestFinished } from "vitest";
 
 /** Paths to contents. A path that ends in a slash is a folder. */
 export type Files = Record<string, string | Uint8Array | { link: string }>;
 
+/** Some test files run a second time, with each sandbox in memory. See vitest.config.ts. */
+export const isInMemory: boolean = process.env.TEST_DRIVER === "memory";
+/** Nothing is at this path on the disk, so whatever reads the disk finds nothing. */
+const MEMORY_ROOT = "/saddlery-in-memory";
+const inMemory: MemoryFileSystem = memoryFileSystem();
+let sandboxes = 0;
+
+export function remove(path: string): void {
+  if (path.startsWith(MEMORY_ROOT)) inMemory.remove(path);
+  else rmSync(path, { recursive: true, force: true });
+}
+
 export function write(root: string, files: Files): void {
+  if (root.startsWith(MEMORY_ROOT)) {
+    inMemory.write(
+      Object.fromEntries(Object.entries(files).map(([name, content]) => [join(root, name), content])),
+    );
+    return;
+  }
   for (const [name, content] of Object.entries(files)) {
     const path = join(root, name);
     mkdirSync(name.endsWith("/") ? path : dirname(path), { recursive: true });
@@ -33,11 +52,14 @@ export interface Sandbox {
 
 /** A git project in `repo/` beside a home folder in `home/`. */
 export function sandbox(files: Files = {}, cwd = "repo", env: Record<string, string> = {}): Sandbox {
-  const root = tree({ "repo/.git/": "", "home/": "", [`${cwd}/`]: "", ...files });
+  sandboxes++;
+  const root = isInMemory ? `${MEMORY_ROOT}/${sandboxes}` : tree();
+  write(root, { "repo/.git/": "", "home/": "", [`${cwd}/`]: "", ...files });
   const home = join(root, "home");
+  const place = { cwd: join(root, cwd), home, env: { PATH: process.env.PATH, HOME: home, ...env } };
   return {
     root,
-    workspace: { cwd: join(root, cwd), home, env: { PATH: process.env.PATH, HOME: home, ...env } },
+    workspace: isInMemory ? { ...place, fs: inMemory, trustHome: true } : place,
     at: (path) => join(root, path),
   };
 }

@@ -1,10 +1,11 @@
-import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import { SaddleryError, type Workspace } from "@saddlery/contracts";
-import { expandPath, findProject, isInside, readText, realPath } from "@saddlery/workspace";
+import { expandPath, type Files, findProject, isInside, readFiles, trustsHome } from "@saddlery/workspace";
+import { ancestorsOf } from "./ancestors.js";
+import { layoutIn, readFolders, readHome, type Setting } from "./folders.js";
 import { type Preset, type PresetName, presetNames, presetsFor } from "./presets.js";
-import { createReader, isPresent, type Origin } from "./reader.js";
-import { readRules, type WaitingRule } from "./rules.js";
+import { createReader, type Progress, type Reader, type ReaderOptions } from "./reader.js";
+import type { WaitingRule } from "./rules.js";
 import type { InstructionSource, LoadedInstructions } from "./types.js";
 
 /** Which files are read. */
@@ -35,127 +36,102 @@ export function presetOf({ workspace, preset = "all" }: FileSourceOptions): Pres
   return presetsFor(workspace)[preset];
 }
 
-/** The checkout that a worktree was made from, unless that is a bare repository. */
-function mainCheckoutOf(root: string): string | undefined {
-  try {
-    const gitFolder = resolve(root, (readText(join(root, ".git")) ?? "").replace("gitdir:", "").trim());
-    const [, main] = /^(.*)[\\/]\.git[\\/]worktrees[\\/]/.exec(gitFolder) ?? [];
-    const config = main && readText(join(main, ".git", "config"));
-    return main && config !== undefined && !/^[ \t]*bare[ \t]*=[ \t]*true/m.test(config)
-      ? realPath(main)
-      : undefined;
-  } catch {
-    return undefined;
-  }
+/** A conversation after one step. A step makes a new one, since `readFiles` may run it several times. */
+interface Conversation {
+  setting: Setting;
+  progress: Progress;
+  waiting: WaitingRule[];
+  /** What that step added. */
+  collected: Reader["collected"];
 }
 
-/** The folders above a root, outermost first. */
-function ancestorsOf(root: string): string[] {
-  const above = (folder: string): string[] =>
-    dirname(folder) === folder ? [] : [...above(dirname(folder)), dirname(folder)];
-  const main = mainCheckoutOf(root);
-  return above(root).filter((folder) => main === undefined || !isInside(main, folder));
+type ReaderFactory = (own: Pick<ReaderOptions, "labelOf" | "progress">) => Reader;
+
+function labelOf(path: string, root: string, home: string): string {
+  if (isInside(root, path)) return relative(root, path).replaceAll(sep, "/") || ".";
+  return isInside(home, path) ? `~/${relative(home, path).replaceAll(sep, "/")}` : path;
+}
+
+/** The folders from a root down to a path. They end above a dependency, which must not add instructions. */
+function foldersTo(root: string, path: string): string[] {
+  const folders = [root];
+  for (const step of relative(root, path).split(sep)) {
+    if (step === "node_modules" || step === ".git") break;
+    folders.push(join(folders.at(-1) ?? root, step));
+  }
+  return folders;
+}
+
+/** Asks the host once about each path, however often a step runs. */
+function askingOnce(allowOutside: FileSourceOptions["allowOutside"]): FileSourceOptions["allowOutside"] {
+  const answers = new Map<string, boolean | Promise<boolean>>();
+  return (path) => {
+    const answer = answers.get(path) ?? allowOutside?.(path) ?? false;
+    answers.set(path, answer);
+    return answer;
+  };
 }
 
 /** The instruction files around a workspace. It looks only for known names, so a project's size does not matter. */
 export function instructionFiles(options: FileSourceOptions): InstructionSource {
-  const { workspace, project = true, maxFileBytes, allowOutside } = options;
+  const { workspace, project = true, maxFileBytes, maxImports } = options;
   const preset = presetOf(options);
+  const importDepth = options.maxImportDepth ?? preset.importDepth;
 
-  async function load(): Promise<LoadedInstructions> {
-    const { root, folders } = findProject(workspace);
-    const labelOf = (path: string): string => {
-      if (isInside(root, path)) return relative(root, path).replaceAll(sep, "/") || ".";
-      return isInside(workspace.home, path)
-        ? `~/${relative(workspace.home, path).replaceAll(sep, "/")}`
-        : path;
-    };
-    const reader = createReader({
-      workspace,
-      importDepth: options.maxImportDepth ?? preset.importDepth,
-      maxFileBytes,
-      maxImports: options.maxImports,
-      labelOf,
-      allowOutside,
+  function step(
+    work: (readerFor: ReaderFactory, files: Files) => Promise<Conversation>,
+    signal?: AbortSignal,
+  ): Promise<Conversation> {
+    const shared = { importDepth, maxFileBytes, maxImports, allowOutside: askingOnce(options.allowOutside) };
+    return readFiles(workspace, (files) => work((own) => createReader({ ...shared, ...own, files }), files), {
+      signal,
     });
-    const chain = [
-      ...((options.ancestors ?? preset.ancestors) ? ancestorsOf(root) : []),
-      ...folders.toReversed(),
-    ];
-    const layoutIn = (within: string[]) =>
-      preset.layouts.find((candidate) =>
-        within.some((folder) => candidate.flat().some((name) => isPresent(join(folder, name)))),
-      );
-    const layout = layoutIn(folders);
-    let waiting: WaitingRule[] = [];
+  }
 
-    async function readFirst(paths: string[], origin: Origin): Promise<void> {
-      const present = paths.filter(isPresent);
-      if (!present.map(reader.isNew).every(Boolean)) return;
-      let winner: string | undefined;
-      for (const path of present) {
-        const text = winner ? undefined : await reader.open(path, origin);
-        if (winner)
-          reader.skip(
-            path,
-            origin,
-            realPath(path) === realPath(winner) ? "duplicate" : "shadowed",
-            `${winner} takes its place`,
-          );
-        if (text === undefined) continue;
-        if (text.trim() !== "") winner = path;
-        await reader.add(path, text, origin);
-      }
-    }
-
-    async function readFolder(folder: string): Promise<void> {
-      const origin: Origin = {
-        layer: "repository",
-        governs: labelOf(folder),
-        boundary: isInside(root, folder) ? root : folder,
-      };
-      for (const group of layout ?? layoutIn([folder]) ?? [])
-        await readFirst(
-          group.map((name) => join(folder, name)),
-          origin,
-        );
-      for (const name of preset.rules ?? [])
-        waiting = waiting.concat(await readRules(join(folder, name), folder, origin, reader));
-    }
-
-    async function readFor(given: string): Promise<LoadedInstructions> {
-      const path = realPath(expandPath(given, workspace));
-      if (preset.isLazy && isInside(root, path)) {
-        let folder = root;
-        for (const step of project ? ["", ...relative(root, path).split(sep)] : []) {
-          // A dependency must not add instructions.
-          if (step === "node_modules" || step === ".git") break;
-          folder = join(folder, step);
-          await readFolder(folder);
-        }
-        const due = new Set(waiting.filter((rule) => rule.isFor(path)));
-        waiting = waiting.filter((rule) => !due.has(rule));
-        for (const rule of due) await rule.load();
-      }
-      return reader.take();
-    }
-
-    if (project && !existsSync(`${workspace.cwd}${sep}.`)) {
+  async function begin(readerFor: ReaderFactory, files: Files): Promise<Conversation> {
+    const { root, folders } = findProject(files.workspace);
+    const label = (path: string): string => labelOf(path, root, workspace.home);
+    const reader = readerFor({ labelOf: label });
+    const setting = { preset, root, labelOf: label, layout: layoutIn(reader, preset, folders) };
+    if (project && files.stat(workspace.cwd)?.type !== "directory") {
       const message = "The working folder does not exist, so its instructions could not be read. Check cwd.";
       reader.report({ code: "folder-missing", severity: "error", path: workspace.cwd, message });
     }
-    await readFirst(preset.global, { layer: "global" });
-    for (const folder of preset.globalRules ?? [])
-      waiting = waiting.concat(await readRules(folder, root, { layer: "global" }, reader));
-    for (const folder of project ? chain : []) await readFolder(folder);
+    const above = (options.ancestors ?? preset.ancestors) ? ancestorsOf(files, root) : [];
+    const waiting = [
+      ...(project || trustsHome(workspace) ? await readHome(reader, setting) : []),
+      ...(project ? await readFolders(reader, setting, [...above, ...folders.toReversed()]) : []),
+    ];
+    return { setting, waiting, progress: reader.progress, collected: reader.collected };
+  }
 
+  async function touch(before: Conversation, given: string, readerFor: ReaderFactory): Promise<Conversation> {
+    const { setting } = before;
+    const reader = readerFor({ labelOf: setting.labelOf, progress: before.progress });
+    const after = { ...before, progress: reader.progress, collected: reader.collected };
+    const path = reader.files.realPath(expandPath(given, workspace));
+    if (!preset.isLazy || !isInside(setting.root, path)) return after;
+    const rules = [
+      ...before.waiting,
+      ...(project ? await readFolders(reader, setting, foldersTo(setting.root, path)) : []),
+    ];
+    const due = new Set(rules.filter((rule) => rule.isFor(path)));
+    for (const rule of due) await rule.load(reader);
+    return { ...after, waiting: rules.filter((rule) => !due.has(rule)) };
+  }
+
+  async function load({ signal }: { signal?: AbortSignal } = {}): Promise<LoadedInstructions> {
+    let conversation = await step(begin, signal);
     let queue: Promise<unknown> = Promise.resolve();
     const forPath = (path: string): Promise<LoadedInstructions> => {
-      const next = queue.then(() => readFor(path));
+      const next = queue.then(async () => {
+        conversation = await step((readerFor) => touch(conversation, path, readerFor));
+        return conversation.collected;
+      });
       queue = next.catch(() => {});
       return next;
     };
-    return { ...reader.take(), forPath };
+    return { ...conversation.collected, forPath };
   }
 
   return { name: "files", load };

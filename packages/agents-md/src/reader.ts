@@ -1,7 +1,6 @@
-import { lstatSync, type Stats, statSync } from "node:fs";
 import { dirname, relative } from "node:path";
-import { type Diagnostic, errorMessage, SaddleryError, type Workspace } from "@saddlery/contracts";
-import { expandPath, isInside, readText, realPath } from "@saddlery/workspace";
+import { type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
+import { expandPath, type Files, isInside } from "@saddlery/workspace";
 import { mentionsIn } from "./imports.js";
 import type { Instruction, LoadedInstructions, ManifestEntry } from "./types.js";
 
@@ -14,8 +13,18 @@ export interface Origin extends Pick<Instruction, "layer" | "governs"> {
   boundary?: string;
 }
 
+/** What a conversation has been given so far. */
+export interface Progress {
+  offered: Set<string>;
+  /** For each file's identity, the path under which it was given. */
+  firstPaths: Map<string, string>;
+  importsLookedUp: number;
+}
+
 export interface ReaderOptions {
-  workspace: Workspace;
+  files: Files;
+  /** It is not changed. */
+  progress?: Progress;
   importDepth: number;
   maxFileBytes?: number;
   maxImports?: number;
@@ -23,70 +32,80 @@ export interface ReaderOptions {
   allowOutside?(path: string): boolean | Promise<boolean>;
 }
 
-/** Collects files for one conversation, each once. */
+/** Collects files for one step of a conversation, each once. */
 export interface Reader {
+  files: Files;
+  progress: Progress;
   /** A file's text with `\n` line ends, or undefined if it is refused. */
   open(path: string, origin: Origin): Promise<string | undefined>;
   /** Adds a file that was opened, and then what it imports. */
   add(path: string, text: string, origin: Origin): Promise<void>;
   skip(path: string, origin: Origin, status: ManifestEntry["status"], reason: string): void;
   report(diagnostic: Diagnostic): void;
+  /** Gives undefined, and reports, if the file system fails. */
+  attempt<T>(path: string, look: () => T): T | undefined;
   /** Whether this is the first time that a path is offered. */
   isNew(path: string): boolean;
-  /** What has been collected since the last time. */
-  take(): Required<Omit<LoadedInstructions, "forPath">>;
+  collected: Required<Omit<LoadedInstructions, "forPath">>;
 }
 
-function statOf(path: string, stat: typeof statSync = statSync): Stats | undefined {
-  try {
-    return stat(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-/** True for a broken link too, which is worth reporting. */
-export const isPresent = (path: string): boolean => statOf(path, lstatSync)?.isDirectory() === false;
-
-/** The same for all names of one file, hard links included. Undefined for a path that leads nowhere. */
-export function identityOf(path: string): string | undefined {
-  try {
-    const { dev, ino } = statSync(path, { bigint: true });
-    return ino === 0n ? realPath(path) : `${dev}:${ino}`;
-  } catch {
-    return undefined;
-  }
-}
+const warningOf = (path: string, error: unknown): Diagnostic => ({
+  code: error instanceof SaddleryError ? error.code : "file-unreadable",
+  severity: "warning",
+  path,
+  message: errorMessage(error),
+});
 
 export function createReader({
-  workspace,
+  files,
+  progress: before,
   importDepth,
   maxFileBytes,
   maxImports = 10_000,
   labelOf,
   allowOutside,
 }: ReaderOptions): Reader {
-  const offered = new Set<string>();
-  const firstPaths = new Map<string, string>();
-  let importsLeft = maxImports;
-  let batch: ReturnType<Reader["take"]> = { instructions: [], skipped: [], diagnostics: [] };
+  const progress: Progress = {
+    offered: new Set(before?.offered),
+    firstPaths: new Map(before?.firstPaths),
+    importsLookedUp: before?.importsLookedUp ?? 0,
+  };
+  const { offered, firstPaths } = progress;
+  const batch: Reader["collected"] = { instructions: [], skipped: [], diagnostics: [] };
+  const failures = new Set<string>();
 
-  const skip: Reader["skip"] = (path, { layer }, status, reason) =>
-    void batch.skipped.push({ path, layer, status, reason, bytes: 0, tokens: 0 });
+  const skip: Reader["skip"] = (path, { layer }, status, reason) => {
+    batch.skipped.push({ path, layer, status, reason, bytes: 0, tokens: 0 });
+  };
+
+  const attempt: Reader["attempt"] = (path, look) => {
+    try {
+      return look();
+    } catch (error) {
+      // One folder that gives no answer fails the look-up of each name in it.
+      if (!failures.has(errorMessage(error))) batch.diagnostics.push(warningOf(path, error));
+      failures.add(errorMessage(error));
+      return undefined;
+    }
+  };
+  const identityOf = (path: string): string => attempt(path, () => files.identityOf(path)) ?? path;
+  const typeAt = (path: string): string | undefined => attempt(path, () => files.stat(path))?.type;
 
   const open: Reader["open"] = async (path, origin) => {
     try {
-      const real = realPath(path);
+      const real = files.realPath(path);
       const { boundary } = origin;
       const isOutside =
         boundary !== undefined && (!isInside(boundary, real) || PRIVATE.test(relative(boundary, real)));
+      // The host may ask its user, so it is asked only about true answers.
+      if (isOutside && files.isProvisional()) return undefined;
       if (isOutside && !(await allowOutside?.(real))) {
         throw new SaddleryError(
           "path-outside",
           `${real} is outside the project, or private to its user. The host must allow it (allowOutside).`,
         );
       }
-      const text = readText(real, { maxBytes: maxFileBytes });
+      const text = files.readText(real, { maxBytes: maxFileBytes });
       if (text === undefined)
         throw new SaddleryError("link-broken", "This link leads nowhere. Mend or remove it.");
       if (text.includes("\0")) throw new SaddleryError("file-not-text", "This is binary data, not text.");
@@ -97,26 +116,20 @@ export function createReader({
       }
       return text.replace(/\r{0,2}\n|\r/g, "\n");
     } catch (error) {
-      const message = errorMessage(error);
-      batch.diagnostics.push({
-        code: error instanceof SaddleryError ? error.code : "file-unreadable",
-        severity: "warning",
-        path,
-        message,
-      });
-      skip(path, origin, "refused", message);
+      batch.diagnostics.push(warningOf(path, error));
+      skip(path, origin, "refused", errorMessage(error));
       return undefined;
     }
   };
 
   function isDuplicate(path: string, origin: Origin): boolean {
-    const first = firstPaths.get(identityOf(path) ?? path);
+    const first = firstPaths.get(identityOf(path));
     if (first !== undefined) skip(path, origin, "duplicate", `it is the same file as ${first}`);
     return first !== undefined;
   }
 
   async function addImports(path: string, text: string, origin: Origin, depth: number): Promise<void> {
-    const folder = dirname(realPath(path));
+    const folder = dirname(files.realPath(path));
     const seen = new Set<string>();
     for (const { candidates, line, isPath } of mentionsIn(text)) {
       const key = candidates.join("\n");
@@ -124,19 +137,19 @@ export function createReader({
       seen.add(key);
       const warn = (code: string, message: string): void =>
         void batch.diagnostics.push({ code, severity: "warning", path, line, message });
-      if (importsLeft <= 0) {
+      if (progress.importsLookedUp >= maxImports) {
         warn(
           "import-limit",
           `From here on, no @word is looked up: that is past the limit of ${maxImports} (maxImports).`,
         );
         return;
       }
-      importsLeft--;
-      const paths = candidates.map((candidate) => expandPath(candidate, workspace, folder));
-      const target = paths.find((file) => statOf(file)?.isFile());
+      progress.importsLookedUp++;
+      const paths = candidates.map((candidate) => expandPath(candidate, files.workspace, folder));
+      const target = paths.find((file) => typeAt(file) === "file");
       const name = candidates.at(-1);
       if (!target) {
-        if (isPath && !statOf(paths.at(-1) ?? "")) warn("import-missing", `There is no file for @${name}.`);
+        if (isPath && !typeAt(paths.at(-1) ?? "")) warn("import-missing", `There is no file for @${name}.`);
       } else if (depth >= importDepth) {
         warn(
           "import-too-deep",
@@ -152,7 +165,7 @@ export function createReader({
 
   async function add(path: string, text: string, origin: Origin, depth = 0): Promise<void> {
     if (isDuplicate(path, origin)) return;
-    firstPaths.set(identityOf(path) ?? path, path);
+    firstPaths.set(identityOf(path), path);
     batch.instructions.push({
       layer: origin.layer,
       governs: origin.governs,
@@ -164,6 +177,10 @@ export function createReader({
   }
 
   return {
+    files,
+    progress,
+    collected: batch,
+    attempt,
     open,
     add,
     skip,
@@ -172,11 +189,6 @@ export function createReader({
       const isNew = !offered.has(path);
       offered.add(path);
       return isNew;
-    },
-    take() {
-      const taken = batch;
-      batch = { instructions: [], skipped: [], diagnostics: [] };
-      return taken;
     },
   };
 }

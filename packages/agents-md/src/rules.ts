@@ -1,12 +1,12 @@
 import { relative, sep } from "node:path";
 import { type Diagnostic, isRecord } from "@saddlery/contracts";
 import { filesBelow, isInside } from "@saddlery/workspace";
-import { identityOf, type Origin, type Reader } from "./reader.js";
+import type { Origin, Reader } from "./reader.js";
 
 /** A rule that waits for a path that it is for. */
 export interface WaitingRule {
   isFor(path: string): boolean;
-  load(): Promise<void>;
+  load(reader: Reader): Promise<void>;
 }
 
 const pathsFault = (path: string): Diagnostic => ({
@@ -26,10 +26,17 @@ export async function readRules(
   const waiting: WaitingRule[] = [];
   const firstPaths = new Map<string, string>();
   // A folder is listed again for each touched file, since rules may be added. Its faults are reported once.
-  const paths = filesBelow(folder, /\.md$/i, undefined, reader.isNew(folder) ? reader.report : undefined);
+  const paths = filesBelow(
+    folder,
+    /\.md$/i,
+    undefined,
+    reader.isNew(folder) ? reader.report : undefined,
+    reader.files,
+  );
   for (const path of paths.filter(reader.isNew)) {
     // Thousands of links can lead to one large file.
-    const identity = identityOf(path) ?? path;
+    const identity = reader.attempt(path, () => reader.files.identityOf(path));
+    if (identity === undefined) continue;
     const first = firstPaths.get(identity);
     if (first !== undefined) {
       reader.skip(path, origin, "duplicate", `it is the same file as ${first}`);
@@ -61,8 +68,8 @@ export async function readRules(
     waiting.push({
       isFor: (touched) =>
         isInside(base, touched) && matches(relative(base, touched).replaceAll(sep, "/") || "."),
-      load: () =>
-        reader.add(path, body, { ...origin, governs: `${globs.join(", ")} in ${origin.governs ?? "."}` }),
+      load: (later) =>
+        later.add(path, body, { ...origin, governs: `${globs.join(", ")} in ${origin.governs ?? "."}` }),
     });
   }
   return waiting;

@@ -3,6 +3,7 @@ export type * from "./agents.js";
 export { callSafely } from "./callback.js";
 export type { Diagnostic } from "./diagnostic.js";
 export { errorMessage, SaddleryError } from "./error.js";
+export type * from "./file-system.js";
 export type * from "./mcp.js";
 export { serverConfigFault, transportOf } from "./mcp-config.js";
 export { compareText, escapeAttribute, isRecord, matchesWildcard } from "./text.js";

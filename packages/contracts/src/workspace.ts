@@ -1,3 +1,5 @@
+import type { FileSystem } from "./file-system.js";
+
 /** Everything that Saddlery knows about its surroundings. No package looks at the process instead. */
 export interface Workspace {
   /** Absolute path of the folder that the agent works in. */
@@ -7,4 +9,11 @@ export interface Workspace {
   env: Record<string, string | undefined>;
   /** As `process.platform`, which is the default. Decides where user files are looked for. */
   platform?: string;
+  /** Where `cwd` and `home` are, if not on the local disk. Nothing of the local project or home is then read. */
+  fs?: FileSystem;
+  /**
+   * An agent may have written anything in `fs`, so all its files count as the project's. This says that those
+   * outside the project are the user's own: their servers start and their allow rules apply, unapproved.
+   */
+  trustHome?: boolean;
 }

@@ -1,29 +1,20 @@
-import { basename, dirname, join } from "node:path";
 import { callSafely, type Diagnostic, errorMessage } from "@saddlery/contracts";
 import { createPool } from "@saddlery/mcp-client-pool";
-import { clientNames, formatOf } from "@saddlery/mcp-config";
 import { loadRoles } from "@saddlery/roles";
 import { type Catalog, createCatalog, inlineSkills } from "@saddlery/skills-core";
 import { type ConventionName, conventionSources, skillDirectory } from "@saddlery/skills-fs";
 import { createRenderer } from "@saddlery/skills-template";
 import { createPolicy, type Policy } from "@saddlery/tool-registry";
-import {
-  findProject,
-  type LoadedSettings,
-  loadSettings,
-  openTrustStore,
-  realPath,
-  type Settings,
-  settingsPath,
-  watchFolders,
-} from "@saddlery/workspace";
+import { expandPath, type LoadedSettings, loadSettings, type Settings } from "@saddlery/workspace";
 import { configureSession } from "./configure.js";
 import { readServers } from "./host-servers.js";
+import { located } from "./locate.js";
 import { openSession, type Shared } from "./session.js";
 import { mergeSettings } from "./settings.js";
 import { registerAliases, withKnownConventions } from "./settings-faults.js";
 import { roleSkills } from "./skill-policy.js";
 import type { Host, HostOptions, Session } from "./types.js";
+import { watchConfig } from "./watch-config.js";
 
 /** The settings files at one moment, and the policy that they give. */
 interface HostSettings {
@@ -60,9 +51,12 @@ async function openCatalog(
   const own = { scope: "project", convention } as const;
   const brought = [
     inlineSkills(project.inlineSkills ?? [], own),
-    ...(project.skillDirs ?? []).map((dir) => skillDirectory(dir, { ...own, watch })),
+    ...(project.skillDirs ?? []).map((dir) => skillDirectory(dir, { ...own, watch, workspace })),
   ];
-  const isAhead = ({ scope }: (typeof found)[number]): boolean => scope === "inline" || scope === "host";
+  // In a workspace's `fs`, the folders that the host names keep their place, but have the project's scope.
+  const named = dirs.map((dir) => expandPath(dir, workspace));
+  const isAhead = ({ name, scope }: (typeof found)[number]): boolean =>
+    scope === "inline" || scope === "host" || named.includes(name);
   return createCatalog({
     sources: [
       ...skillSources,
@@ -73,35 +67,9 @@ async function openCatalog(
   });
 }
 
-function watchConfig(
-  { workspace, store, clients = clientNames }: HostOptions,
-  onChange: () => void,
-): () => void {
-  const { root } = findProject(workspace);
-  const discover = (onFolder: (path: string) => void): void => {
-    const files = [
-      settingsPath({ workspace, store }),
-      settingsPath({ workspace, scope: "user" }),
-      openTrustStore(workspace).path,
-      ...clients.flatMap((client) =>
-        formatOf(client)
-          .locate(workspace)
-          .map(({ path }) => path),
-      ),
-    ];
-    // The last two hold switches that turn servers off.
-    for (const folder of [
-      ...files.flatMap((file) => [dirname(file), dirname(realPath(file))]),
-      join(root, ".claude"),
-      join(workspace.cwd, ".seshat"),
-    ])
-      onFolder(folder);
-  };
-  return watchFolders({ discover, isRelevant: (path) => /\.(jsonc?|toml)$/.test(basename(path)), onChange });
-}
-
 /** Wires a workspace's skills, servers, roles and instructions together. A server starts when a session first needs it. */
-export async function createHost(options: HostOptions): Promise<Host> {
+export async function createHost(given: HostOptions): Promise<Host> {
+  const options = await located(given);
   const { workspace, poolOptions, watch = true } = options;
   let [settings, servers] = await Promise.all([readSettings(options), readServers(options)]);
   let faults: Diagnostic[] = [];
@@ -140,7 +108,7 @@ export async function createHost(options: HostOptions): Promise<Host> {
     });
     return queue;
   };
-  const stopWatching = watch ? watchConfig(options, reload) : undefined;
+  const stopWatching = watch ? await watchConfig(options, reload) : undefined;
 
   // Sessions hold this one object, and so follow the settings as they change.
   const policy: Policy = {

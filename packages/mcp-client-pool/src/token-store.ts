@@ -34,3 +34,18 @@ export function fileTokenStore(folder: string): TokenStore {
       editStoredFile(pathOf(folder, key), async (data) => ({ ...data, login: await change(loginIn(data)) })),
   };
 }
+
+/** Keeps logins for as long as the pool lasts. */
+export function memoryTokenStore(): TokenStore {
+  const logins = new Map<string, StoredLogin>();
+  let queue: Promise<unknown> = Promise.resolve();
+  return {
+    name: "memory",
+    get: async (key) => logins.get(key),
+    async update(key, change) {
+      const update = queue.then(async () => logins.set(key, await change(logins.get(key))));
+      queue = update.catch(() => {});
+      await update;
+    },
+  };
+}

@@ -9,7 +9,7 @@ import {
   type Workspace,
 } from "@saddlery/contracts";
 import { REDACTED, redactServer } from "@saddlery/contracts/redact";
-import { type Approval, openTrustStore, realPath } from "@saddlery/workspace";
+import { type Approval, type Files, openTrustStore, readFiles, trustsHome } from "@saddlery/workspace";
 import { mapValues } from "./data.js";
 import type { ConfigFormat, ConfigLocation, FormatContext, FoundServer } from "./format.js";
 import { type ClientName, clientNames, formatOf } from "./formats/index.js";
@@ -30,6 +30,7 @@ export interface LoadOptions {
   maxBytes?: number;
   /** The servers in one file. Default: 1,000 for a project's, and no limit for the user's own. */
   maxServers?: number;
+  signal?: AbortSignal;
 }
 
 /** A configured server. As JSON, it holds no secret. */
@@ -64,14 +65,28 @@ interface Place {
   identity: string;
 }
 
-function placesOf({ workspace, clients = clientNames, scope }: LoadOptions): Place[] {
+/** A file that cannot be resolved is reported when it is read. */
+function identityOf({ path, keys }: ConfigLocation, files: Files): string {
+  try {
+    return [files.realPath(path), keys].join("\0");
+  } catch {
+    return [path, keys].join("\0");
+  }
+}
+
+/** Where the agent may have written the home folder, a file in it has no more standing than the project's. */
+const scopeOf = ({ scope }: ConfigLocation, workspace: Workspace): ConfigLocation["scope"] =>
+  trustsHome(workspace) ? scope : "project";
+
+function placesOf(files: Files, { clients = clientNames, scope }: LoadOptions): Place[] {
+  const { workspace } = files;
   const tiers = clients.map(formatOf).flatMap((format) => {
     const locations = format.locate(workspace);
     const lastOfProject = locations.findLastIndex((location) => location.scope === "project");
     return locations.map((location, index) => ({
       format,
       location,
-      identity: [realPath(location.path), location.keys].join("\0"),
+      identity: identityOf(location, files),
       isNear: index <= lastOfProject,
     }));
   });
@@ -82,7 +97,8 @@ function placesOf({ workspace, clients = clientNames, scope }: LoadOptions): Pla
   return tiers
     .filter(
       ({ location, identity }) =>
-        (location.scope === "user" || !users.has(identity)) && (scope ?? location.scope) === location.scope,
+        (location.scope === "user" || !users.has(identity)) &&
+        (scope === undefined || scope === scopeOf(location, workspace)),
     )
     .sort((a, b) => Number(b.isNear) - Number(a.isNear));
 }
@@ -99,11 +115,12 @@ function problemWith(error: unknown, path: string): Diagnostic {
   };
 }
 
-/** Reads the clients' files and merges them by name. A bad file or entry costs only itself. */
-export async function loadServers(
+async function readServers(
+  files: Files,
   options: LoadOptions,
 ): Promise<{ servers: ServerEntry[]; diagnostics: Diagnostic[] }> {
-  const { workspace, secretStore, maxBytes, clients = clientNames } = options;
+  const { workspace } = files;
+  const { secretStore, maxBytes, clients = clientNames } = options;
   const read = createReader(clients.map(formatOf), workspace, maxBytes);
   const trust = openTrustStore(workspace);
   const reported = new Map<string, Diagnostic>();
@@ -127,7 +144,8 @@ export async function loadServers(
   }
 
   async function readPlace({ format, location, identity }: Place): Promise<void> {
-    const { path, scope, folder } = location;
+    const { path, folder } = location;
+    const scope = scopeOf(location, workspace);
     const data = await read(path);
     const context = await contextFor(location, workspace, secretStore);
     const maxServers = options.maxServers ?? (scope === "project" ? MAX_SERVERS : Number.POSITIVE_INFINITY);
@@ -203,7 +221,8 @@ export async function loadServers(
       }
     }
   }
-  for (const place of placesOf(options)) await readPlace(place).catch(orElse(undefined, place.location.path));
+  for (const place of placesOf(files, options))
+    await readPlace(place).catch(orElse(undefined, place.location.path));
 
   const winners = new Map<string, ServerEntry>();
   for (const entry of [...entries.values()].flatMap((item) => item ?? [])) {
@@ -220,6 +239,13 @@ export async function loadServers(
     }
   }
   return { servers: [...winners.values()], diagnostics: [...reported.values()] };
+}
+
+/** Reads the clients' files and merges them by name. A bad file or entry costs only itself. */
+export async function loadServers(
+  options: LoadOptions,
+): Promise<{ servers: ServerEntry[]; diagnostics: Diagnostic[] }> {
+  return readFiles(options.workspace, (files) => readServers(files, options), options);
 }
 
 /** A config that runs in its own file's folder, wherever the agent works. */

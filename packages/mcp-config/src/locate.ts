@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { SaddleryError } from "@saddlery/contracts";
+import { requireLocalDisk } from "@saddlery/workspace";
 import type { ConfigData, ConfigLocation, FormatContext, FoundServer } from "./format.js";
 import { formatOf } from "./formats/index.js";
 import { contextFor, createReader, type Reader, serverNamed } from "./reading.js";
 import type { ConfigTarget, EditOptions } from "./types.js";
 
 function locationsOf({ client, scope, workspace }: ConfigTarget): ConfigLocation[] {
+  requireLocalDisk(workspace, "Editing a config");
   return formatOf(client)
     .locate(workspace)
     .filter((location) => location.scope === scope);

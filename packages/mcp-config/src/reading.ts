@@ -6,7 +6,7 @@ import {
   serverConfigFault,
   type Workspace,
 } from "@saddlery/contracts";
-import { type Approval, findProject, readText } from "@saddlery/workspace";
+import { type Approval, filesOf, findProject, trustsHome } from "@saddlery/workspace";
 import { valueAt } from "./data.js";
 import type { EditContext } from "./edit-context.js";
 import type {
@@ -18,7 +18,7 @@ import type {
   ServerSwitch,
 } from "./format.js";
 import { MAX_CONFIG_BYTES } from "./limits.js";
-import { fileSecretStore, type SecretScope, type SecretStore } from "./secrets.js";
+import { fileSecretStore, isFileStore, type SecretScope, type SecretStore } from "./secrets.js";
 import { openDocument } from "./text/document.js";
 
 /** Parses files, each once. A missing one is empty. */
@@ -35,7 +35,8 @@ export function sizeLimitOf(
   maxBytes: number | undefined,
 ): number | undefined {
   if (maxBytes !== undefined) return maxBytes;
-  return formats.some((format) => isUsersConfig(path, format, workspace)) ? MAX_CONFIG_BYTES : undefined;
+  const isUsers = trustsHome(workspace) && formats.some((format) => isUsersConfig(path, format, workspace));
+  return isUsers ? MAX_CONFIG_BYTES : undefined;
 }
 
 export function isUsersConfig(path: string, format: ConfigFormat, workspace: Workspace): boolean {
@@ -49,7 +50,7 @@ export function createReader(
 ): Reader {
   const parsed = new Map<string, Promise<ConfigData>>();
   const read: Reader = async (path) => {
-    const text = readText(path, { maxBytes: maxBytes ?? MAX_CONFIG_BYTES });
+    const text = filesOf(workspace).readText(path, { maxBytes: maxBytes ?? MAX_CONFIG_BYTES });
     if (text === undefined) return {};
     return (await openDocument(path, text, sizeLimitOf(path, formats, workspace, maxBytes))).data;
   };
@@ -68,12 +69,15 @@ export async function contextFor(
   workspace: Workspace,
   store: SecretStore = fileSecretStore(),
 ): Promise<FormatContext> {
+  // The default store is a file beside the settings, and secrets never come from a workspace's `fs`.
+  const isReadable = !(workspace.fs && isFileStore(store));
   return {
     workspace,
     location,
-    secrets: location.hasSecrets
-      ? { ...(await store.read(location.path, secretScope(location, workspace))) }
-      : {},
+    secrets:
+      location.hasSecrets && isReadable
+        ? { ...(await store.read(location.path, secretScope(location, workspace))) }
+        : {},
     lose: () => {},
   };
 }

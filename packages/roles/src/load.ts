@@ -10,17 +10,25 @@ import { parseFrontmatter } from "@saddlery/frontmatter";
 import { type Catalog, type SkillScope, subagentType } from "@saddlery/skills-core";
 import {
   expandPath,
+  type Files,
   filesBelow,
   findProject,
   isInside,
-  readText,
-  realPath,
+  readFiles,
+  trustsHome,
   userFolders,
 } from "@saddlery/workspace";
 import { parseRole } from "./parse.js";
 import type { Role, RoleSource } from "./role.js";
 
 const MEW_FOLDERS = [".mew", ".opencode", ".claude", ".agents"];
+const PROJECT_FOLDERS = [
+  ".saddlery/agents",
+  ...MEW_FOLDERS.map((tool) => `${tool}/personas`),
+  ".a3s/agents",
+  ".claude/agents",
+];
+const HOME_FOLDERS = [".claude/personas", ".agents/personas", ".a3s/agents", ".claude/agents"];
 
 /** Where roles come from, besides the project's and the user's usual folders. */
 export interface LoadRolesOptions {
@@ -31,17 +39,18 @@ export interface LoadRolesOptions {
   agentDirs?: string[];
   /** Its skills with `agent:` are roles too, after all others. */
   catalog?: Catalog;
+  signal?: AbortSignal;
 }
 
-function readInside(path: string, root: string | undefined): string | undefined {
-  const real = realPath(path);
+function readInside(files: Files, path: string, root: string | undefined): string | undefined {
+  const real = files.realPath(path);
   if (root !== undefined && !(isInside(root, real) && /\.(md|ya?ml)$/i.test(real))) {
     throw new SaddleryError(
       "link-outside",
       `This links to ${real}. A project's role files must be in the project.`,
     );
   }
-  return readText(real);
+  return files.readText(real);
 }
 
 const failure = (error: unknown, path?: string): Diagnostic => ({
@@ -51,28 +60,63 @@ const failure = (error: unknown, path?: string): Diagnostic => ({
   path,
 });
 
-function folderSource(folder: string, scope: SkillScope, root: string, seen: Set<string>): RoleSource {
-  return {
-    name: folder,
-    async load() {
-      const loaded: Required<Awaited<ReturnType<RoleSource["load"]>>> = { roles: [], diagnostics: [] };
-      const fileName = basename(folder) === "personas" ? /^persona\.md$/i : /^(?!readme\.).*\.(md|ya?ml)$/i;
-      const report = (diagnostic: Diagnostic): void => void loaded.diagnostics.push(diagnostic);
-      for (const path of filesBelow(folder, fileName, undefined, report)) {
-        try {
-          const text = readInside(path, scope === "project" ? root : undefined);
-          if (text === undefined || seen.has(realPath(path))) continue;
-          seen.add(realPath(path));
-          const { role, diagnostics } = await parseRole(text, { path });
-          loaded.diagnostics.push(...diagnostics);
-          if (role) loaded.roles.push({ ...role, scope });
-        } catch (error) {
-          loaded.diagnostics.push(failure(error, path));
-        }
+type LoadedRoles = Required<Awaited<ReturnType<RoleSource["load"]>>>;
+
+/** A folder of role files. */
+interface Folder {
+  path: string;
+  scope: SkillScope;
+}
+
+/** Highest precedence first. */
+function foldersOf(files: Files, agentDirs: string[]): Folder[] {
+  const { workspace } = files;
+  const { root, folders } = findProject(workspace);
+  const { home } = workspace;
+  const { config, xdgConfig } = userFolders(workspace);
+  const named = agentDirs.toReversed().map((dir) => expandPath(dir, workspace));
+  const inProject = folders
+    .filter((folder) => folder !== files.realPath(home))
+    .flatMap((folder) => PROJECT_FOLDERS.map((name) => join(folder, name)));
+  const ofUser = [
+    join(config, "agents"),
+    ...["mew", "opencode"].map((tool) => join(xdgConfig, tool, "personas")),
+    ...HOME_FOLDERS.map((name) => join(home, name)),
+  ];
+  const outside = (scope: SkillScope): SkillScope => (trustsHome(workspace) ? scope : "project");
+  return [
+    ...named.map(
+      (path): Folder => ({ path, scope: isInside(root, files.realPath(path)) ? "project" : outside("host") }),
+    ),
+    ...inProject.map((path): Folder => ({ path, scope: "project" })),
+    ...ofUser.map((path): Folder => ({ path, scope: outside("user") })),
+  ];
+}
+
+async function readFolders(files: Files, agentDirs: string[]): Promise<LoadedRoles> {
+  const { root } = findProject(files.workspace);
+  const loaded: LoadedRoles = { roles: [], diagnostics: [] };
+  const report = (diagnostic: Diagnostic): number => loaded.diagnostics.push(diagnostic);
+  const seen = new Set<string>();
+  for (const { path: folder, scope } of foldersOf(files, agentDirs)) {
+    const fileName = basename(folder) === "personas" ? /^persona\.md$/i : /^(?!readme\.).*\.(md|ya?ml)$/i;
+    for (const path of filesBelow(folder, fileName, undefined, report, files)) {
+      try {
+        // A folder outside the project that counts as the project's keeps its files within itself.
+        const boundary =
+          isInside(root, folder) || trustsHome(files.workspace) ? root : files.realPath(folder);
+        const text = readInside(files, path, scope === "project" ? boundary : undefined);
+        if (text === undefined || seen.has(files.realPath(path))) continue;
+        seen.add(files.realPath(path));
+        const { role, diagnostics } = await parseRole(text, { path });
+        loaded.diagnostics.push(...diagnostics);
+        if (role) loaded.roles.push({ ...role, scope });
+      } catch (error) {
+        report(failure(error, path));
       }
-      return loaded;
-    },
-  };
+    }
+  }
+  return loaded;
 }
 
 function skillSource(catalog: Catalog): RoleSource {
@@ -89,7 +133,7 @@ function skillSource(catalog: Catalog): RoleSource {
   return {
     name: "skills",
     async load() {
-      const loaded: Required<Awaited<ReturnType<RoleSource["load"]>>> = { roles: [], diagnostics: [] };
+      const loaded: LoadedRoles = { roles: [], diagnostics: [] };
       for (const skill of catalog.list().filter(({ agent }) => agent && agent !== "false")) {
         try {
           loaded.roles.push(await roleOf(skill));
@@ -108,34 +152,14 @@ export async function loadRoles({
   sources = [],
   agentDirs = [],
   catalog,
+  signal,
 }: LoadRolesOptions): Promise<{ roles: Role[]; diagnostics: Diagnostic[] }> {
-  const { root, folders } = findProject(workspace);
-  const { home } = workspace;
-  const { config, xdgConfig } = userFolders(workspace);
-  const seen = new Set<string>();
-  const inProject = folders
-    .filter((folder) => folder !== realPath(home))
-    .flatMap((folder) =>
-      [
-        ".saddlery/agents",
-        ...MEW_FOLDERS.map((tool) => `${tool}/personas`),
-        ".a3s/agents",
-        ".claude/agents",
-      ].map((name) => join(folder, name)),
-    );
-  const ofUser = [
-    join(config, "agents"),
-    ...["mew", "opencode"].map((tool) => join(xdgConfig, tool, "personas")),
-    ...[".claude/personas", ".agents/personas", ".a3s/agents", ".claude/agents"].map((name) =>
-      join(home, name),
-    ),
-  ];
-  const named = agentDirs.toReversed().map((dir) => expandPath(dir, workspace));
-  const all = [
+  const all: RoleSource[] = [
     ...sources,
-    ...named.map((dir) => folderSource(dir, isInside(root, realPath(dir)) ? "project" : "host", root, seen)),
-    ...inProject.map((dir) => folderSource(dir, "project", root, seen)),
-    ...ofUser.map((dir) => folderSource(dir, "user", root, seen)),
+    {
+      name: "folders",
+      load: () => readFiles(workspace, (files) => readFolders(files, agentDirs), { signal }),
+    },
     ...(catalog ? [skillSource(catalog)] : []),
   ];
   const winners = new Map<string, Role>();
@@ -144,6 +168,7 @@ export async function loadRoles({
     const loaded = await Promise.resolve()
       .then(() => source.load())
       .catch((error: unknown) => ({ roles: [], diagnostics: [failure(error)] }));
+    signal?.throwIfAborted();
     diagnostics.push(...(loaded.diagnostics ?? []));
     for (const role of loaded.roles) {
       const winner = winners.get(role.name);
@@ -164,16 +189,17 @@ export async function loadRoles({
 
 /** mew's `project_vars`: the first `project_vars.yaml`, from the project's root down. */
 export async function loadProjectVars(workspace: Workspace): Promise<Record<string, string>> {
-  const { root, folders } = findProject(workspace);
-  for (const path of folders
-    .toReversed()
-    .flatMap((folder) => MEW_FOLDERS.map((tool) => join(folder, tool, "project_vars.yaml")))) {
-    const text = isInside(root, realPath(path)) ? readText(path) : undefined;
-    if (text === undefined) continue;
-    const { header = {} } = await parseFrontmatter(`---\n${text.replace(/^---\s*\n/, "")}\n---\n`);
-    return Object.fromEntries(
-      Object.entries(header).filter((entry): entry is [string, string] => typeof entry[1] === "string"),
-    );
-  }
-  return {};
+  const text = await readFiles(workspace, (files) => {
+    const { root, folders } = findProject(files.workspace);
+    const paths = folders
+      .toReversed()
+      .flatMap((folder) => MEW_FOLDERS.map((tool) => join(folder, tool, "project_vars.yaml")));
+    const first = paths.find((path) => files.stat(path) && isInside(root, files.realPath(path)));
+    return first && files.readText(first);
+  });
+  if (text === undefined) return {};
+  const { header = {} } = await parseFrontmatter(`---\n${text.replace(/^---\s*\n/, "")}\n---\n`);
+  return Object.fromEntries(
+    Object.entries(header).filter((entry): entry is [string, string] => typeof entry[1] === "string"),
+  );
 }

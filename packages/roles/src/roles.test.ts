@@ -1,7 +1,10 @@
 import { createCatalog } from "@saddlery/skills-core";
 import { expect, test, vi } from "vitest";
-import { codes, sandbox } from "#testing";
+import { codes, isInMemory, sandbox } from "#testing";
 import { fileSelectionStore, loadRoles, searchSelector, selectForRole } from "./index.js";
+
+// The default store of selections is a local file.
+const onDisk = test.skipIf(isInMemory);
 
 test("personas, agent files and skills become one kind of role", async () => {
   const { workspace } = sandbox({
@@ -51,41 +54,50 @@ const setUp = (rest) => ({
   ...rest,
 });
 
-test("each dimension has its own mode, a bad reply is corrected, and the record lasts for its flow", async () => {
-  const replies = ["Let me think {about} it", 'Sure!\n```json\n{"skills": ["tea", "unknown"]}\n```\nDone {}'];
-  const options = setUp({
-    modes: { skills: "auto", servers: "manual" },
-    selector: { select: vi.fn(async () => replies.shift()) },
-    ask: vi.fn(() => ({ servers: ["git"] })),
-  });
-  for (const _ of [1, 2])
-    expect(await selectForRole(options)).toEqual({
-      selection: { skills: ["tea"], servers: ["git"] },
-      diagnostics: [],
+onDisk(
+  "each dimension has its own mode, a bad reply is corrected, and the record lasts for its flow",
+  async () => {
+    const replies = [
+      "Let me think {about} it",
+      'Sure!\n```json\n{"skills": ["tea", "unknown"]}\n```\nDone {}',
+    ];
+    const options = setUp({
+      modes: { skills: "auto", servers: "manual" },
+      selector: { select: vi.fn(async () => replies.shift()) },
+      ask: vi.fn(() => ({ servers: ["git"] })),
     });
-  expect(options.selector.select.mock.calls.map(([, { correction }]) => correction?.reply)).toEqual([
-    undefined,
-    "Let me think {about} it",
-  ]);
-  expect(options.ask.mock.calls.map(([{ candidates }]) => Object.keys(candidates))).toEqual([["servers"]]);
-  expect(await selectForRole({ ...options, candidates: { skills: named("tea") } })).toMatchObject({
-    selection: { servers: [] },
-    diagnostics: [{ code: "selection-stale" }],
-  });
-  expect(await options.store.get("other", "r")).toEqual({});
-});
+    for (const _ of [1, 2])
+      expect(await selectForRole(options)).toEqual({
+        selection: { skills: ["tea"], servers: ["git"] },
+        diagnostics: [],
+      });
+    expect(options.selector.select.mock.calls.map(([, { correction }]) => correction?.reply)).toEqual([
+      undefined,
+      "Let me think {about} it",
+    ]);
+    expect(options.ask.mock.calls.map(([{ candidates }]) => Object.keys(candidates))).toEqual([["servers"]]);
+    expect(await selectForRole({ ...options, candidates: { skills: named("tea") } })).toMatchObject({
+      selection: { servers: [] },
+      diagnostics: [{ code: "selection-stale" }],
+    });
+    expect(await options.store.get("other", "r")).toEqual({});
+  },
+);
 
-test("after three useless replies it falls back to manual, and with nobody to ask the role has nothing", async () => {
-  const options = setUp({ modes: { skills: "auto" }, selector: { select: vi.fn(async () => "no") } });
-  const { selection, diagnostics } = await selectForRole(options);
-  expect([selection, codes(diagnostics), options.selector.select.mock.calls.length]).toEqual([
-    { skills: [] },
-    ["selection-fell-back", "selection-pending"],
-    3,
-  ]);
-});
+onDisk(
+  "after three useless replies it falls back to manual, and with nobody to ask the role has nothing",
+  async () => {
+    const options = setUp({ modes: { skills: "auto" }, selector: { select: vi.fn(async () => "no") } });
+    const { selection, diagnostics } = await selectForRole(options);
+    expect([selection, codes(diagnostics), options.selector.select.mock.calls.length]).toEqual([
+      { skills: [] },
+      ["selection-fell-back", "selection-pending"],
+      3,
+    ]);
+  },
+);
 
-test("the search selector needs no model", async () => {
+onDisk("the search selector needs no model", async () => {
   expect(
     (
       await selectForRole(

@@ -1,6 +1,12 @@
 import { join } from "node:path";
 import { isRecord, type Selection, type Workspace } from "@saddlery/contracts";
-import { editStoredFile, findProject, readStoredFile, userFolders } from "@saddlery/workspace";
+import {
+  editStoredFile,
+  findProject,
+  readStoredFile,
+  requireLocalDisk,
+  userFolders,
+} from "@saddlery/workspace";
 
 /** A plugin that keeps what was chosen for each role in each flow. */
 export interface SelectionStore {
@@ -12,6 +18,7 @@ export interface SelectionStore {
 
 /** Keeps a project's selections in the user's state folder, so that a cloned project cannot bring its own. */
 export function fileSelectionStore(workspace: Workspace): SelectionStore {
+  requireLocalDisk(workspace, "The default store of selections");
   const path = join(userFolders(workspace).state, "selections.json");
   const { root } = findProject(workspace);
   const keyOf = (flow: string, role: string): string => JSON.stringify([root, flow, role]);

@@ -1,7 +1,16 @@
 import { parse } from "node:path";
 import { type Diagnostic, SaddleryError, type Workspace } from "@saddlery/contracts";
 import { inlineSkills, type SkillScope, type SkillSource } from "@saddlery/skills-core";
-import { type Approval, expandPath, findProject, realPath, userFolders } from "@saddlery/workspace";
+import {
+  type Approval,
+  expandPath,
+  type Files,
+  filesOf,
+  findProject,
+  readFiles,
+  trustsHome,
+  userFolders,
+} from "@saddlery/workspace";
 import { aSociety } from "./conventions/a-society.js";
 import { a3s, outsideFolders, skillFolderApproval } from "./conventions/a3s.js";
 import { all } from "./conventions/all.js";
@@ -14,6 +23,7 @@ import { opencode } from "./conventions/opencode.js";
 import { seepient } from "./conventions/seepient.js";
 import { seshat } from "./conventions/seshat.js";
 import { locationSource } from "./directory.js";
+import { failureAt } from "./walk.js";
 
 /** The conventions that `conventionSources` knows. */
 export const conventionNames = [
@@ -45,10 +55,20 @@ const CONVENTIONS: Record<ConventionName, Convention> = {
   opencode,
 };
 
-function placesOf(workspace: Workspace, options: ConventionOptions, report: Places["report"]): Places {
+/** The folders of a convention, and what went wrong in finding them. */
+interface Located {
+  found: Location[];
+  /** The project's. */
+  root?: string;
+  diagnostics: Diagnostic[];
+}
+
+function placesOf(files: Files, options: ConventionOptions, report: Places["report"]): Places {
+  const { workspace } = files;
   const system = options.systemRoot ?? parse(workspace.home).root;
   return {
     ...findProject(workspace),
+    files,
     workspace,
     home: workspace.home,
     user: userFolders(workspace),
@@ -58,11 +78,20 @@ function placesOf(workspace: Workspace, options: ConventionOptions, report: Plac
   };
 }
 
+/** A folder that cannot be resolved is left for its own source to report. */
+function identityOf({ path }: Location, files: Files): string {
+  try {
+    return files.realPath(path);
+  } catch {
+    return path;
+  }
+}
+
 /** Reads each real folder once. One that is both the project's and the user's, as in the home folder, is the user's. */
-function distinct(locations: Location[]): Location[] {
+function distinct(locations: Location[], files: Files): Location[] {
   const chosen = new Map<string, Location>();
   for (const location of locations) {
-    const key = `${location.nested ? "nested" : "plain"}:${realPath(location.path)}`;
+    const key = `${location.nested ? "nested" : "plain"}:${identityOf(location, files)}`;
     const earlier = chosen.get(key);
     if (!earlier || (earlier.scope === "project" && location.scope === "user")) chosen.set(key, location);
   }
@@ -83,8 +112,26 @@ export async function conventionSources(
     );
   }
   const { reading, locations } = CONVENTIONS[name];
-  const diagnostics: Diagnostic[] = [];
-  const places = placesOf(workspace, options, (diagnostic) => diagnostics.push(diagnostic));
+  const named = (scope: SkillScope, dir: string): Location => ({ scope, path: expandPath(dir, workspace) });
+  const dirs = (options.dirs ?? []).map((dir) => named("host", dir));
+  if (reading?.laterWins) dirs.reverse();
+
+  async function locate(files: Files): Promise<Located> {
+    const diagnostics: Diagnostic[] = [];
+    const places = placesOf(files, options, (diagnostic) => diagnostics.push(diagnostic));
+    return {
+      found: distinct([...dirs, ...(await locations(places))], files),
+      root: places.root,
+      diagnostics,
+    };
+  }
+  const { found, root, diagnostics } = await readFiles(workspace, locate, options).catch(
+    (error: unknown): Located => {
+      options.signal?.throwIfAborted();
+      return { found: dirs, diagnostics: [failureAt(workspace.cwd, error)] };
+    },
+  );
+
   const { maxFileBytes, maxHeaderBytes, maxEntries, maxDepth = reading?.maxDepth, watch } = options;
   const shared = {
     ...reading,
@@ -94,15 +141,15 @@ export async function conventionSources(
     maxDepth,
     watch,
     convention: name,
-    project: places.root,
+    project: root,
+    workspace,
   };
   const source = (location: Location): SkillSource =>
-    locationSource(location.path, { ...shared, ...location });
-  const named = (scope: SkillScope, dir: string): Location => ({ scope, path: expandPath(dir, workspace) });
-
-  const dirs = (options.dirs ?? []).map((dir) => named("host", dir));
-  if (reading?.laterWins) dirs.reverse();
-  const found = distinct([...dirs, ...(await locations(places))]);
+    locationSource(location.path, {
+      ...shared,
+      ...location,
+      scope: trustsHome(workspace) ? location.scope : "project",
+    });
   return [
     ...(options.inline ? [inlineSkills(options.inline, { convention: name })] : []),
     ...found.map(source),
@@ -115,8 +162,9 @@ export async function conventionSources(
 
 /** The skill folders outside the project that its own files name, each with the approval that it needs. */
 export function requestedSkillFolders(workspace: Workspace): { path: string; approval: Approval }[] {
-  return outsideFolders(placesOf(workspace, {}, () => {})).map((path) => ({
+  const files = filesOf(workspace);
+  return outsideFolders(placesOf(files, {}, () => {})).map((path) => ({
     path,
-    approval: skillFolderApproval(path),
+    approval: skillFolderApproval(path, files),
   }));
 }

@@ -1,8 +1,7 @@
-import { rmSync } from "node:fs";
 import { createCatalog } from "@saddlery/skills-core";
 import { openTrustStore } from "@saddlery/workspace";
 import { describe, expect, test } from "vitest";
-import { codes, sandbox, skillFile } from "#testing";
+import { codes, isInMemory, remove, sandbox, skillFile } from "#testing";
 import { conventionSources, requestedSkillFolders } from "./index.js";
 
 const load = async (name, { workspace, at }, options) =>
@@ -76,7 +75,7 @@ test.each(Object.keys(ORDERS))("under %s, each location wins once those before i
     expect(await catalog.get("tea").body()).toBe(folder);
     expect(catalog.get("tea").origin.convention).toBe(name);
     expect(catalog.shadowed("tea")).toHaveLength(order.length - index - 1);
-    rmSync(box.at(`${folder}/tea`), { recursive: true });
+    remove(box.at(`${folder}/tea`));
   }
   expect((await load(name, box, options)).list()).toEqual([]);
 });
@@ -169,7 +168,8 @@ describe("a3s", () => {
     expect([catalog.list(), codes(catalog.diagnostics)]).toEqual([[], ["link-outside", "link-outside"]]);
   });
 
-  test("a project's config reaches outside it only once approved", async () => {
+  // A file system has no approvals.
+  test.skipIf(isInMemory)("a project's config reaches outside it only once approved", async () => {
     const box = sandbox({ "home/notes/a.md": "Private", "repo/.a3s/config.acl": 'skill_dirs = ["~/notes"]' });
     expect(codes((await load("a3s", box)).diagnostics)).toEqual(["needs-approval"]);
     await openTrustStore(box.workspace).approve(

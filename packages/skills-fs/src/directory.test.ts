@@ -1,31 +1,31 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createCatalog } from "@saddlery/skills-core";
 import { skillSourceConformance } from "@saddlery/skills-core/testing";
+import { readFiles } from "@saddlery/workspace";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { codes, sandbox, savedForms, skillFile, tree, write } from "#testing";
+import { codes, isInMemory, remove, sandbox, savedForms, skillFile, tree, write } from "#testing";
 import { conventionSources, skillDirectory } from "./index.js";
 
-const load = (files, options) =>
-  createCatalog({ sources: [skillDirectory(join(tree(files), "skills"), options)] });
+function load(files, options) {
+  const { workspace, at } = sandbox(files);
+  return createCatalog({ sources: [skillDirectory(at("skills"), { workspace, ...options })] });
+}
 
 describe.each([
-  ["a folder", async (root) => skillDirectory(join(root, ".mew/skills"), { watch: true })],
-  [
-    "a convention",
-    async (root) => (await conventionSources("mew", { cwd: root, home: join(root, "home"), env: {} }))[0],
-  ],
+  ["a folder", async (workspace) => skillDirectory(".mew/skills", { workspace, watch: true })],
+  ["a convention", async (workspace) => (await conventionSources("mew", workspace))[0]],
 ])("%s conforms", (_, sourceAt) => {
   let root = "";
   const update = (skills) => {
-    rmSync(join(root, ".mew"), { recursive: true, force: true });
+    remove(join(root, ".mew"));
     write(root, Object.fromEntries(skills.map(({ name, text }) => [`.mew/skills/${name}/SKILL.md`, text])));
   };
   const create = (skills) => {
-    root = tree();
+    const { workspace } = sandbox();
+    root = workspace.cwd;
     update(skills);
-    return sourceAt(root);
+    return sourceAt(workspace);
   };
   for (const { name, run } of skillSourceConformance({ create, update, parsesText: true })) {
     test(name, () => expect(run()).resolves.toBeUndefined());
@@ -105,7 +105,7 @@ test.each([
   );
 });
 
-test("what is not loaded is explained, and a pipe does not hang the search", async () => {
+test.skipIf(isInMemory)("what is not loaded is explained, and a pipe does not hang the search", async () => {
   const root = tree({
     "README.md": "Hi",
     "a/notes.txt": "",
@@ -123,11 +123,11 @@ test("what is not loaded is explained, and a pipe does not hang the search", asy
 });
 
 test("a body is read on demand, and not through a link made since", async () => {
-  const { at } = sandbox({ "repo/s/tea/SKILL.md": skillFile("tea", "old"), secret: "canary" });
-  const [tea] = (await skillDirectory(at("repo/s"), { scope: "project" }).load()).skills;
+  const { workspace, at } = sandbox({ "repo/s/tea/SKILL.md": skillFile("tea", "old"), secret: "canary" });
+  const [tea] = (await skillDirectory(at("repo/s"), { workspace, scope: "project" }).load()).skills;
   write(at("repo/s"), { "tea/SKILL.md": skillFile("tea", "new") });
   expect(await tea.body()).toBe("new");
-  rmSync(tea.path);
+  remove(tea.path);
   await expect(tea.body()).rejects.toMatchObject({ code: "file-not-found" });
   write(at("repo/s"), { "tea/SKILL.md": { link: at("secret") } });
   await expect(tea.body()).rejects.toMatchObject({ code: "link-outside" });
@@ -162,20 +162,31 @@ test("watching sees skills come, change and go, in folders made later too", asyn
     "home/.claude/skills/tea/SKILL.md": skillFile("tea"),
     "repo/web/.claude/skills/jam/SKILL.md": skillFile("jam"),
   });
-  await expect.poll(seen).toEqual(["jam", "tea"]);
+  // A new sub-folder waits for a refresh, and is watched from then on.
+  await expect.poll(seen).toContain("tea");
+  await catalog.refresh();
+  expect(seen()).toEqual(["jam", "tea"]);
+  write(at("."), { "repo/web/.claude/skills/oat/SKILL.md": skillFile("oat") });
+  await expect.poll(seen).toEqual(["jam", "oat", "tea"]);
+  remove(at("repo/web/.claude/skills/oat"));
   write(at("."), { "home/.claude/skills/tea/SKILL.md": skillFile("tea", "", "version: 2") });
   await expect.poll(seen).toEqual(["jam", "tea2"]);
-  rmSync(at("home/.claude"), { recursive: true });
+  remove(at("home/.claude"));
   await expect.poll(seen).toEqual(["jam"]);
   write(at("."), { "home/.claude/skills/tea/SKILL.md": skillFile("tea", "", "version: 3") });
   await expect.poll(seen).toEqual(["jam", "tea3"]);
-  expect(readdirSync(at("home"))).toEqual([".claude"]);
+  const inHome = await readFiles(workspace, (files) => files.list(at("home")));
+  expect(inHome).toEqual([{ name: ".claude", type: "directory" }]);
 });
 
 test("folders that all link to each other give a list of files of a size in proportion", async () => {
   const names = [..."abcdefg"];
   const links = names.flatMap((from) => names.map((to) => [`s/${from}/to-${to}`, { link: `../${to}` }]));
-  const root = tree({ "s/SKILL.md": skillFile("s"), "s/a/file": "", ...Object.fromEntries(links) });
-  const { skills } = await skillDirectory(root).load();
+  const { workspace, root } = sandbox({
+    "s/SKILL.md": skillFile("s"),
+    "s/a/file": "",
+    ...Object.fromEntries(links),
+  });
+  const { skills } = await skillDirectory(root, { workspace }).load();
   expect(await skills[0].files()).toEqual(["a/file", ...names.slice(1).map((from) => `${from}/to-a/file`)]);
 });

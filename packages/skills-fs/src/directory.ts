@@ -1,5 +1,6 @@
 import { basename, resolve } from "node:path";
-import { compareText, type Diagnostic } from "@saddlery/contracts";
+import { setImmediate } from "node:timers";
+import { compareText, type Diagnostic, type Workspace } from "@saddlery/contracts";
 import type {
   LoadedSkills,
   ParsedSkill,
@@ -8,11 +9,12 @@ import type {
   SkillScope,
   SkillSource,
 } from "@saddlery/skills-core";
-import { realPath, watchFolders } from "@saddlery/workspace";
+import { expandPath, type Files, readFiles, trustsHome } from "@saddlery/workspace";
 import { createHeadReader } from "./head.js";
 import { type FileOptions, loadFile } from "./load-file.js";
 import { nestedRoots } from "./nested-roots.js";
-import { type Found, type WalkOptions, walk } from "./walk.js";
+import { BATCH_SIZE, type Found, type WalkOptions, walk } from "./walk.js";
+import { createWatcher } from "./watcher.js";
 
 /** Limits on discovery. Passing one gives a diagnostic that names it. */
 export interface SkillLimits {
@@ -28,9 +30,11 @@ export interface SkillLimits {
 
 /** How a folder of skills is read. */
 export interface SkillDirectoryOptions extends SkillLimits {
+  /** Whose files the folder is among, and where a relative path starts. Default: the local disk. */
+  workspace?: Workspace;
   /** The source's name. Default: the path. */
   name?: string;
-  /** Default: `host`. Links in a `project` folder must lead to skill files. */
+  /** Default: `host`, but `project` in a workspace's `fs`. Links in a `project` folder must lead to skill files. */
   scope?: SkillScope;
   convention?: string;
   owner?: string;
@@ -64,87 +68,105 @@ function refusal({ path, folder }: Found, diagnostics: Diagnostic[]): RefusedSki
   return { name, path, reason: errors.map(({ message }) => message).join(" ") };
 }
 
-export function locationSource(path: string, options: LocationOptions): SkillSource {
-  const { name = path, scope = "host", convention, owner, rules = "lenient" } = options;
-  const { maxFileBytes = 4 * 1024 * 1024, maxHeaderBytes, maxDepth = 6, maxEntries = 200_000 } = options;
+/** What one look at a location found. */
+interface Survey {
+  found: Found[];
+  /** The folders that were searched for skills. */
+  roots: string[];
+  /** The folders directly in a root that have no skill in them. */
+  barren: string[];
+  diagnostics: Diagnostic[];
+  realPath: string;
+}
 
-  function* find(
-    hooks: Pick<WalkOptions, "report" | "onBarren" | "onFolder" | "readHead">,
-  ): Generator<Found[]> {
-    const { flat = false, confined = false, exclude = [], nested } = options;
-    const walkOptions: WalkOptions = { maxDepth, maxEntries, flat, confined, exclude, ...hooks };
-    for (const root of nested ? nestedRoots(path, nested, walkOptions) : [path])
-      yield* walk(root, walkOptions);
+const nextTurn = (): Promise<void> => new Promise((resume) => setImmediate(resume));
+const byPath = (a: { path?: string }, b: { path?: string }): number =>
+  compareText(a.path ?? "", b.path ?? "");
+
+export function locationSource(path: string, options: LocationOptions): SkillSource {
+  const { workspace = { cwd: path, home: path, env: {} } } = options;
+  const { name = path, convention, owner, rules = "lenient", nested } = options;
+  const { maxFileBytes = 4 * 1024 * 1024, maxHeaderBytes, maxDepth = 6, maxEntries = 200_000 } = options;
+  const { flat = false, confined = false, exclude = [] } = options;
+  const scope = options.scope ?? (trustsHome(workspace) ? "host" : "project");
+  const layout = { maxDepth, maxEntries, flat, confined, exclude };
+  const watcher = options.watch ? createWatcher(workspace, layout, nested ? [] : [path]) : undefined;
+
+  async function survey(files: Files, signal: AbortSignal | undefined): Promise<Survey> {
+    const result: Survey = {
+      found: [],
+      roots: [path],
+      barren: [],
+      diagnostics: [],
+      realPath: files.realPath(path),
+    };
+    const walkOptions: WalkOptions = {
+      ...layout,
+      files,
+      readHead: createHeadReader(files, maxFileBytes),
+      report: (diagnostic) => result.diagnostics.push(diagnostic),
+      onBarren: (folder) => result.barren.push(folder),
+    };
+    // A file system that fails for the root fails the source, so that a catalog keeps its last good skills.
+    if (workspace.fs) files.list(path);
+    if (nested) result.roots = nestedRoots(path, nested, walkOptions);
+    for (const root of result.roots) {
+      for (const batch of walk(root, walkOptions)) {
+        result.found.push(...batch);
+        if (batch.length >= BATCH_SIZE) await nextTurn();
+        signal?.throwIfAborted();
+      }
+    }
+    return result;
   }
 
   async function load({ signal }: { signal?: AbortSignal } = {}): Promise<LoadedSkills> {
-    const loaded: Required<LoadedSkills> = { skills: [], diagnostics: [], refused: [] };
-    const report = (diagnostic: Diagnostic): void => void loaded.diagnostics.push(diagnostic);
-    const onBarren = (folder: string): void => {
+    const { found, roots, barren, diagnostics, realPath } = await readFiles(
+      workspace,
+      (files) => survey(files, signal),
+      { signal },
+    );
+    watcher?.follow(roots);
+    const loaded: Required<LoadedSkills> = { skills: [], diagnostics, refused: [] };
+    for (const folder of barren) {
       const message = "This folder has no SKILL.md.";
-      report({
-        code: "skill-file-missing",
-        severity: rules === "lenient" ? "info" : "error",
-        path: folder,
-        message,
-      });
+      const severity = rules === "lenient" ? "info" : "error";
+      diagnostics.push({ code: "skill-file-missing", severity, path: folder, message });
       if (rules !== "lenient") loaded.refused.push({ name: basename(folder), path: folder, reason: message });
-    };
-    const project = scope === "project" ? (options.project ?? realPath(path)) : undefined;
+    }
     const fileOptions: FileOptions = {
+      workspace,
       rules,
       maxFileBytes,
       maxHeaderBytes,
-      project,
-      confinedTo: options.confined ? realPath(path) : undefined,
+      project: scope === "project" ? (options.project ?? realPath) : undefined,
+      confinedTo: confined ? realPath : undefined,
     };
-    const record = (found: Found, { skill, diagnostics }: ParsedSkill): void => {
-      if (diagnostics.length > 0) loaded.diagnostics.push(...diagnostics);
-      if (!skill) return void loaded.refused.push(refusal(found, diagnostics));
-      if (options.placeAliases && found.id !== skill.name) skill.aliases = [found.id];
-      loaded.skills.push(skill);
+    const record = (file: Found, parsed: ParsedSkill): void => {
+      const { skill } = parsed;
+      diagnostics.push(...parsed.diagnostics);
+      if (skill && options.placeAliases && file.id !== skill.name) skill.aliases = [file.id];
+      if (skill) loaded.skills.push(skill);
+      else loaded.refused.push(refusal(file, parsed.diagnostics));
     };
-    for (const batch of find({ report, onBarren, readHead: createHeadReader(maxFileBytes) })) {
+    while (found.length > 0) {
+      const batch = found.splice(0, BATCH_SIZE);
+      const parsed = await Promise.all(batch.map((file) => loadFile(file, fileOptions, { signal })));
+      for (const [index, file] of batch.entries()) record(file, parsed[index] ?? { diagnostics: [] });
+      if (found.length > 0) await nextTurn();
       signal?.throwIfAborted();
-      for (const found of batch) record(found, await loadFile(found, fileOptions));
-      await new Promise(setImmediate);
     }
     if (options.laterWins) loaded.skills.reverse();
-    // The walk runs ahead of the parser, so their findings come interleaved.
-    const byPath = (a: { path?: string }, b: { path?: string }): number =>
-      compareText(a.path ?? "", b.path ?? "");
-    loaded.diagnostics.sort(byPath);
+    diagnostics.sort(byPath);
+    diagnostics.push(...(watcher?.faults() ?? []));
     loaded.refused.sort(byPath);
     return loaded;
   }
 
-  if (!options.watch) return { name, scope, convention, owner, load };
-
-  const watchFaults = new Map<string, Diagnostic>();
-  return {
-    name,
-    scope,
-    convention,
-    owner,
-    async load(loadOptions) {
-      const loaded = await load(loadOptions);
-      return { ...loaded, diagnostics: [...(loaded.diagnostics ?? []), ...watchFaults.values()] };
-    },
-    subscribe: (onChange) =>
-      watchFolders({
-        discover(onFolder) {
-          watchFaults.clear();
-          Array.from(find({ onFolder, report: () => {}, onBarren: () => {}, readHead: () => undefined }));
-        },
-        // In the project at large, only a new or removed entry can bring skills.
-        isRelevant: (changed, event) => !options.nested || event === "rename" || /\.md$/i.test(changed),
-        onChange,
-        onFault: (fault) => watchFaults.set(fault.code, fault),
-      }),
-  };
+  return { name, scope, convention, owner, load, ...(watcher && { subscribe: watcher.subscribe }) };
 }
 
 /** A source of the skills in a folder: each `SKILL.md` below it. A missing folder is empty. */
 export function skillDirectory(path: string, options: SkillDirectoryOptions = {}): SkillSource {
-  return locationSource(resolve(path), options);
+  return locationSource(options.workspace ? expandPath(path, options.workspace) : resolve(path), options);
 }

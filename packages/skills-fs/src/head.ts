@@ -1,38 +1,22 @@
-import { closeSync, constants, lstatSync, openSync, readSync } from "node:fs";
+import { Buffer } from "node:buffer";
+import type { Files } from "@saddlery/workspace";
 
-const HEAD_BYTES = 4096;
-const FLAGS: number = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW;
+const FENCE: Buffer = Buffer.from("\n---");
+const CARRIAGE_RETURN = 0x0d;
 
 /** Gives a file's header with its fences, `""` if the whole file is needed, or undefined if it does not open. */
 export type HeadReader = (path: string) => string | undefined;
 
-/**
- * Discovery's hot path: one small read for each skill, into one buffer. It follows no link, and leaves
- * whatever is unusual (an encoding, a long header, an oversized file) to the careful reader.
- */
-export function createHeadReader(maxFileBytes: number): HeadReader {
-  const buffer = Buffer.allocUnsafe(HEAD_BYTES);
-  const fenceBytes = Buffer.from("\n---");
+/** It follows no link, and leaves whatever is unusual (an encoding, a long header, an oversized file) to the careful reader. */
+export function createHeadReader(files: Files, maxFileBytes: number): HeadReader {
   return (path) => {
-    let descriptor: number;
-    try {
-      // Windows has no O_NOFOLLOW.
-      if (!constants.O_NOFOLLOW && lstatSync(path).isSymbolicLink()) return undefined;
-      descriptor = openSync(path, FLAGS);
-    } catch {
-      return undefined;
-    }
-    try {
-      const length = readSync(descriptor, buffer, 0, HEAD_BYTES, 0);
-      const fence = buffer.indexOf(fenceBytes);
-      if (fence < 0 || fence + 4 > length || length > maxFileBytes) return "";
-      const text = buffer.toString("utf8", 0, Math.min(fence + (buffer[fence + 4] === 0x0d ? 6 : 5), length));
-      if (!text.startsWith("---") || !text.endsWith("\n") || text.includes("\uFFFD")) return "";
-      return length === HEAD_BYTES && readSync(descriptor, buffer, 0, 1, maxFileBytes) > 0 ? "" : text;
-    } catch {
-      return "";
-    } finally {
-      closeSync(descriptor);
-    }
+    const bytes = files.readStart(path, maxFileBytes);
+    if (!bytes) return undefined;
+    const start = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    const fence = start.indexOf(FENCE);
+    if (fence < 0) return "";
+    const lineEnd = fence + FENCE.length;
+    const text = start.toString("utf8", 0, lineEnd + (start[lineEnd] === CARRIAGE_RETURN ? 2 : 1));
+    return text.startsWith("---") && text.endsWith("\n") && !text.includes("\uFFFD") ? text : "";
   };
 }

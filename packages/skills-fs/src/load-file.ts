@@ -1,11 +1,14 @@
 import { basename } from "node:path";
-import { errorMessage, SaddleryError } from "@saddlery/contracts";
+import { SaddleryError, type Workspace } from "@saddlery/contracts";
 import { type ParsedSkill, parseSkill, type Skill, type SkillRules } from "@saddlery/skills-core";
-import { isInside, readText, realPath } from "@saddlery/workspace";
+import { type Files, isInside, readFiles } from "@saddlery/workspace";
 import { listFilesIn, readFileIn } from "./skill-folder.js";
-import { type Found, isSkillFile } from "./walk.js";
+import { type Found, failureAt, isSkillFile } from "./walk.js";
+
+type Call = { signal?: AbortSignal };
 
 export interface FileOptions {
+  workspace: Workspace;
   rules: SkillRules;
   maxFileBytes: number;
   maxHeaderBytes?: number;
@@ -28,11 +31,14 @@ function checkTarget(path: string, real: string, { project, confinedTo }: FileOp
   }
 }
 
-function parseWhole(path: string, options: FileOptions): Promise<ParsedSkill> {
-  // Checked on every read, since a link can change between discovery and activation.
-  const real = realPath(path);
-  checkTarget(path, real, options);
-  const text = readText(real, { maxBytes: options.maxFileBytes });
+async function parseWhole(path: string, options: FileOptions, call?: Call): Promise<ParsedSkill> {
+  const read = (files: Files): string | undefined => {
+    // Checked on every read, since a link can change between discovery and activation.
+    const real = files.realPath(path);
+    checkTarget(path, real, options);
+    return files.readText(real, { maxBytes: options.maxFileBytes });
+  };
+  const text = await readFiles(options.workspace, read, call);
   if (text === undefined) throw new SaddleryError("file-not-found", `${path} is gone. Refresh the catalog.`);
   return parseSkill(text, { path, rules: options.rules, maxHeaderBytes: options.maxHeaderBytes });
 }
@@ -43,8 +49,8 @@ function attachFiles(
   options: FileOptions,
 ): void {
   skill.identity = identity;
-  skill.body = async () => {
-    const current = await parseWhole(path, options);
+  skill.body = async (call?: Call) => {
+    const current = await parseWhole(path, options, call);
     if (current.skill) return current.skill.body();
     const reasons = current.diagnostics
       .filter(({ severity }) => severity === "error")
@@ -53,12 +59,15 @@ function attachFiles(
   };
   if (folder === undefined) return;
   skill.folder = folder;
-  skill.readFile = async (file) => readFileIn({ folder, holdsSkills }, file, options.maxFileBytes);
-  skill.files = async () => listFilesIn({ folder, holdsSkills });
+  const { workspace, maxFileBytes } = options;
+  skill.readFile = (file, call?: Call) =>
+    readFiles(workspace, (files) => readFileIn(files, { folder, holdsSkills }, file, maxFileBytes), call);
+  skill.files = (call?: Call) =>
+    readFiles(workspace, (files) => listFilesIn(files, { folder, holdsSkills }), call);
 }
 
 /** Reads a skill's header, and leaves its body on disk. Never rejects. */
-export async function loadFile(found: Found, options: FileOptions): Promise<ParsedSkill> {
+export async function loadFile(found: Found, options: FileOptions, call?: Call): Promise<ParsedSkill> {
   const { path, head } = found;
   try {
     checkTarget(path, found.realPath, options);
@@ -66,11 +75,10 @@ export async function loadFile(found: Found, options: FileOptions): Promise<Pars
       ? await parseSkill(head, { path, rules: options.rules, maxHeaderBytes: options.maxHeaderBytes })
       : undefined;
     // A repair, or a description taken from the body, depends on more than the head.
-    if (!parsed?.skill || parsed.diagnostics.length > 0) parsed = await parseWhole(path, options);
+    if (!parsed?.skill || parsed.diagnostics.length > 0) parsed = await parseWhole(path, options, call);
     if (parsed.skill) attachFiles(parsed.skill, found, options);
     return parsed;
   } catch (error) {
-    const code = error instanceof SaddleryError ? error.code : "file-unreadable";
-    return { diagnostics: [{ code, severity: "error", path, message: errorMessage(error) }] };
+    return { diagnostics: [failureAt(path, error)] };
   }
 }

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { entriesOf, entryLimit, type Traversal } from "./walk.js";
 
@@ -18,19 +17,21 @@ const GENERATED = new Set([
 export function nestedRoots(project: string, toolFolders: readonly string[], traversal: Traversal): string[] {
   const roots: string[] = [];
   let entriesSeen = 0;
+  // An unreadable folder somewhere in a project is no news about its skills, but one that gives no answer is.
+  const reportSilence: Traversal["report"] = (fault) => {
+    if (fault.code === "read-timeout") traversal.report(fault);
+  };
   const search = (folder: string, depth: number): void => {
     if (entriesSeen > traversal.maxEntries) return;
-    traversal.onFolder?.(folder);
-    // An unreadable folder somewhere in a project is no news about its skills.
-    const entries = entriesOf(folder, () => {});
+    const entries = entriesOf(traversal.files, folder, reportSilence);
     entriesSeen += entries.length;
     for (const toolFolder of depth > 0 ? toolFolders : []) {
       if (!entries.some(({ name }) => name === toolFolder)) continue;
-      traversal.onFolder?.(join(folder, toolFolder));
-      if (existsSync(join(folder, toolFolder, "skills"))) roots.push(join(folder, toolFolder, "skills"));
+      const inTool = entriesOf(traversal.files, join(folder, toolFolder), reportSilence);
+      if (inTool.some(({ name }) => name === "skills")) roots.push(join(folder, toolFolder, "skills"));
     }
     for (const entry of depth < traversal.maxDepth ? entries : []) {
-      if (entry.isDirectory() && !entry.name.startsWith(".") && !GENERATED.has(entry.name))
+      if (entry.type === "directory" && !entry.name.startsWith(".") && !GENERATED.has(entry.name))
         search(join(folder, entry.name), depth + 1);
     }
   };

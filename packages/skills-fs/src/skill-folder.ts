@@ -1,13 +1,13 @@
-import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
 import { skillFilePath } from "@saddlery/skills-core";
-import { isInside, readBytes, realPath } from "@saddlery/workspace";
+import { type Files, isInside } from "@saddlery/workspace";
 import { entriesOf, isSkillFile } from "./walk.js";
 
 const MAX_LISTED_FILES = 5000;
 /** Links can show a few folders under very many names. */
 const MAX_LINKED_ENTRIES = 10_000;
+const NOT_OWN = ["path-outside", "file-private", "link-broken"];
 const NOT_LISTED = [".git", "node_modules", "__pycache__", ".DS_Store"];
 
 /** A skill's folder. */
@@ -17,36 +17,41 @@ export interface SkillFolder {
   holdsSkills?: boolean;
 }
 
-function statOrNothing(path: string): ReturnType<typeof statSync> {
+/** Where a link leads, or undefined if that cannot be told. */
+function targetOf(files: Files, link: string): string | undefined {
   try {
-    return statSync(path);
-  } catch {
-    return undefined;
+    return files.realPath(link);
+  } catch (error) {
+    if (error instanceof SaddleryError && error.code === "link-broken") return undefined;
+    throw error;
   }
 }
 
 /** The regular files in a skill's folder, as sorted relative paths. No link is followed out of it. */
 export function* filesIn(
+  files: Files,
   folder: string,
   skip: readonly string[],
   report: (diagnostic: Diagnostic) => void,
 ): Generator<string> {
-  const realFolder = realPath(folder);
+  const realFolder = files.realPath(folder);
   const leaveOut = (path: string, reason: string): void =>
     report({ code: "file-left-out", severity: "warning", path, message: `${reason}, so it is left out.` });
   let linkedEntries = 0;
 
   function* list(prefix: string, realParent: string, isLinked: boolean): Generator<string> {
-    const entries = entriesOf(realParent, report).filter(({ name }) => !skip.includes(name));
+    const entries = entriesOf(files, realParent, report).filter(({ name }) => !skip.includes(name));
     if (isLinked) linkedEntries += entries.length;
     for (const entry of entries) {
       const path = join(folder, prefix, entry.name);
-      const isLink = entry.isSymbolicLink();
-      const real = isLink ? realPath(join(realParent, entry.name)) : join(realParent, entry.name);
-      const isFollowable = isLink && isInside(realFolder, real) && !isInside(real, realParent);
-      const kind = isFollowable ? statOrNothing(real) : entry;
-      if (kind?.isFile()) yield prefix + entry.name;
-      else if (!kind?.isDirectory()) leaveOut(path, "This is not a regular file inside the skill's folder");
+      const isLink = entry.type === "link";
+      const place = join(realParent, entry.name);
+      const real = isLink ? (targetOf(files, place) ?? place) : place;
+      const isFollowable =
+        isLink && real !== place && isInside(realFolder, real) && !isInside(real, realParent);
+      const type = isFollowable ? files.stat(real)?.type : entry.type;
+      if (type === "file") yield prefix + entry.name;
+      else if (type !== "directory") leaveOut(path, "This is not a regular file inside the skill's folder");
       else if (isLink && isLinked) leaveOut(path, "This is a link to a folder, inside another such link");
       else if ((isLink || isLinked) && linkedEntries > MAX_LINKED_ENTRIES)
         leaveOut(path, `This is past the limit of ${MAX_LINKED_ENTRIES} entries that links lead to`);
@@ -57,9 +62,9 @@ export function* filesIn(
 }
 
 /** The real path of one of a skill's files. Throws unless both the path and where it leads are the skill's to give. */
-function realFileIn({ folder, holdsSkills }: SkillFolder, path: string): string {
-  const realFolder = realPath(folder);
-  const real = realPath(resolve(folder, path));
+function realFileIn(files: Files, { folder, holdsSkills }: SkillFolder, path: string): string {
+  const realFolder = files.realPath(folder);
+  const real = files.realPath(resolve(folder, path));
   const outside = (): SaddleryError =>
     new SaddleryError(
       "path-outside",
@@ -69,33 +74,39 @@ function realFileIn({ folder, holdsSkills }: SkillFolder, path: string): string 
   skillFilePath(relative(realFolder, real));
   if (isInside(folder, resolve(folder, path))) skillFilePath(relative(folder, resolve(folder, path)));
   for (let parent = dirname(real); holdsSkills && parent.length > realFolder.length; parent = dirname(parent))
-    if (["SKILL.md", "skill.md", "Skill.md"].some((name) => existsSync(join(parent, name)))) throw outside();
+    if (["SKILL.md", "skill.md", "Skill.md"].some((name) => files.typeOf(join(parent, name))))
+      throw outside();
   return real;
 }
 
 /** The files that `readFileIn` gives, apart from the SKILL.md. */
-export function listFilesIn(skill: SkillFolder): string[] {
+export function listFilesIn(files: Files, skill: SkillFolder): string[] {
   const isOwn = (file: string): boolean => {
     try {
-      realFileIn(skill, file);
+      realFileIn(files, skill, file);
       return !isSkillFile(file);
-    } catch {
-      return false;
+    } catch (error) {
+      if (error instanceof SaddleryError && NOT_OWN.includes(error.code)) return false;
+      throw error;
     }
   };
-  const files: string[] = [];
+  // A list that lacks a folder because the file system gave no answer would pass for the whole.
+  const onFault = ({ code, message }: Diagnostic): void => {
+    if (code === "read-timeout") throw new SaddleryError(code, message);
+  };
+  const own: string[] = [];
   let seen = 0;
-  for (const file of filesIn(skill.folder, NOT_LISTED, () => {})) {
-    if (isOwn(file)) files.push(file);
+  for (const file of filesIn(files, skill.folder, NOT_LISTED, onFault)) {
+    if (isOwn(file)) own.push(file);
     seen++;
-    if (files.length >= MAX_LISTED_FILES || seen >= 2 * MAX_LISTED_FILES) break;
+    if (own.length >= MAX_LISTED_FILES || seen >= 2 * MAX_LISTED_FILES) break;
   }
-  return files;
+  return own;
 }
 
 /** Reads a file of a skill, unless it is private, or its real path is outside the skill's folder. */
-export function readFileIn(skill: SkillFolder, path: string, maxBytes: number): Uint8Array {
-  const bytes = readBytes(realFileIn(skill, path), { maxBytes });
+export function readFileIn(files: Files, skill: SkillFolder, path: string, maxBytes: number): Uint8Array {
+  const bytes = files.readBytes(realFileIn(files, skill, path), { maxBytes });
   if (!bytes) throw new SaddleryError("file-not-found", `There is no "${path}" in ${skill.folder}.`);
   return bytes;
 }

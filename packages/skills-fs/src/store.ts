@@ -11,12 +11,14 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
+import { type Diagnostic, errorMessage, SaddleryError, type Workspace } from "@saddlery/contracts";
 import { parseSkill } from "@saddlery/skills-core";
 import {
   checkProjectLinks,
   expandPath,
+  filesOf,
   readText,
+  requireLocalDisk,
   type StoreTarget,
   storeFolder,
   withLock,
@@ -37,6 +39,7 @@ export interface ImportOptions {
 
 /** The folder of a store. Throws if a project links it to somewhere outside itself. */
 export function skillStorePath(target: StoreTarget): string {
+  requireLocalDisk(target.workspace, "Changing a store");
   const path = join(storeFolder(target), "skills");
   // The store's lock lies beside it, so the folder above must stay in the project too.
   if (target.scope !== "user")
@@ -54,11 +57,18 @@ function folderFor(store: string, name: string): string {
   return join(store, name);
 }
 
-function listWithinLimits(folder: string, options: ImportOptions, diagnostics: Diagnostic[]): string[] {
+function listWithinLimits(
+  workspace: Workspace,
+  folder: string,
+  options: ImportOptions,
+  diagnostics: Diagnostic[],
+): string[] {
   const { maxFiles = 5000, maxBytes = 128 * 1024 * 1024 } = options;
   const files: string[] = [];
   let bytes = 0;
-  for (const file of filesIn(folder, [".git"], (diagnostic) => diagnostics.push(diagnostic))) {
+  for (const file of filesIn(filesOf(workspace), folder, [".git"], (diagnostic) =>
+    diagnostics.push(diagnostic),
+  )) {
     bytes += statSync(join(folder, file)).size;
     if (files.push(file) > maxFiles || bytes > maxBytes) {
       const limit = bytes > maxBytes ? `${maxBytes} bytes (maxBytes)` : `${maxFiles} files (maxFiles)`;
@@ -158,11 +168,12 @@ export async function importSkill(
   source: string,
   options: ImportOptions = {},
 ): Promise<{ name: string; path: string; diagnostics: Diagnostic[] }> {
+  requireLocalDisk(target.workspace, "Importing a skill");
   const given = expandPath(source, target.workspace);
   const folder = isSkillFile(basename(given)) ? dirname(given) : given;
   if (!existsSync(folder)) throw new SaddleryError("file-not-found", `There is no folder ${folder}.`);
   const diagnostics: Diagnostic[] = [];
-  const files = listWithinLimits(folder, options, diagnostics);
+  const files = listWithinLimits(target.workspace, folder, options, diagnostics);
   const name = await validName(folder, files, target, diagnostics);
   const store = skillStorePath(target);
   const path = folderFor(store, name);

@@ -1,7 +1,6 @@
-import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, sep } from "node:path";
-import { compareText, type Diagnostic, errorMessage } from "@saddlery/contracts";
-import { isInside, realPath, systemCode } from "@saddlery/workspace";
+import { type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
+import { type Files, type FolderEntry, isInside } from "@saddlery/workspace";
 import type { HeadReader } from "./head.js";
 
 /** A file that should hold a skill. */
@@ -27,12 +26,13 @@ interface Folder {
   isSkill?: boolean;
 }
 
-/** Reads are synchronous, for speed. Between batches the caller can give the event loop a turn. */
-const BATCH_SIZE = 512;
+/** After this many files, the event loop gets a turn. */
+export const BATCH_SIZE = 512;
 const SKILL_FILE = `${sep}SKILL.md`;
 
 /** What every walk is told. */
 export interface Traversal {
+  files: Files;
   maxDepth: number;
   maxEntries: number;
   report(diagnostic: Diagnostic): void;
@@ -61,20 +61,18 @@ const isSkipped = (name: string): boolean =>
   name === "node_modules" || name === ".git" || name.startsWith(STAGING_PREFIX);
 
 /** A folder's entries by name. A missing folder is empty. */
-export function entriesOf(folder: string, report: Traversal["report"]): Dirent[] {
+export function entriesOf(files: Files, folder: string, report: Traversal["report"]): FolderEntry[] {
   try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+    return files.list(folder) ?? [];
   } catch (error) {
-    if (systemCode(error) !== "ENOENT") {
-      report({
-        code: "folder-unreadable",
-        severity: "error",
-        path: folder,
-        message: `Cannot list this folder: ${errorMessage(error)}`,
-      });
-    }
+    report(failureAt(folder, error));
     return [];
   }
+}
+
+export function failureAt(path: string, error: unknown): Diagnostic {
+  const code = error instanceof SaddleryError ? error.code : "file-unreadable";
+  return { code, severity: "error", path, message: errorMessage(error) };
 }
 
 export function entryLimit(root: string, maxEntries: number): Diagnostic {
@@ -84,8 +82,8 @@ export function entryLimit(root: string, maxEntries: number): Diagnostic {
 
 /** Finds the skill files below a root, in sorted order. It never looks inside a skill's own folder. */
 export function* walk(root: string, options: WalkOptions): Generator<Found[]> {
-  const { maxDepth, maxEntries, report } = options;
-  const realRoot = realPath(root);
+  const { files, maxDepth, maxEntries, report } = options;
+  const realRoot = files.realPath(root);
   const visited = new Set<string>();
   const batch: Found[] = [];
   let entriesSeen = 0;
@@ -96,20 +94,23 @@ export function* walk(root: string, options: WalkOptions): Generator<Found[]> {
 
   function followLink(path: string): { real: string; isFolder: boolean } | undefined {
     try {
-      const real = realpathSync.native(path);
+      const real = files.realPath(path);
+      const target = files.typeOf(real);
+      if (target === undefined || target === "link")
+        return warn("link-broken", path, "This link leads nowhere. Mend or remove it.");
       if (options.confined && !isInside(realRoot, real))
         return warn("link-outside", path, `This link leaves ${root}, so it is ignored.`);
-      const isFolder = statSync(real).isDirectory();
-      if (!isFolder) options.onFolder?.(dirname(real));
-      return { real, isFolder };
+      if (target !== "directory") options.onFolder?.(dirname(real));
+      return { real, isFolder: target === "directory" };
     } catch (error) {
-      return warn("link-broken", path, `This link leads nowhere (${systemCode(error)}). Mend or remove it.`);
+      const { code, message } = failureAt(path, error);
+      return warn(code, path, message);
     }
   }
 
-  function addFile(entry: Dirent, parent: Folder, id: string): void {
+  function addFile(entry: FolderEntry, parent: Folder, id: string): void {
     const path = parent.path + sep + entry.name;
-    const real = entry.isSymbolicLink() ? followLink(path)?.real : parent.real + sep + entry.name;
+    const real = entry.type === "link" ? followLink(path)?.real : parent.real + sep + entry.name;
     const folder = isSkillFile(entry.name) ? parent.path : undefined;
     filesFound++;
     if (real === undefined) return;
@@ -124,16 +125,16 @@ export function* walk(root: string, options: WalkOptions): Generator<Found[]> {
   }
 
   /** Takes in one entry. Returns the folder to search next, if it is one and holds no SKILL.md. */
-  function visit(entry: Dirent, parent: Folder): Folder | undefined {
+  function visit(entry: FolderEntry, parent: Folder): Folder | undefined {
     const { name } = entry;
     const { depth } = parent;
     if (isSkipped(name) || (depth === 0 && options.exclude.includes(name))) return undefined;
     const path = parent.path + sep + name;
     const id = parent.id ? `${parent.id}:${name}` : name;
     let real = parent.real === parent.path ? path : parent.real + sep + name;
-    if (!entry.isDirectory()) {
+    if (entry.type !== "directory") {
       if (/\.md$/i.test(name)) return void visitMarkdown(entry, parent, id.slice(0, -3));
-      const link = entry.isSymbolicLink() ? followLink(path) : undefined;
+      const link = entry.type === "link" ? followLink(path) : undefined;
       if (!link?.isFolder) return undefined;
       real = link.real;
       if (isInside(real, parent.real))
@@ -154,7 +155,7 @@ export function* walk(root: string, options: WalkOptions): Generator<Found[]> {
     return undefined;
   }
 
-  function visitMarkdown(entry: Dirent, parent: Folder, id: string): void {
+  function visitMarkdown(entry: FolderEntry, parent: Folder, id: string): void {
     if (parent.isSkill || NOT_A_SKILL.test(entry.name)) return;
     if (options.flat) addFile(entry, parent, id);
     else if (parent.depth === 0) {
@@ -164,7 +165,7 @@ export function* walk(root: string, options: WalkOptions): Generator<Found[]> {
   }
 
   function* search(folder: Folder): Generator<Found[]> {
-    const entries = entriesOf(folder.path, report);
+    const entries = entriesOf(files, folder.path, report);
     const own = entries.find(({ name }) => isSkillFile(name));
     if (own) addFile(own, folder, folder.id || basename(folder.path));
     if (own && folder.depth > 0) return;

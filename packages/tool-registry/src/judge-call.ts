@@ -1,6 +1,6 @@
 // Puts the judges of a call's commands, paths and texts together.
 import { unescape as decodePercents } from "node:querystring";
-import type { Workspace } from "@saddlery/contracts";
+import type { Files } from "@saddlery/workspace";
 import { type Judge, type Match, strongest } from "./judge.js";
 import { judgeCommand } from "./judge-command.js";
 import { type Matcher, matchSearch, matchShellFiles } from "./judge-files.js";
@@ -39,12 +39,8 @@ const pathsInUrls = (texts: string[]): string[] =>
     .filter((text) => isFileUrl(text) && URL.canParse(text))
     .map((url) => decodePercents(new URL(url).pathname));
 
-export function judgeCall(
-  subject: Subject,
-  workspace: Workspace,
-  safeVariables: readonly string[],
-): CallJudge {
-  const context: () => PathContext = lazily(() => createPathContext(workspace));
+export function judgeCall(subject: Subject, files: Files, safeVariables: readonly string[]): CallJudge {
+  const context: () => PathContext = lazily(() => createPathContext(files));
   const lines = new Map<string, ShellLine>();
   const lineOf = (command: string): ShellLine => {
     const line = lines.get(command) ?? readShell(command, safeVariables);

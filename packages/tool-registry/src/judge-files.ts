@@ -1,8 +1,7 @@
 // A rule about reading or editing a path holds on the other ways to that path too: a search, and a shell.
-import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { globMatcher } from "@saddlery/contracts/glob";
-import { expandPath } from "@saddlery/workspace";
+import { expandPath, type Files, type FolderEntry } from "@saddlery/workspace";
 import { type Match, strongest } from "./judge.js";
 import { isPathSized, judgePaths } from "./judge-paths.js";
 import type { PathContext } from "./path-rules.js";
@@ -19,16 +18,18 @@ const MAX_FILES = 1000;
 /** These are too large to list for each call, and hold other people's files. */
 const NOT_ENTERED = ["node_modules", ".git"];
 
-function entriesOf(folder: string): Dirent[] {
+/** A file has no entries. Neither has a local folder that is closed to us, since a tool cannot enter it either. */
+function entriesOf(files: Files, folder: string): FolderEntry[] {
   try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
+    return files.list(folder) ?? [];
+  } catch (error) {
+    if (files.workspace.fs && files.stat(folder)?.type === "directory") throw error;
     return [];
   }
 }
 
 /** Lists what lies below folders, within one limit for all of them. Past the limit it gives undefined. */
-function createLister(): (folder: string, maxDepth: number) => string[] | undefined {
+function createLister(files: Files): (folder: string, maxDepth: number) => string[] | undefined {
   const lists = new Map<string, string[]>();
   let entriesLeft = MAX_ENTRIES;
   return (top, maxDepth) => {
@@ -39,12 +40,12 @@ function createLister(): (folder: string, maxDepth: number) => string[] | undefi
     const waiting = [{ folder: top, depth: 1 }];
     for (const { folder, depth } of waiting) {
       if (entriesLeft < 0) return undefined;
-      const entries = entriesOf(folder);
+      const entries = entriesOf(files, folder);
       entriesLeft -= entries.length;
       for (const entry of entries) {
         const path = join(folder, entry.name);
         paths.push(path);
-        if (entry.isDirectory() && depth < maxDepth && !NOT_ENTERED.includes(entry.name))
+        if (entry.type === "directory" && depth < maxDepth && !NOT_ENTERED.includes(entry.name))
           waiting.push({ folder: path, depth: depth + 1 });
       }
     }
@@ -54,7 +55,11 @@ function createLister(): (folder: string, maxDepth: number) => string[] | undefi
 }
 
 /** Whether a search of these folders would come upon a path that a rule covers. */
-export function matchSearch(paths: string[], context: PathContext, list = createLister()): Matcher {
+export function matchSearch(
+  paths: string[],
+  context: PathContext,
+  list = createLister(context.files),
+): Matcher {
   const folders = paths.filter(isPathSized).flatMap(context.destinationsOf);
   return (rule) => {
     const set = context.pathsOf(rule);
@@ -70,7 +75,7 @@ function expandGlob(
   context: PathContext,
   list: ReturnType<typeof createLister>,
 ): string[] | undefined {
-  const segments = expandPath(glob, context.workspace).split(sep);
+  const segments = expandPath(glob, context.files.workspace).split(sep);
   const first = segments.findIndex((segment) => /[*?[]/.test(segment));
   if (first < 0 || glob.includes("..")) return undefined;
   const folder = segments.slice(0, first).join(sep) + sep;
@@ -92,7 +97,7 @@ export function matchShellFiles(line: ShellLine, startFolders: string[], context
   const { files, folders: entered } = filesOf(line);
   const folders = [...startFolders.map(literalWord), ...entered];
   if (files.length > MAX_FILES) return () => "perhaps";
-  const list = createLister();
+  const list = createLister(context.files);
   const isFolderKnown =
     folders.length <= MAX_FOLDER_CHANGES && folders.every((word) => isLiteral(word) && word.value !== "-");
   const from = (base: string, path: string): string =>
@@ -117,7 +122,7 @@ export function matchShellFiles(line: ShellLine, startFolders: string[], context
     }
     // In `npm run build`, a bare word is no path unless there is such a file.
     if (!isOpened && !/[./]/.test(word.value))
-      paths = paths.filter((path) => existsSync(expandPath(path, context.workspace)));
+      paths = paths.filter((path) => context.files.typeOf(expandPath(path, context.files.workspace)));
     const matchers = [judgePaths(paths, context).meets];
     if (isRecursive) matchers.push(matchSearch(paths, context, list));
     if (!isFolderKnown) matchers.push(unknown);

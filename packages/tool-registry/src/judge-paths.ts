@@ -18,7 +18,7 @@ export function judgePaths(paths: string[], context: PathContext): Judge {
   if (!paths.every(isPathSized)) return TOO_LONG;
   const destinations = paths.flatMap(context.destinationsOf);
   const spellings = [
-    ...new Set([...destinations, ...paths.map((path) => expandPath(path, context.workspace))]),
+    ...new Set([...destinations, ...paths.map((path) => expandPath(path, context.files.workspace))]),
   ];
   const [only = ""] = destinations;
   return {

@@ -1,9 +1,7 @@
 // Which paths a rule's pattern stands for.
-import { existsSync, lstatSync } from "node:fs";
 import { isAbsolute, join, parse, resolve, sep } from "node:path";
-import type { Workspace } from "@saddlery/contracts";
 import { globMatcher } from "@saddlery/contracts/glob";
-import { expandPath, findProject, isInside, realPath } from "@saddlery/workspace";
+import { expandPath, type Files, findProject, isInside } from "@saddlery/workspace";
 import { type PatternRule, withoutPatternGroups } from "./rule.js";
 
 export const GLOB = /[*?[{]/;
@@ -17,7 +15,7 @@ export interface PathSet {
 
 /** The disk as one check sees it. It remembers what it finds, so it must not outlive that check. */
 export interface PathContext {
-  workspace: Workspace;
+  files: Files;
   pathsOf(rule: PatternRule): PathSet;
   /** The real paths that a tool may open when it is given `path`. */
   destinationsOf(path: string): string[];
@@ -25,42 +23,30 @@ export interface PathContext {
 
 const withSlash = (folder: string): string => (folder.endsWith(sep) ? folder : folder + sep);
 
-function isPresent(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  } catch {
-    return false;
-  }
-}
-
 /** `realPath` for tidy paths. Most rules name paths that do not exist, and these share the work on their folders. */
-function createResolver(): (path: string) => string {
+function createResolver(files: Files, root: string): (path: string) => string {
   const presence = new Map<string, boolean>();
   const realPaths = new Map<string, string>();
   return (path) => {
     const known = realPaths.get(path);
     if (known !== undefined) return known;
     // Going down from the top ends at the first missing folder, however long the rest is.
-    let existing = parse(path).root;
-    for (const name of path.slice(existing.length).split(sep)) {
+    let existing = path.startsWith(withSlash(root)) ? root : parse(path).root;
+    for (const name of path.slice(existing.length).split(sep).filter(Boolean)) {
       const next = withSlash(existing) + name;
-      if (!presence.has(next)) presence.set(next, isPresent(next));
+      if (!presence.has(next)) presence.set(next, files.typeOf(next) !== undefined);
       if (!presence.get(next)) break;
       existing = next;
     }
-    const real = realPaths.get(existing) ?? realPath(existing);
+    const real = realPaths.get(existing) ?? files.realPath(existing);
     realPaths.set(existing, real);
     return join(real, path.slice(existing.length));
   };
 }
 
 /** The folders that a pattern starts from, each with the rest of the pattern. */
-function anchorsOf(
-  pattern: string,
-  restricts: boolean,
-  workspace: Workspace,
-  root: string,
-): [string, string][] {
+function anchorsOf(pattern: string, restricts: boolean, files: Files, root: string): [string, string][] {
+  const { workspace } = files;
   const system = resolve(workspace.cwd, sep);
   if (pattern.startsWith("//")) return [[system, pattern.slice(2)]];
   if (/^~(\/|$)/.test(pattern)) return [[workspace.home, pattern.slice(2)]];
@@ -68,7 +54,7 @@ function anchorsOf(
   if (pattern.startsWith("/")) {
     // Claude Code means the project's root by one slash, and everyone else the system's.
     const [, first = ""] = pattern.split("/");
-    const meant = GLOB.test(first) || existsSync(join(root, first)) ? root : system;
+    const meant = GLOB.test(first) || files.stat(join(root, first)) ? root : system;
     return (restricts ? [root, system] : [meant]).map((base) => [base, pattern.slice(1)]);
   }
   if (!restricts) return [[workspace.cwd, pattern]];
@@ -82,9 +68,10 @@ function anchorsOf(
   return anchors;
 }
 
-export function createPathContext(workspace: Workspace): PathContext {
+export function createPathContext(files: Files): PathContext {
+  const { workspace } = files;
   const { root } = findProject(workspace);
-  const resolveLinks = createResolver();
+  const resolveLinks = createResolver(files, root);
   const sets = new Map<PatternRule, PathSet>();
 
   function setBelow(base: string, pattern: string, restricts: boolean): PathSet {
@@ -123,7 +110,7 @@ export function createPathContext(workspace: Workspace): PathContext {
   function setOf({ pattern, restricts }: PatternRule): PathSet {
     const patterns = new Set([pattern, restricts ? withoutPatternGroups(pattern) : pattern]);
     const parts = [...patterns]
-      .flatMap((text) => anchorsOf(text, restricts, workspace, root))
+      .flatMap((text) => anchorsOf(text, restricts, files, root))
       .map(([base, rest]) => setBelow(base, rest, restricts));
     return {
       has: (path) => parts.some((part) => part.has(path)),
@@ -132,7 +119,7 @@ export function createPathContext(workspace: Workspace): PathContext {
   }
 
   return {
-    workspace,
+    files,
     pathsOf(rule) {
       const set = sets.get(rule) ?? setOf(rule);
       sets.set(rule, set);
@@ -144,7 +131,7 @@ export function createPathContext(workspace: Workspace): PathContext {
       if (!path.includes("..")) return [tidy];
       const fromHome = /^~(?=$|[\\/])/.test(path);
       const absolute = isAbsolute(path) ? path : workspace.cwd + sep + path;
-      return [...new Set([realPath(fromHome ? workspace.home + path.slice(1) : absolute), tidy])];
+      return [...new Set([files.realPath(fromHome ? workspace.home + path.slice(1) : absolute), tidy])];
     },
   };
 }

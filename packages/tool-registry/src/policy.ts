@@ -1,5 +1,5 @@
-import type { ToolOrigin, ToolSubject } from "@saddlery/contracts";
-import { currentWorkspace } from "@saddlery/workspace";
+import { errorMessage, type ToolOrigin, type ToolSubject } from "@saddlery/contracts";
+import { currentWorkspace, readFiles } from "@saddlery/workspace";
 import { type Match, strongest } from "./judge.js";
 import type { CallJudge } from "./judge-call.js";
 import type { Decision, Policy, PolicyOptions } from "./policy-types.js";
@@ -87,6 +87,16 @@ function decide(rules: ToolRules, judge: CallJudge | undefined): Decision {
     : byRules("allow", [blanket]);
 }
 
+/** A call whose paths cannot be resolved might be one that a rule forbids. */
+function unjudged(rules: ToolRules, error: unknown): Decision {
+  const reason = `its paths cannot be checked: ${errorMessage(error)}`;
+  const whole = decide(rules, undefined);
+  if (whole.decision === "deny") return whole;
+  // Nobody can see where the call leads, so nobody is asked to overrule a deny rule.
+  const denying = rules.deny.find((rule) => rules.own.has(rule) || guardsFiles(rule));
+  return denying ? { decision: "deny", rule: denying.text, reason } : { decision: "ask", reason };
+}
+
 /** A broken rule is reported in `diagnostics`, and costs no other rule its effect. */
 export function createPolicy(options: PolicyOptions = {}): Policy {
   const { allow = [], ask = [], deny = [], workspace = currentWorkspace() } = options;
@@ -122,8 +132,10 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
   const subjectFor = (toolName: string, input: unknown, declared: ToolSubject | undefined): Subject =>
     subjectOf(toolName, input, subjectsByTool.get(toolName.toLowerCase()) ?? declared);
   // The shell parser and the glob matcher load only when a rule needs them.
-  const judgeOf = async (subject: Subject): Promise<CallJudge> =>
-    (await import("./judge-call.js")).judgeCall(subject, workspace, safeVariables);
+  async function judged<T>(subject: Subject, work: (judge: CallJudge) => T): Promise<T> {
+    const { judgeCall } = await import("./judge-call.js");
+    return readFiles(workspace, (files) => work(judgeCall(subject, files, safeVariables)));
+  }
 
   const policy: Policy = {
     diagnostics: (["deny", "ask", "allow"] as const).flatMap((verdict) =>
@@ -136,7 +148,11 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
       const isReached = (rule: Rule): boolean =>
         (guardsFiles(rule) && mayReachFiles(subject)) || (guardsCommands(rule) && subject.isShell);
       const needsJudge = rules.hasPatterns || rules.deny.some(isReached) || rules.ask.some(isReached);
-      const decision = decide(rules, needsJudge ? await judgeOf(subject) : undefined);
+      const decision = needsJudge
+        ? await judged(subject, (judge) => decide(rules, judge)).catch((error: unknown) =>
+            unjudged(rules, error),
+          )
+        : decide(rules, undefined);
       // An extra `command` beside a path must not be shown to the user in place of that path.
       const commands = isEmpty(subject.main) ? subject.all.commands : subject.main.commands;
       return commands.length > 0 ? { ...decision, command: commands.join("\n") } : decision;
@@ -145,7 +161,7 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
       const subject = subjectFor(toolName, input, declared);
       const name = origin ? `mcp__${origin.server}__${origin.tool}` : toolName;
       const needsPattern = subject.all.commands.length + subject.all.paths.length > 0;
-      const { exact } = await judgeOf(subject);
+      const exact = await judged(subject, (judge) => judge.exact).catch(() => undefined);
       if (name.includes("*") || (needsPattern && !exact)) return undefined;
       const rule = needsPattern ? `${name}(${exact})` : name;
       const { decision } = await policy

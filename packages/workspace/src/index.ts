@@ -1,4 +1,5 @@
 export { decodeText } from "./encoding.js";
+export { type Files, type FolderEntry, filesOf, requireLocalDisk, trustsHome } from "./files.js";
 export { filesBelow } from "./list.js";
 export {
   type LoadedSettings,
@@ -11,6 +12,7 @@ export { type LockOptions, withLock } from "./lock.js";
 export { expandPath, folderFromEnv, isInside, realPath } from "./paths.js";
 export { checkProjectLinks } from "./project-links.js";
 export { readBytes, readText, systemCode } from "./read.js";
+export { readFiles } from "./read-files.js";
 export { type StoreTarget, settingsPath, storeFolder } from "./settings.js";
 export type { Mode, Settings } from "./settings-file.js";
 export { checkVersion, editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";

@@ -1,52 +1,54 @@
-import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { compareText, type Diagnostic, errorMessage } from "@saddlery/contracts";
-import { systemCode } from "./read.js";
+import { type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
+import type { Files, FolderEntry } from "./files.js";
+import { localFiles } from "./local-files.js";
+import { unlistable } from "./read.js";
 
 const MAX_ENTRIES = 200_000;
 
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
 /**
  * The files below a folder whose names match, sorted. A missing folder is empty, and a linked one is read one
- * level deep, so that no cycle goes on. `report` hears of each folder that is passed over.
+ * level deep, so that no cycle goes on. `report` hears of each folder that is passed over. Without `files`, it
+ * reads the local disk.
  */
 export function filesBelow(
   folder: string,
   name: RegExp,
   maxDepth = 6,
   report: (diagnostic: Diagnostic) => void = () => {},
+  files: Files = localFiles({ cwd: folder, home: folder, env: {} }),
 ): string[] {
-  const files: string[] = [];
+  const found: string[] = [];
   let entriesLeft = MAX_ENTRIES;
 
-  function entriesOf(path: string): Dirent[] {
+  /** Gives undefined, and reports, if the file system fails. */
+  function attempt<T>(path: string, read: () => T): T | undefined {
     try {
-      return readdirSync(path, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+      return read();
     } catch (error) {
-      // Where a folder above is a file, as `.claude` can be, nothing was meant to be here.
-      const isAbsent =
-        systemCode(error) === "ENOENT" || (systemCode(error) === "ENOTDIR" && !existsSync(path));
-      const message = `Cannot list this folder: ${errorMessage(error)}`;
-      if (!isAbsent) report({ code: "folder-unreadable", severity: "error", path, message });
-      return [];
+      const code = error instanceof SaddleryError ? error.code : "folder-unreadable";
+      report({ code, severity: "error", path, message: errorMessage(error) });
+      return undefined;
     }
   }
 
+  const isFolder = (path: string, { type }: FolderEntry): boolean =>
+    type === "directory" || (type === "link" && attempt(path, () => files.stat(path))?.type === "directory");
+
+  function entriesOf(path: string): FolderEntry[] | undefined {
+    const entries = files.list(path);
+    if (!entries && files.typeOf(path) === "link") throw unlistable("it is a link that leads nowhere.");
+    return entries;
+  }
+
   function search(parent: string, depthLeft: number, isLinked: boolean): void {
-    for (const entry of entriesOf(parent)) {
+    for (const entry of attempt(parent, () => entriesOf(parent)) ?? []) {
       entriesLeft--;
       if (entriesLeft < 0) return;
       const path = join(parent, entry.name);
-      if (!entry.isDirectory() && name.test(entry.name)) files.push(path);
-      else if (!entry.isFile() && entry.name !== "node_modules" && isFolder(path))
-        enter(path, entry.isSymbolicLink(), depthLeft, isLinked);
+      if (entry.type !== "directory" && name.test(entry.name)) found.push(path);
+      else if (entry.name !== "node_modules" && isFolder(path, entry))
+        enter(path, entry.type === "link", depthLeft, isLinked);
     }
   }
 
@@ -67,5 +69,5 @@ export function filesBelow(
   search(folder, maxDepth, false);
   const message = `The search stopped at the limit of ${MAX_ENTRIES} entries, so files may be missing.`;
   if (entriesLeft < 0) report({ code: "entry-limit", severity: "warning", path: folder, message });
-  return files;
+  return found;
 }

@@ -1,6 +1,8 @@
-import { type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
+import { type Diagnostic, errorMessage, isRecord, SaddleryError } from "@saddlery/contracts";
+import { type Files, requireLocalDisk, trustsHome } from "./files.js";
 import { findProject } from "./locations.js";
-import { expandPath, isInside, realPath } from "./paths.js";
+import { expandPath, isInside } from "./paths.js";
+import { readFiles } from "./read-files.js";
 import { type StoreTarget, settingsPath } from "./settings.js";
 import { readSettingsFile, type Settings } from "./settings-file.js";
 import { editStoredFile } from "./stored-file.js";
@@ -22,6 +24,7 @@ export interface LoadSettingsOptions extends Omit<StoreTarget, "scope"> {
   trustProject?: boolean;
   /** The last result. The rules of a file that has been damaged since then stay in effect. */
   previous?: LoadedSettings;
+  signal?: AbortSignal;
 }
 
 type Rules = NonNullable<Settings["permissions"]>;
@@ -40,7 +43,13 @@ function fallbackRules(readable: Rules = {}, lastGood: Rules = { ask: [ASK_ABOUT
 }
 
 /** Throws only for a file of the user's that cannot be parsed, when there are no earlier settings to keep. */
-function readScope(target: StoreTarget, previous: Settings | undefined, diagnostics: Diagnostic[]): Settings {
+function readScope(
+  files: Files,
+  place: Omit<StoreTarget, "workspace">,
+  previous: Settings | undefined,
+  diagnostics: Diagnostic[],
+): Settings {
+  const target = { ...place, workspace: files.workspace };
   const path = settingsPath(target);
   const fallBack = (settings: Settings, code: string, cause: string): Settings => {
     const permissions = fallbackRules(settings.permissions, previous?.permissions);
@@ -51,7 +60,11 @@ function readScope(target: StoreTarget, previous: Settings | undefined, diagnost
     return { ...settings, permissions };
   };
   try {
-    const { settings, damage, isBlank, ...file } = readSettingsFile(path, target.store === "a-society");
+    const { settings, damage, isBlank, ...file } = readSettingsFile(
+      files,
+      path,
+      target.store === "a-society",
+    );
     diagnostics.push(...file.diagnostics);
     if (isBlank && previous?.permissions)
       return fallBack(
@@ -68,14 +81,26 @@ function readScope(target: StoreTarget, previous: Settings | undefined, diagnost
       settings[key] &&= settings[key].map((dir) => expandPath(dir, target.workspace, base));
     return damage ? fallBack(settings, "store-damaged", `In ${path}, ${damage}. Mend it.`) : settings;
   } catch (error) {
-    if (target.scope === "user" && !previous) throw error;
+    if (target.scope === "user" && !previous && trustsHome(target.workspace)) throw error;
     return fallBack(previous ?? {}, codeOf(error), errorMessage(error));
   }
 }
 
+/** Two files' settings as one. Lists add up, and of two single values the first counts. */
+function combined<T>(first: T, second: T): T {
+  if (Array.isArray(first) && Array.isArray(second)) return [...new Set([...first, ...second])] as T;
+  if (!isRecord(first) || !isRecord(second)) return first ?? second;
+  const keys = Object.keys({ ...second, ...first });
+  return Object.fromEntries(keys.map((key) => [key, combined(first[key], second[key])])) as T;
+}
+
 /** Takes out of `loaded.project` what the user has not approved, and lists all that it asks for. */
-async function withholdUnapproved(loaded: LoadedSettings, options: LoadSettingsOptions): Promise<void> {
-  const { workspace, store, trustProject } = options;
+async function withholdUnapproved(
+  files: Files,
+  loaded: LoadedSettings,
+  { store, trustProject }: LoadSettingsOptions,
+): Promise<void> {
+  const { workspace } = files;
   const { project, diagnostics } = loaded;
   const trust = openTrustStore(workspace);
   const isApproved = (approval: Approval): Promise<boolean> =>
@@ -93,7 +118,7 @@ async function withholdUnapproved(loaded: LoadedSettings, options: LoadSettingsO
       code: "needs-approval",
       severity: "warning",
       path: settingsPath({ workspace, store }),
-      message: `${name} ${detail}. That has no effect until "saddlery trust" approves it.`,
+      message: `${name} ${detail}. That has no effect until ${workspace.fs ? "the host sets trustProject" : '"saddlery trust" approves it'}.`,
     });
     return true;
   };
@@ -107,9 +132,9 @@ async function withholdUnapproved(loaded: LoadedSettings, options: LoadSettingsO
     project.baseUrl = undefined;
   const { root } = findProject(workspace);
   for (const key of ["skillDirs", "agentDirs"] as const) {
-    const outside = new Set((project[key] ?? []).filter((dir) => !isInside(root, realPath(dir))));
+    const outside = new Set((project[key] ?? []).filter((dir) => !isInside(root, files.realPath(dir))));
     const detail = `reads folders outside the project: ${[...outside].join(", ")}`;
-    const content = (project[key] ?? []).filter((dir) => outside.has(dir)).map((dir) => realPath(dir));
+    const content = (project[key] ?? []).filter((dir) => outside.has(dir)).map((dir) => files.realPath(dir));
     if (outside.size > 0 && (await isWithheld(key, detail, content)))
       project[key] = project[key]?.filter((dir) => !outside.has(dir));
   }
@@ -122,19 +147,35 @@ async function withholdUnapproved(loaded: LoadedSettings, options: LoadSettingsO
  */
 export async function loadSettings(options: LoadSettingsOptions): Promise<LoadedSettings> {
   const { workspace, store, previous } = options;
-  const diagnostics: Diagnostic[] = [];
-  const loaded: LoadedSettings = {
-    user: readScope({ workspace, scope: "user" }, previous?.user, diagnostics),
-    project: readScope({ workspace, store }, previous?.project, diagnostics),
-    requests: [],
-    diagnostics,
-  };
-  await withholdUnapproved(loaded, options);
-  return loaded;
+  return readFiles(
+    workspace,
+    async (files) => {
+      const diagnostics: Diagnostic[] = [];
+      const isUsers = trustsHome(workspace);
+      const inHome = readScope(
+        files,
+        { scope: "user" },
+        isUsers ? previous?.user : previous?.project,
+        diagnostics,
+      );
+      const inProject = readScope(files, { store }, previous?.project, diagnostics);
+      const scopes = isUsers
+        ? { user: inHome, project: inProject }
+        : { user: {}, project: combined(inProject, inHome) };
+      const loaded: LoadedSettings = { ...scopes, requests: [], diagnostics };
+      await withholdUnapproved(files, loaded, options);
+      return loaded;
+    },
+    options,
+  );
 }
 
 /** Changes a store's settings under a lock. Keys that `change` does not give are kept. */
-export function updateSettings(target: StoreTarget, change: (current: Settings) => Settings): Promise<void> {
+export async function updateSettings(
+  target: StoreTarget,
+  change: (current: Settings) => Settings,
+): Promise<void> {
+  requireLocalDisk(target.workspace, "Changing settings");
   const project = target.scope === "user" ? undefined : target.workspace;
   return editStoredFile(settingsPath(target), (data) => ({ ...data, ...change(data) }), { project });
 }

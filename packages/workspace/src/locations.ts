@@ -1,8 +1,7 @@
-import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { Workspace } from "@saddlery/contracts";
-import { realPath } from "./paths.js";
+import { filesOf } from "./files.js";
 
 /** The real surroundings of this process, with any part replaced. */
 export function currentWorkspace(overrides: Partial<Workspace> = {}): Workspace {
@@ -11,6 +10,7 @@ export function currentWorkspace(overrides: Partial<Workspace> = {}): Workspace 
     home: overrides.home ?? homedir(),
     env: overrides.env ?? { ...process.env },
     platform: overrides.platform ?? process.platform,
+    ...(overrides.fs && { fs: overrides.fs, trustHome: overrides.trustHome }),
   };
 }
 
@@ -23,13 +23,14 @@ export interface Project {
   hasGit: boolean;
 }
 
-/** Finds the project that a workspace is in. */
+/** Finds the project that a workspace is in. For one with an `fs`, call it inside `readFiles`, with `files.workspace`. */
 export function findProject(workspace: Workspace): Project {
-  const cwd = realPath(workspace.cwd);
+  const files = filesOf(workspace);
+  const cwd = files.realPath(workspace.cwd);
   const folders: string[] = [];
   for (let folder = cwd; folder !== folders.at(-1); folder = dirname(folder)) {
     folders.push(folder);
-    if (existsSync(join(folder, ".git"))) return { root: folder, folders, hasGit: true };
+    if (files.stat(join(folder, ".git"))) return { root: folder, folders, hasGit: true };
   }
   return { root: cwd, folders: [cwd], hasGit: false };
 }

@@ -2,7 +2,21 @@ import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs
 import { errorMessage, SaddleryError } from "@saddlery/contracts";
 import { decodeText } from "./encoding.js";
 
-const DEFAULT_MAX_BYTES = 4 * 1024 * 1024;
+export const DEFAULT_MAX_BYTES: number = 4 * 1024 * 1024;
+/** How much of a file is read to see its header. */
+export const START_BYTES = 4096;
+
+export const unreadable = (path: string, cause: unknown): SaddleryError =>
+  new SaddleryError("file-unreadable", `Cannot read ${path}: ${errorMessage(cause)}.`, { cause });
+
+export const unlistable = (cause: unknown): SaddleryError =>
+  new SaddleryError("folder-unreadable", `Cannot list this folder: ${errorMessage(cause)}`, { cause });
+
+export const tooLarge = (path: string, maxBytes: number): SaddleryError =>
+  new SaddleryError(
+    "file-too-large",
+    `${path} is over the limit of ${maxBytes} bytes. Shorten it, or raise the limit.`,
+  );
 
 /** The `code` of a system error, such as `ENOENT`. */
 export function systemCode(error: unknown): string | undefined {
@@ -24,14 +38,11 @@ export function readBytes(path: string, options: { maxBytes?: number } = {}): Ui
     if (stats.size <= maxBytes) return readFileSync(descriptor);
   } catch (cause) {
     if (systemCode(cause) === "ENOENT" || systemCode(cause) === "ENOTDIR") return undefined;
-    throw new SaddleryError("file-unreadable", `Cannot read ${path}: ${errorMessage(cause)}.`, { cause });
+    throw unreadable(path, cause);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
-  throw new SaddleryError(
-    "file-too-large",
-    `${path} is over the limit of ${maxBytes} bytes. Shorten it, or raise the limit.`,
-  );
+  throw tooLarge(path, maxBytes);
 }
 
 /** `readBytes`, decoded. */

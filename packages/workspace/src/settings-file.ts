@@ -1,8 +1,7 @@
 // Reads one settings.json. A bad value costs only itself, and a slip in the rules is never taken for no rules.
 import { type Diagnostic, isRecord, SaddleryError } from "@saddlery/contracts";
-import { linkTarget } from "./paths.js";
-import { readText } from "./read.js";
-import { readStoredFile, type StoredData } from "./stored-file.js";
+import type { Files } from "./files.js";
+import { MAX_STORED_BYTES, parseStoredFile, type StoredData } from "./stored-file.js";
 
 /** Who chooses for a role: the user, or a selector. */
 export type Mode = "manual" | "auto";
@@ -121,15 +120,15 @@ function readableRules(permissions: Record<string, unknown>): Settings["permissi
  * Throws if the file is not a JSON object of a known version, or has too many rules.
  * `isShared`: another program keeps keys in it too.
  */
-export function readSettingsFile(path: string, isShared: boolean): SettingsFile {
-  const data = readStoredFile(path);
+export function readSettingsFile(files: Files, path: string, isShared: boolean): SettingsFile {
+  const text = files.readText(path, { maxBytes: MAX_STORED_BYTES });
+  const data = parseStoredFile(path, text);
   const { ask, deny } = isRecord(data.permissions) ? data.permissions : { ask: [], deny: [] };
   if (JSON.stringify([ask, deny]).length > MAX_RESTRICTION_LENGTH)
     throw new SaddleryError(
       "file-too-large",
       `The ask and deny rules in ${path} are over the limit of ${MAX_RESTRICTION_LENGTH} characters. Shorten them.`,
     );
-  const text = readText(path, { maxBytes: Number.POSITIVE_INFINITY });
   const diagnostics: Diagnostic[] = [];
   const values: Record<string, unknown> = {};
   for (const [key, [expected, container, fits]] of Object.entries(SHAPES)) {
@@ -157,7 +156,7 @@ export function readSettingsFile(path: string, isShared: boolean): SettingsFile 
   // With no mode a role gets everything, which is not what someone who set one wanted.
   if (data.automation && !settings.automation)
     settings.automation = { skills: "manual", mcpServers: "manual" };
-  const isDangling = text === undefined && linkTarget(path) !== undefined;
+  const isDangling = text === undefined && files.typeOf(path) === "link";
   const damage = isDangling ? "the link leads to no file" : damageToRules(data, text ?? "");
   return { settings, diagnostics, damage, isBlank: text?.trim() === "" };
 }

@@ -4,7 +4,7 @@ import { withData } from "./stored-text.js";
 import { editFile, type WriteOptions } from "./write.js";
 
 const VERSION = 1;
-const MAX_BYTES = 64 * 1024 * 1024;
+export const MAX_STORED_BYTES: number = 64 * 1024 * 1024;
 const MAX_DEPTH = 200;
 
 /** The content of one of Saddlery's own JSON files. */
@@ -25,7 +25,7 @@ function isDeeperThan(levels: number, value: unknown): boolean {
   return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
 }
 
-function parse(path: string, text: string | undefined): StoredData {
+export function parseStoredFile(path: string, text: string | undefined): StoredData {
   if (!text?.trim()) return { version: VERSION };
   let data: unknown;
   try {
@@ -50,7 +50,7 @@ function parse(path: string, text: string | undefined): StoredData {
 
 /** Reads one of Saddlery's own files. A missing one is empty; a damaged or newer one throws. */
 export function readStoredFile(path: string): StoredData {
-  return parse(path, readText(path, { maxBytes: MAX_BYTES }));
+  return parseStoredFile(path, readText(path, { maxBytes: MAX_STORED_BYTES }));
 }
 
 /**
@@ -63,10 +63,10 @@ export async function editStoredFile(
   options: Pick<WriteOptions, "project"> = {},
 ): Promise<void> {
   const edit = async (text = ""): Promise<string> => {
-    const data = parse(path, text);
+    const data = parseStoredFile(path, text);
     const before = JSON.stringify(data);
     const changed = await change(data);
     return text !== "" && JSON.stringify(changed) === before ? text : withData(text, changed);
   };
-  await editFile(path, edit, { mode: 0o600, maxBytes: MAX_BYTES, project: options.project });
+  await editFile(path, edit, { mode: 0o600, maxBytes: MAX_STORED_BYTES, project: options.project });
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { compareText, isRecord, type Workspace } from "@saddlery/contracts";
+import { requireLocalDisk } from "./files.js";
 import { findProject, userFolders } from "./locations.js";
 import { editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";
 
@@ -30,9 +31,16 @@ async function hash(content: unknown): Promise<string> {
 
 const record = (value: unknown): StoredData => (isRecord(value) ? value : {});
 
-/** The approvals of the project around a workspace, tied to that project's real path. */
+/**
+ * The approvals of the project around a workspace, tied to that project's real path. A workspace with an `fs`
+ * has none, since the agent could write its own there.
+ */
 export function openTrustStore(workspace: Workspace): TrustStore {
   const path = join(userFolders(workspace).state, "trust.json");
+  if (workspace.fs) {
+    const approve = async (): Promise<void> => requireLocalDisk(workspace, "Keeping an approval");
+    return { path, isApproved: async () => false, approve, revoke: async () => [] };
+  }
   const { root } = findProject(workspace);
   const hashesIn = (data: StoredData): StoredData => record(record(data.projects)[root]);
   const edit = (change: (hashes: StoredData) => StoredData): Promise<void> =>

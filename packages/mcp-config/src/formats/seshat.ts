@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { findProject, folderFromEnv } from "@saddlery/workspace";
+import { filesOf, findProject, folderFromEnv } from "@saddlery/workspace";
 import type { ConfigFormat } from "../format.js";
 import { mapFormat } from "../map-format.js";
 import { decodeVariables, encodeVariables, VARIABLES } from "../variables.js";
@@ -15,7 +14,9 @@ export const seshat: ConfigFormat = mapFormat({
       ? [chosen]
       : ["seshat", "seshat-cli"].map((name) => join(workspace.home, ".config", name));
     // An administrator's file is the only one that counts, and is not ours to add to.
-    const managed = roots.map((root) => join(root, "enterprise-mcp.json")).find(existsSync);
+    const managed = roots
+      .map((root) => join(root, "enterprise-mcp.json"))
+      .find((path) => filesOf(workspace).stat(path));
     if (managed) return [{ scope: "user", path: managed }];
     const [own = [], ...above] = projectFiles(workspace, "upward", ".mcp.json");
     return [

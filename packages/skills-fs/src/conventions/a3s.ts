@@ -1,17 +1,19 @@
 import { join } from "node:path";
 import { errorMessage } from "@saddlery/contracts";
-import { type Approval, expandPath, isInside, openTrustStore, readText, realPath } from "@saddlery/workspace";
+import { type Approval, expandPath, type Files, isInside, openTrustStore } from "@saddlery/workspace";
 import { readSkillDirs } from "./a3s-config.js";
 import type { Convention, Location, Places } from "./convention.js";
 
 /** What a user must approve before a project's own files may name a skill folder outside it. */
-export function skillFolderApproval(path: string): Approval {
-  return { id: `skill-folder:${path}`, content: realPath(path) };
+export function skillFolderApproval(path: string, files: Files): Approval {
+  return { id: `skill-folder:${path}`, content: files.realPath(path) };
 }
 
-function dirsIn(file: string, { workspace, root, report }: Places): string[] {
+function dirsIn(file: string, { workspace, files, root, report }: Places): string[] {
   try {
-    return readSkillDirs(readText(file) ?? "", workspace.env).map((dir) => expandPath(dir, workspace, root));
+    return readSkillDirs(files.readText(file) ?? "", workspace.env).map((dir) =>
+      expandPath(dir, workspace, root),
+    );
   } catch (error) {
     report({
       code: "config-invalid",
@@ -26,23 +28,23 @@ function dirsIn(file: string, { workspace, root, report }: Places): string[] {
 /** The folders outside the project that its `.a3s/config.acl` names. */
 export function outsideFolders(places: Places): string[] {
   return dirsIn(join(places.root, ".a3s", "config.acl"), places).filter(
-    (dir) => !isInside(places.root, realPath(dir)),
+    (dir) => !isInside(places.root, places.files.realPath(dir)),
   );
 }
 
 async function configured(places: Places): Promise<Location[]> {
-  const { root, home, workspace, options, report } = places;
+  const { root, home, workspace, files, options, report } = places;
   // Whoever names it, a folder in the project holds what the project's authors wrote.
   const located = (path: string): Location => ({
     path,
-    scope: isInside(root, path) && root !== realPath(home) ? "project" : "user",
+    scope: isInside(root, path) && root !== files.realPath(home) ? "project" : "user",
   });
   if (options.configFile) return dirsIn(expandPath(options.configFile, workspace), places).map(located);
   const locations = dirsIn(join(home, ".a3s", "config.acl"), places).map(located);
   const projectFile = join(root, ".a3s", "config.acl");
-  for (const path of root === realPath(home) ? [] : dirsIn(projectFile, places)) {
-    if (isInside(root, realPath(path))) locations.push({ path, scope: "project" });
-    else if (await openTrustStore(workspace).isApproved(skillFolderApproval(path)))
+  for (const path of root === files.realPath(home) ? [] : dirsIn(projectFile, places)) {
+    if (isInside(root, files.realPath(path))) locations.push({ path, scope: "project" });
+    else if (await openTrustStore(workspace).isApproved(skillFolderApproval(path, files)))
       locations.push({ path, scope: "host" });
     else
       report({

@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { realPath } from "@saddlery/workspace";
 import { claudeCommands, claudeManaged, claudeUser } from "./claude.js";
 import { codexManaged, codexUser } from "./codex.js";
-import { type Convention, dotFolders, type Location, skillsIn } from "./convention.js";
+import { type Convention, dotFolders, type Location, type Places, skillsIn } from "./convention.js";
 import { geminiHome } from "./gemini.js";
 import { seshatCollections, seshatCommands, seshatTier } from "./seshat.js";
 
@@ -20,8 +19,10 @@ const TOOLS = [
 ];
 
 /** Below the home folder lie other projects, not the packages of one. */
-function subFolders(root: string, home: string): Location[] {
-  return root === realPath(home) ? [] : [{ scope: "project", path: root, nested: [".agents", ".claude"] }];
+function subFolders({ root, home, files }: Places): Location[] {
+  return root === files.realPath(home)
+    ? []
+    : [{ scope: "project", path: root, nested: [".agents", ".claude"] }];
 }
 
 export const all: Convention = {
@@ -48,7 +49,7 @@ export const all: Convention = {
     ...claudeCommands(places, "project"),
     seshatCommands(places),
     ...claudeCommands(places, "user"),
-    ...subFolders(places.root, places.home),
+    ...subFolders(places),
     ...seshatCollections(places),
     ...seshatTier(places, "builtin"),
   ],

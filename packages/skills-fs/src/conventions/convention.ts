@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Diagnostic, Workspace } from "@saddlery/contracts";
 import type { InlineSkill, SkillScope, SkillSource } from "@saddlery/skills-core";
-import type { Project, UserFolders } from "@saddlery/workspace";
+import type { Files, Project, UserFolders } from "@saddlery/workspace";
 import type { LocationOptions, SkillLimits } from "../directory.js";
 
 /** What a host adds to a convention. Relative paths start at the workspace's `cwd`. */
@@ -24,6 +24,7 @@ export interface ConventionOptions extends SkillLimits {
   systemRoot?: string;
   /** Give the sources a `subscribe`, so that a catalog follows changes. */
   watch?: boolean;
+  signal?: AbortSignal;
 }
 
 /** A folder that a convention reads. */
@@ -35,6 +36,7 @@ export interface Location extends LocationOptions {
 /** The places that locations start from. */
 export interface Places extends Project {
   workspace: Workspace;
+  files: Files;
   home: string;
   user: UserFolders;
   system: string;

@@ -1,0 +1,47 @@
+import { basename, dirname, join } from "node:path";
+import { clientNames, formatOf } from "@saddlery/mcp-config";
+import {
+  type Files,
+  filesOf,
+  findProject,
+  openTrustStore,
+  readFiles,
+  realPath,
+  settingsPath,
+  watchFolders,
+} from "@saddlery/workspace";
+import type { HostOptions } from "./types.js";
+
+/** The files that hold settings, servers, approvals, or switches that turn servers off. */
+function configFiles({ workspace }: Files, { store, clients = clientNames }: HostOptions): string[] {
+  const { root } = findProject(workspace);
+  return [
+    settingsPath({ workspace, store }),
+    settingsPath({ workspace, scope: "user" }),
+    openTrustStore(workspace).path,
+    ...clients.flatMap((client) => formatOf(client).locate(workspace)).map(({ path }) => path),
+    join(root, ".claude", "settings.json"),
+    join(root, ".claude", "settings.local.json"),
+    join(workspace.cwd, ".seshat", "config.json"),
+  ];
+}
+
+/** Resolves with a function that stops it. A file system that cannot watch is read again only on `refresh`. */
+export async function watchConfig(options: HostOptions, onChange: () => void): Promise<() => void> {
+  const { workspace } = options;
+  const { fs } = workspace;
+  if (fs) {
+    const paths = fs.watch ? await readFiles(workspace, (files) => configFiles(files, options)) : [];
+    const stops = [...new Set(paths)].map((path) => fs.watch?.(path, onChange));
+    return () => {
+      for (const stop of stops) stop?.();
+    };
+  }
+  const discover = (onFolder: (path: string) => void): void => {
+    for (const file of configFiles(filesOf(workspace), options)) {
+      onFolder(dirname(file));
+      onFolder(dirname(realPath(file)));
+    }
+  };
+  return watchFolders({ discover, isRelevant: (path) => /\.(jsonc?|toml)$/.test(basename(path)), onChange });
+}

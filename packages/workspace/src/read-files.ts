@@ -1,0 +1,44 @@
+import { abortable, SaddleryError, type Workspace } from "@saddlery/contracts";
+import { fetchedFiles } from "./fetched-files.js";
+import type { Files } from "./files.js";
+import { localFiles } from "./local-files.js";
+
+/** Each run goes one step further, such as one folder down. Our own loaders need a few dozen at most. */
+const MAX_RUNS = 200;
+
+/**
+ * Runs `work` over a workspace's files. It is written once, with plain synchronous reads, for every file system.
+ *
+ * On the local disk it runs once. Over `workspace.fs`, a read whose answer is not known yet gets a stand-in, as
+ * if nothing were there. All such reads are then sent side by side, and `work` runs again, until a run has only
+ * true answers. That run's result or error counts. So `work` must change nothing outside itself while
+ * `files.isProvisional()`, and costs as many round trips as it has reads that depend on each other.
+ */
+export async function readFiles<T>(
+  workspace: Workspace,
+  work: (files: Files) => T | Promise<T>,
+  { signal }: { signal?: AbortSignal } = {},
+): Promise<T> {
+  signal?.throwIfAborted();
+  if (!workspace.fs) return work(localFiles(workspace));
+  const files = fetchedFiles(workspace, workspace.fs, signal);
+  try {
+    for (let run = 0; run < MAX_RUNS; run++) {
+      try {
+        const result = await work(files);
+        if (!files.isProvisional()) return result;
+      } catch (error) {
+        if (!files.isProvisional()) throw error;
+      }
+      // Hundreds of reads may share one signal, and Node warns of more than ten listeners on it.
+      await abortable(files.fetchMissing(), signal && AbortSignal.any([signal]));
+      signal?.throwIfAborted();
+    }
+  } finally {
+    files.seal();
+  }
+  throw new SaddleryError(
+    "depth-limit",
+    `Reading from "${workspace.fs.name}" is past the limit of ${MAX_RUNS} reads that depend on each other.`,
+  );
+}

@@ -1,0 +1,1 @@
+export { type FileTree, type MemoryFileSystem, memoryFileSystem } from "./memory-file-system.js";
