@@ -4,7 +4,17 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { runSuite } from "./harness.js";
 
-const SUITES = ["discovery", "real-skills", "search", "pool", "registry", "prompt", "command", "limits"];
+const SUITES = [
+  "discovery",
+  "real-skills",
+  "file-system",
+  "search",
+  "pool",
+  "registry",
+  "prompt",
+  "command",
+  "limits",
+];
 
 const { values, positionals } = parseArgs({ options: { data: { type: "string" } }, allowPositionals: true });
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);

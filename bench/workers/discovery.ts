@@ -17,11 +17,15 @@ const LOADERS: Record<string, () => Promise<Loader>> = {
     return names.length;
   },
   async saddlery() {
-    const [{ createCatalog }, { skillDirectory }] = await Promise.all([
+    const [{ createCatalog }, { conventionSources }] = await Promise.all([
       import("@saddlery/skills-core"),
       import("@saddlery/skills-fs"),
     ]);
-    return async (root) => (await createCatalog({ sources: [skillDirectory(root)] })).list().length;
+    // The peers are told the folder. The default convention has to find it, among all the others.
+    return async (root) => {
+      const workspace = { cwd: `${root}/../..`, home: `${process.env.HOME}/home`, env: {} };
+      return (await createCatalog({ sources: await conventionSources("all", workspace) })).list().length;
+    };
   },
   async deepagents() {
     const { listSkills } = await peer("deepagents");

@@ -1,7 +1,8 @@
+import { renameSync } from "node:fs";
 import { createCatalog } from "@saddlery/skills-core";
 import { openTrustStore } from "@saddlery/workspace";
-import { describe, expect, test } from "vitest";
-import { codes, isInMemory, remove, sandbox, skillFile } from "#testing";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { codes, isInMemory, remove, sandbox, skillFile, write } from "#testing";
 import { conventionSources, requestedSkillFolders } from "./index.js";
 
 const load = async (name, { workspace, at }, options) =>
@@ -238,4 +239,23 @@ test("a project's link reaches a skill elsewhere, and never another kind of file
     ["tea"],
     Array(3).fill("link-outside"),
   ]);
+});
+
+test.skipIf(isInMemory)("saving a source file makes no source load again", async () => {
+  const { workspace, at } = sandbox({
+    "repo/src/a.ts": "",
+    "repo/web/.claude/skills/jam/SKILL.md": skillFile("jam"),
+  });
+  const sources = await conventionSources("all", workspace, { watch: true, systemRoot: at("sys") });
+  const catalog = await createCatalog({ sources });
+  onTestFinished(catalog.close);
+  const loads = sources.map((source) => vi.spyOn(source, "load"));
+  // Editors save through a new file and a rename.
+  write(at("repo"), { "src/a.ts~": "new", "web/notes.md": "", "README.md": "" });
+  renameSync(at("repo/src/a.ts~"), at("repo/src/a.ts"));
+  // A later change that does count shows that the earlier ones have been heard.
+  write(at("."), { "home/.seepient/skills/tea/SKILL.md": skillFile("tea") });
+  await expect.poll(() => catalog.get("tea")).toBeDefined();
+  const reloaded = sources.filter((_, index) => loads[index].mock.calls.length > 0);
+  expect(reloaded.map(({ name }) => name)).toEqual([at("home/.seepient/skills")]);
 });

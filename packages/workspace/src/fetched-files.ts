@@ -15,7 +15,15 @@ import { DEFAULT_MAX_BYTES, START_BYTES, tooLarge, unlistable, unreadable } from
 import { isTimeout, type Request, send } from "./requests.js";
 
 const MAX_PATH_LENGTH = 4096;
+/** Nearly all skill files are shorter than this, so one read also tells their size. */
+const PROBE_BYTES = 64 * 1024;
 const NOTHING = new Uint8Array();
+
+interface Probe {
+  start: Uint8Array;
+  /** How many bytes came. */
+  length: number;
+}
 
 /** A folder's entries by name, in sorted order. */
 type Listing = Map<string, FileEntry>;
@@ -84,11 +92,19 @@ export function fetchedFiles(
     return ask("realPath", path, async (at, own) => ({ real: await fs.realPath?.(at, { signal: own }) }));
   }
 
+  /** Most paths exist, so one is asked about alone. The folders above a missing one are asked about together. */
   function realPath(path: string): string {
-    const reported = path.length > MAX_PATH_LENGTH ? { real: path } : reportedRealPath(path);
+    if (path.length > MAX_PATH_LENGTH) return path;
+    if (reportedRealPath(path) !== "pending") return resolveUpward(path);
+    unresolved.add(path);
+    return path;
+  }
+
+  function resolveUpward(path: string): string {
+    const reported = reportedRealPath(path);
     if (reported !== "pending" && reported?.real !== undefined) return resolve(reported.real);
     if (dirname(path) === path) return resolve(path);
-    const parent = realPath(dirname(path));
+    const parent = resolveUpward(dirname(path));
     const real = join(parent, basename(path));
     // The host chose its own two folders, links or not.
     if (!fs.realPath && [workspace.cwd, workspace.home].some((own) => isInside(real, own))) return real;
@@ -109,13 +125,21 @@ export function fetchedFiles(
     return content && Buffer.from(content.buffer, content.byteOffset, content.length);
   };
 
+  const probeOf = (path: string): Probe | undefined | "pending" =>
+    ask("probe", path, async (at, own) => {
+      const content = await fs.read(at, { maxBytes: PROBE_BYTES, signal: own });
+      // A copy, so that the rest is not kept.
+      return { start: new Uint8Array(content.subarray(0, START_BYTES)), length: content.length };
+    });
+
   const readStart: Files["readStart"] = (path, maxBytes) => {
     try {
       const type = typeOf(path);
       if (type === undefined || type === "link") return undefined;
-      const start = (type === "file" && known(bytes(path, START_BYTES))) || NOTHING;
-      const size = start.length === START_BYTES ? (stat(path)?.size ?? 0) : start.length;
-      return size > maxBytes ? NOTHING : start.subarray(0, START_BYTES);
+      const probe = type === "file" ? known(probeOf(path)) : undefined;
+      if (!probe) return NOTHING;
+      const size = probe.length < PROBE_BYTES ? probe.length : (stat(path)?.size ?? 0);
+      return size > maxBytes ? NOTHING : probe.start;
     } catch {
       return NOTHING;
     }
