@@ -11,8 +11,8 @@ const CWD = "/repo/a/b/c/d/e";
 
 const tree: FileTree = { "/repo/.git/": "", "/home/me/.claude/CLAUDE.md": "Mine" };
 for (let index = 0; index < 1000; index++) {
-  // One in ten has a header that needs repair, and so a second read.
-  const description = index % 10 === 0 ? "Use when: brewing" : "Brews";
+  // One in ten has no description, and so needs a second read.
+  const description = index % 10 === 0 ? "" : "Brews";
   const body = "Brew. ".repeat(200 + (index % 10) * 200);
   tree[`/repo/.claude/skills/s${index}/SKILL.md`] =
     `---\nname: s${index}\ndescription: ${description}\n---\n${body}`;

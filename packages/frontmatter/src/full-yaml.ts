@@ -1,3 +1,4 @@
+import { parseSimpleYaml } from "./simple-yaml.js";
 import { parseStrictYaml } from "./strict-yaml.js";
 import type { Header, HeaderValue, Report } from "./types.js";
 
@@ -111,7 +112,7 @@ function repairMap(lines: string[], textFields: readonly string[], report: Repor
   for (const entry of splitEntries(lines, report)) {
     const { key, index } = entry;
     if (fields.has(key)) report(index, `"${key}" is given twice; the last one counts.`);
-    const parsed = parseStrictYaml(entry.source);
+    const parsed = parseSimpleYaml(entry.source) ?? parseStrictYaml(entry.source);
     const isValid = parsed !== undefined && Object.hasOwn(parsed, key) && Object.keys(parsed).length === 1;
     if (!isValid)
       report(

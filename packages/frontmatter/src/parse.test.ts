@@ -233,6 +233,46 @@ describe("properties", () => {
     expect(answered).toBeGreaterThan(2000);
   });
 
+  test("so it does on blocks of text, lists in brackets and doubled quotes", () => {
+    const item = fc.oneof(
+      fc.constantFrom("a", "b c", "a ", '"a, b"', '""', "Bash(x *)", "'a'", "a -", "1."),
+      noise,
+    );
+    const list = fc
+      .array(item, { maxLength: 3 })
+      .chain((items) => fc.constantFrom(`[${items}]`, `[ ${items.join(", ")} ] `));
+    const blockLine = fc.tuple(
+      fc.constantFrom("  ", "  ", "  ", "    ", " ", "", "\n  "),
+      fc.oneof(fc.constantFrom("x", "k: v", "- y", "# z"), noise),
+    );
+    const block = fc
+      .tuple(fc.constantFrom(">", "|", ">-", "|-", ">+", "> "), fc.array(blockLine, { maxLength: 3 }))
+      .map(([marker, lines]) => [marker, ...lines.map((parts) => parts.join(""))].join("\n"));
+    const quoted = fc
+      .array(fc.oneof(fc.constant("''"), noise), { maxLength: 3 })
+      .map((parts) => `'${parts.join("")}'`);
+    const field = fc.tuple(
+      fc.constantFrom("a: ", "b: ", "c:\n  d: ", "e:\n  - ", "  f: "),
+      fc.oneof(list, block, block, quoted),
+    );
+    let answered = 0;
+    fc.assert(
+      fc.property(
+        fc.array(field, { minLength: 1, maxLength: 2 }),
+        fc.constantFrom("", "\n", "\nz: 1"),
+        (fields, end) => {
+          const source = fields.map((parts) => parts.join("")).join("\n") + end;
+          const simple = parseSimpleYaml(source);
+          if (!simple) return;
+          answered++;
+          expect(simple).toEqual(parseStrictYaml(source));
+        },
+      ),
+      { numRuns: 20_000 },
+    );
+    expect(answered).toBeGreaterThan(1500);
+  });
+
   test("parsing never throws", async () => {
     const text = fc.oneof(
       fc.string({ unit: "binary" }),

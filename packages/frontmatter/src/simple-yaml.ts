@@ -6,10 +6,16 @@ const SAFE =
 const runOf = (others: string): string =>
   `${SAFE}(?:(?:${others}|[\\ud800-\\udbff][\\udc00-\\udfff])${SAFE})*`;
 const PLAIN = `(?![-?:,[\\]{}#&*!|>'"%@\`\\s]|$)${runOf(`["'\\\\]|:(?=\\S)|(?<! )#`)}`;
-const SCALAR = `${PLAIN}|"${runOf("['#:]")}" *|'${runOf('["#:\\\\]')}' *`;
-/** One line: its indentation, then a key or a dash, then perhaps a scalar. */
-const LINE = `( *)(?:([A-Za-z][\\w-]*):|-)(?: +(${SCALAR}))?(?:\\n+|$)`;
+/** A list in brackets, whose items are words such as `Read` and `src/*.ts`. */
+const ITEM = `(?:\\w[\\w./*() -]*|"[\\w./*():,#' -]*" *)`;
+const LIST = `\\[ *(?:${ITEM}(?:, *${ITEM})*)?\\] *`;
+const VALUE = `${PLAIN}|"${runOf("['#:]")}" *|'${runOf(`["#:\\\\]|''`)}' *|${LIST}|[|>]-?(?=\\n )`;
+/** One line: its indentation, then a key or a dash, then perhaps a value. */
+const LINE = `( *)(?:([A-Za-z][\\w-]*):|-)(?: +(${VALUE}))?(?:\\n+|$)`;
 const LINE_PATTERN = new RegExp(LINE, "y");
+/** One line of a block of text: its indentation, and its text. */
+const BLOCK_LINE = new RegExp(`( +)(?=\\S)(${runOf(`["#':\\\\]`)})(\\n+|$)`, "y");
+const ITEM_PATTERN = new RegExp(ITEM, "g");
 const MAX_DEPTH = 8;
 
 /** A map or a list that is still being filled. */
@@ -20,13 +26,43 @@ interface Level {
   depth: number;
 }
 
-function unquoted(scalar: string): string {
-  const text = scalar.trimEnd();
-  return text[0] === '"' || text[0] === "'" ? text.slice(1, -1) : text;
+function inlineValue(written: string): HeaderValue {
+  const text = written.trimEnd();
+  if (text[0] === "[") return (text.match(ITEM_PATTERN) ?? []).map(inlineValue);
+  if (text[0] === "'") return text.slice(1, -1).replaceAll("''", "'");
+  return text[0] === '"' ? text.slice(1, -1) : text;
 }
 
 /**
- * Reads the YAML that most headers are: one-line values in maps and lists. It spares loading and running
+ * Reads the lines after a `marker` such as `>-`, for as long as they are evenly indented and have no gap. What
+ * is left of an uneven block is indented further than its key, and so is refused as the next line.
+ */
+function readBlock(
+  source: string,
+  start: number,
+  marker: string,
+): { text: string; indent: number; end: number } {
+  const lines: string[] = [];
+  let indent = 0;
+  let end = start;
+  BLOCK_LINE.lastIndex = start;
+  for (let match = BLOCK_LINE.exec(source); match; match = BLOCK_LINE.exec(source)) {
+    const [, spaces = "", text = "", lineEnds = ""] = match;
+    indent ||= spaces.length;
+    if (spaces.length !== indent) break;
+    lines.push(text);
+    end = BLOCK_LINE.lastIndex;
+    if (lineEnds.length > 1) break;
+  }
+  return {
+    text: lines.join(marker[0] === ">" ? " " : "\n") + (marker.endsWith("-") ? "" : "\n"),
+    indent,
+    end,
+  };
+}
+
+/**
+ * Reads the YAML that most headers are: one-line values and even blocks of text, in maps and lists. It spares loading and running
  * the full parser, and gives undefined for anything that it is not sure to read the same way.
  */
 export function parseSimpleYaml(source: string): Header | undefined {
@@ -49,12 +85,19 @@ export function parseSimpleYaml(source: string): Header | undefined {
     while (indent < level.indent && level.parent) level = level.parent;
     if (indent !== level.indent) return undefined;
     const { value } = level;
+    let item = scalar === undefined ? null : inlineValue(scalar);
+    if (scalar?.[0] === ">" || scalar?.[0] === "|") {
+      const block = readBlock(source, LINE_PATTERN.lastIndex, scalar);
+      if (block.indent <= indent) return undefined;
+      item = block.text;
+      LINE_PATTERN.lastIndex = block.end;
+    }
     if (Array.isArray(value)) {
       if (key !== undefined || scalar === undefined) return undefined;
-      value.push(unquoted(scalar));
+      value.push(item);
     } else {
       if (key === undefined || value[key] !== undefined) return undefined;
-      value[key] = scalar === undefined ? null : unquoted(scalar);
+      value[key] = item;
     }
     openKey = scalar === undefined ? key : undefined;
   }

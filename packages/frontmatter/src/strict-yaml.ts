@@ -26,7 +26,7 @@ function refuseExpansion(root: unknown, budget: number): void {
 
 /** gray-matter takes quadratic time over a run of blank lines, so a longer run counts as a hundred. */
 function withShortGaps(source: string): string {
-  return source.replace(/\s+/g, (gap) => {
+  return source.replace(/\s{100,}/g, (gap) => {
     const lines = gap.split(/(?<=[\n\u2028\u2029])/);
     return lines.length > MAX_BLANK_LINES ? lines.slice(0, MAX_BLANK_LINES).join("") + lines.at(-1) : gap;
   });

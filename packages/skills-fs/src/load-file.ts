@@ -74,8 +74,9 @@ export async function loadFile(found: Found, options: FileOptions, call?: Call):
     let parsed = head
       ? await parseSkill(head, { path, rules: options.rules, maxHeaderBytes: options.maxHeaderBytes })
       : undefined;
-    // A repair, or a description taken from the body, depends on more than the head.
-    if (!parsed?.skill || parsed.diagnostics.length > 0) parsed = await parseWhole(path, options, call);
+    // A missing description is taken from the body.
+    const needsBody = parsed?.diagnostics.some(({ code }) => code === "skill-description-missing");
+    if (!parsed?.skill || needsBody) parsed = await parseWhole(path, options, call);
     if (parsed.skill) attachFiles(parsed.skill, found, options);
     return parsed;
   } catch (error) {

@@ -95,7 +95,10 @@ export function fetchedFiles(
   /** Most paths exist, so one is asked about alone. The folders above a missing one are asked about together. */
   function realPath(path: string): string {
     if (path.length > MAX_PATH_LENGTH)
-      throw unreadable(`${path.slice(0, 80)}…`, `its path is over the limit of ${MAX_PATH_LENGTH} characters`);
+      throw unreadable(
+        `${path.slice(0, 80)}…`,
+        `its path is over the limit of ${MAX_PATH_LENGTH} characters`,
+      );
     if (reportedRealPath(path) !== "pending") return resolveUpward(path);
     unresolved.add(path);
     return path;
