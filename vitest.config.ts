@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
 
 const root: string = fileURLToPath(new URL(".", import.meta.url));
 
@@ -23,7 +23,8 @@ export default defineConfig({
         test: {
           name: "disk",
           include: ["{packages,examples,tools}/**/*.test.ts"],
-          globalSetup: ["tools/build-page.mjs"],
+          exclude: [...configDefaults.exclude, "tools/interop/**"],
+          globalSetup: ["tools/build-page.mjs", "tools/build-engine.mjs"],
         },
       },
       {

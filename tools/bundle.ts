@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { build } from "tsup";
 import ts from "typescript";
 import { emitDeclarations } from "./declarations.js";
+import { inlineDependencies } from "./inline-dependencies.js";
 import { entryPoints, repositoryRoot } from "./packages.js";
 
 const entries = entryPoints();
@@ -14,6 +15,7 @@ await build({
   format: "esm",
   target: "node20",
   noExternal: [/^@saddlery\//],
+  esbuildPlugins: [inlineDependencies],
   removeNodeProtocol: false,
   clean: true,
   silent: true,

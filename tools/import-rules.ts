@@ -44,7 +44,7 @@ function faultOf(specifier: string, file: string, { name, folder, manifest }: Pa
   }
   const dependency = specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
   if (pointsBackwards(name, dependency)) return "points the wrong way";
-  const declared = { ...manifest.dependencies, ...manifest.peerDependencies };
+  const declared = { ...manifest.dependencies, ...manifest.devDependencies, ...manifest.peerDependencies };
   return dependency in declared ? undefined : "is not a declared dependency";
 }
 

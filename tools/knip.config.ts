@@ -3,7 +3,7 @@ import { thirdPartyDependencies } from "./packages.js";
 
 export default {
   ignoreExportsUsedInFile: { interface: true, type: true },
-  ignore: ["packages/settings-ui/src/page-assets.d.ts"],
+  ignore: ["packages/settings-ui/src/page-assets.d.ts", "packages/skills-template/src/engine-assets.d.ts"],
   workspaces: {
     ".": {
       entry: [
@@ -25,7 +25,7 @@ export default {
     "packages/*": {
       entry: ["src/{index,bin,testing,tokens,redact,glob,openai,anthropic,gemini}.ts", "page/main.tsx"],
     },
-    // Only its child process loads it.
+    // Only the build reads it.
     "packages/skills-template": { entry: ["src/index.ts"], ignoreDependencies: ["minijinja-js"] },
   },
 } satisfies KnipConfig;

@@ -7,6 +7,8 @@ export interface Manifest {
   exports?: Record<string, string>;
   bin?: Record<string, string>;
   dependencies?: Record<string, string>;
+  /** The build copies these into the package's output. */
+  devDependencies?: Record<string, string>;
   peerDependencies?: Record<string, string>;
 }
 

@@ -11,5 +11,6 @@ if (!isOwnInstall) {
   if (!existsSync("node_modules/tsup"))
     execSync("npm ci --global=false --include=dev --ignore-scripts", { stdio: "inherit" });
   (await import("./build-page.mjs")).default();
+  (await import("./build-engine.mjs")).default();
   execSync("node --import tsx tools/bundle.ts", { stdio: "inherit" });
 }

@@ -15,4 +15,7 @@ if (modified("node_modules/.package-lock.json") + SLACK_MS < modified("package-l
   const { status } = spawnSync("npm ci --include=dev", { cwd: root, shell: true, stdio: ["ignore", 2, 2] });
   process.exitCode = status ?? 1;
 }
-if (!process.exitCode) (await import("./build-page.mjs")).default();
+if (!process.exitCode) {
+  (await import("./build-page.mjs")).default();
+  (await import("./build-engine.mjs")).default();
+}

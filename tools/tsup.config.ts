@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { defineConfig } from "tsup";
+import { inlineDependencies } from "./inline-dependencies.js";
 import type { Manifest } from "./packages.js";
 
 // Runs in each package's folder. Every dist/<name>.js in its manifest is built from src/<name>.ts.
@@ -11,6 +12,7 @@ export default defineConfig({
   format: "esm",
   target: "node20",
   tsconfig: "../../tsconfig.base.json",
+  esbuildPlugins: [inlineDependencies],
   removeNodeProtocol: false,
   clean: true,
   silent: true,

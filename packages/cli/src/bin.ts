@@ -6,4 +6,7 @@ exitCleanlyOnSignals();
 // The reader of a pipe, such as `head`, may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 
-process.exitCode = await main(process.argv.slice(2));
+// A CommonJS bundle cannot hold a top-level await.
+void main(process.argv.slice(2)).then((status) => {
+  process.exitCode = status;
+});

@@ -1,12 +1,19 @@
 /**
  * The program of the process that renders. It is text, not a file, so that it survives any bundler.
- * It takes `{ template, values, resources, maxOutputBytes, timeoutMs }` and answers `{ text }` or `{ error }`.
+ * Its first message is `{ bindings, wasm }`, which is minijinja, and it answers `{}`.
+ * From then on it takes `{ template, values, resources, maxOutputBytes, timeoutMs }` and answers `{ text }` or `{ error }`.
  * No function given to minijinja may throw: that would trap its WebAssembly.
  */
 export const ENGINE_SCRIPT = `
-const { Environment } = require(process.argv[1]);
 const { runInNewContext } = require("node:vm");
 const VARIANTS = { anthropic: ["umans"], openai: ["opencode-zen", "opencode-go", "deepseek", "z-ai"] };
+let Environment;
+
+function load({ bindings, wasm }) {
+  const module = { exports: {} };
+  new Function("module", "require", "bytes", bindings)(module, require, Buffer.from(wasm, "base64"));
+  Environment = module.exports.Environment;
+}
 
 function render(template, request, depth) {
   const { values, resources } = request;
@@ -37,7 +44,7 @@ function render(template, request, depth) {
   return text;
 }
 
-process.on("message", (request) => {
+function answer(request) {
   try {
     // The parent kills us on time. This limit is for when the parent itself has been killed.
     const text = runInNewContext("run()", { run: () => render(request.template, request, 0) }, { timeout: request.timeoutMs * 2 });
@@ -47,6 +54,11 @@ process.on("message", (request) => {
   } catch (error) {
     process.send({ error: String(error.message ?? error), trapped: error instanceof WebAssembly.RuntimeError });
   }
+}
+
+process.on("message", (message) => {
+  if (Environment) return answer(message);
+  load(message);
+  process.send({});
 });
-process.send({});
 `;

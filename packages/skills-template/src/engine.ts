@@ -1,8 +1,7 @@
-import { spawn } from "node:child_process";
-import { createRequire } from "node:module";
-import { ENGINE_SCRIPT } from "./engine-script.js";
+import { gunzipSync } from "node:zlib";
+import { spawnEngine } from "./engine-process.js";
+import { withMemoryLimit } from "./memory-limit.js";
 
-const WASM_PAGE_BYTES = 64 * 1024;
 const START_TIMEOUT_MS = 30_000;
 
 export interface Request {
@@ -26,24 +25,13 @@ export interface Engine {
   stop(): void;
 }
 
-/** minijinja has no cap on memory and cannot be interrupted, so it runs where the system can do both. */
+/** minijinja cannot be interrupted, so it runs in a process that can be killed. */
 export function startEngine(maxMemoryBytes: number): Engine {
-  const flags = [
-    `--wasm-max-mem-pages=${Math.ceil(maxMemoryBytes / WASM_PAGE_BYTES)}`,
-    "--input-type=commonjs",
-  ];
-  const child = spawn(
-    process.execPath,
-    [...flags, "-e", ENGINE_SCRIPT, createRequire(import.meta.url).resolve("minijinja-js")],
-    {
-      env: { ELECTRON_RUN_AS_NODE: "1" },
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
-      windowsHide: true,
-    },
-  );
+  const child = spawnEngine();
   // While an answer is awaited, its timer keeps the host alive. An idle engine does not.
   child.unref();
-  child.channel?.unref();
+  // Bun's channel has no `unref`, and needs none.
+  child.channel?.unref?.();
   let listener: ((answer: Answer) => void) | undefined;
   child.on("message", (answer: Answer) => listener?.(answer));
   child.on("error", ({ message }) => listener?.({ error: `the renderer failed: ${message}` }));
@@ -69,7 +57,13 @@ export function startEngine(maxMemoryBytes: number): Engine {
       };
     });
 
-  const ready = nextAnswer(START_TIMEOUT_MS);
+  const load = async (): Promise<void> => {
+    const { bindings, gzippedWasm } = await import("./engine-assets.js");
+    const wasm = withMemoryLimit(gunzipSync(Buffer.from(gzippedWasm, "base64")), maxMemoryBytes);
+    child.send({ bindings, wasm: wasm.toString("base64") });
+  };
+
+  const ready = Promise.all([nextAnswer(START_TIMEOUT_MS), load()]);
   return {
     async render(request, signal) {
       await ready;

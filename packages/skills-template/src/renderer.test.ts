@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { createRenderer } from "./index.js";
 
 function open(options) {
@@ -9,6 +8,8 @@ function open(options) {
 }
 
 test("every variable and function is there, and the WebAssembly stays out of this process", async () => {
+  const compile = vi.spyOn(WebAssembly, "Module");
+  onTestFinished(() => compile.mockRestore());
   const renderer = open({ resources: { "prompts/base": "Base for {{ model_id }}" } });
   const context = {
     ...{
@@ -47,9 +48,7 @@ test("every variable and function is there, and the WebAssembly stays out of thi
   };
   const results = await Promise.all(Object.keys(cases).map((template) => renderer.render(template, context)));
   expect(results).toEqual(Object.values(cases).map((text) => ({ text, diagnostics: [] })));
-  expect(
-    Object.keys(createRequire(import.meta.url).cache).filter((path) => path.includes("minijinja")),
-  ).toEqual([]);
+  expect(compile).not.toHaveBeenCalled();
 });
 
 test("an error gives the raw template, and its line", async () => {
@@ -81,4 +80,14 @@ test("a render can be cancelled", async () => {
   await expect(
     open().render("{{ ([1] * 10**9)|sum }}", {}, { signal: AbortSignal.timeout(20) }),
   ).rejects.toMatchObject({ name: "TimeoutError" });
+});
+
+test.each([
+  [1000, "limit of 1000 bytes of memory"],
+  [8_000_000, "limit of 8000000 bytes of memory"],
+  [64_000_000, undefined],
+  [Number.POSITIVE_INFINITY, undefined],
+])("a memory limit of %d bytes decides whether a 10 MB string fits", async (maxMemoryBytes, cause) => {
+  const { diagnostics } = await open({ maxMemoryBytes }).render('{{ ("a" * 10**7)|length }}', {});
+  expect(diagnostics).toMatchObject(cause ? [{ message: expect.stringContaining(cause) }] : []);
 });

@@ -1,0 +1,43 @@
+// A WebAssembly module can declare the most memory that it may grow to, and every runtime enforces that.
+// The format: https://webassembly.github.io/spec/core/binary/modules.html
+
+const PAGE_BYTES = 64 * 1024;
+const MAX_PAGES = 65_536;
+const HEADER_BYTES = 8;
+const MEMORY_SECTION = 5;
+const HAS_MAXIMUM = 1;
+
+/** Reads an unsigned LEB128 number: seven bits a byte, lowest first, with the top bit set if more follow. */
+function readNumber(bytes: Buffer, start: number): { value: number; end: number } {
+  let value = 0;
+  for (let offset = start; ; offset++) {
+    const byte = bytes.readUInt8(offset);
+    value += (byte % 128) * 128 ** (offset - start);
+    if (byte < 128) return { value, end: offset + 1 };
+  }
+}
+
+function encodeNumber(value: number): number[] {
+  return value < 128 ? [value] : [128 + (value % 128), ...encodeNumber(Math.floor(value / 128))];
+}
+
+/** A copy of a module with one memory, which cannot grow past `maxBytes`. Throws if it starts larger. */
+export function withMemoryLimit(wasm: Buffer, maxBytes: number): Buffer {
+  // A section is its id, the size of its content, and the content.
+  let start = HEADER_BYTES;
+  let size = readNumber(wasm, start + 1);
+  while (wasm[start] !== MEMORY_SECTION) {
+    start = size.end + size.value;
+    size = readNumber(wasm, start + 1);
+  }
+  // This one holds the number of memories, a flag, the pages to start with, and perhaps a maximum.
+  const firstPages = readNumber(wasm, size.end + 2).value;
+  const maxPages = Math.min(Math.ceil(maxBytes / PAGE_BYTES), MAX_PAGES);
+  if (maxPages < firstPages) throw new Error(`it needs more than the limit of ${maxBytes} bytes of memory`);
+  const content = [1, HAS_MAXIMUM, ...encodeNumber(firstPages), ...encodeNumber(maxPages)];
+  return Buffer.concat([
+    wasm.subarray(0, start),
+    Buffer.from([MEMORY_SECTION, content.length, ...content]),
+    wasm.subarray(size.end + size.value),
+  ]);
+}
