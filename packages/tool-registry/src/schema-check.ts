@@ -1,7 +1,8 @@
 // Applies a JSON Schema that a stranger may have written, within a limit on time.
-import { createContext, Script } from "node:vm";
 import { dereference, format, type OutputUnit, type Schema, validate } from "@cfworker/json-schema";
 import type { JsonSchema } from "@saddlery/contracts";
+import { withTimeLimit } from "./schema-time-limit.js";
+import type { ResolvedSchema } from "./schema-walk.js";
 
 /** Gives what is wrong with an input, in words for the model. Throws if the schema cannot be applied. */
 export type SchemaCheck = (input: unknown) => string[];
@@ -25,51 +26,35 @@ function issuesOf(errors: OutputUnit[]): string[] {
     .map(({ instanceLocation, error }) => `${instanceLocation.replace("#", "input")}: ${error}`);
 }
 
-function compile(json: string): SchemaCheck {
+function resolveSchema(json: string): ResolvedSchema {
   // The library writes into a schema, so it gets a copy.
-  const schema: Schema = JSON.parse(json);
-  const version = /draft-0([467])/.exec(String(schema.$schema))?.[1];
-  const draft = version === "4" ? "4" : version ? "7" : "2020-12";
-  const subschemas = dereference(schema);
+  const root: Schema = JSON.parse(json);
+  const subschemas = dereference(root);
   for (const subschema of Object.values(subschemas))
     if (typeof subschema === "object" && subschema.format === "url") subschema.format = URL_FORMAT;
-  const check: SchemaCheck = (input) => issuesOf(validate(input, schema, draft, subschemas, false).errors);
-  return (input) => {
-    try {
-      return check(input);
-    } catch {
-      // The library throws on `undefined`, which JSON would leave out.
-      return check(JSON.parse(JSON.stringify(input)));
-    }
-  };
+  return { root, subschemas };
 }
 
-/** Only the engine can stop a regular expression that is running, and `vm` is the way to ask it. */
-function withTimeLimit(check: SchemaCheck, maxMs: number): SchemaCheck {
-  const script = new Script("work()");
-  const context = createContext({});
-  return (input) => {
-    context.work = (): string[] => check(input);
-    try {
-      return script.runInContext(context, { timeout: Math.ceil(maxMs) });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-      return [
-        `input: Checking it against the tool's schema took over the limit of ${maxMs} ms (maxValidationMs).`,
-      ];
-    } finally {
-      context.work = undefined;
-    }
-  };
+function apply({ root, subschemas }: ResolvedSchema, input: unknown): string[] {
+  const version = /draft-0([467])/.exec(String(root.$schema))?.[1];
+  const draft = version === "4" ? "4" : version ? "7" : "2020-12";
+  const check: SchemaCheck = (value) => issuesOf(validate(value, root, draft, subschemas, false).errors);
+  try {
+    return check(input);
+  } catch {
+    // The library throws on `undefined`, which JSON would leave out.
+    return check(JSON.parse(JSON.stringify(input)));
+  }
 }
 
 export function schemaCheck(schema: JsonSchema, maxMs: number): SchemaCheck {
   const json = JSON.stringify(schema);
-  let compiled: SchemaCheck | undefined;
-  const check: SchemaCheck = (input) => {
-    compiled ??= compile(json);
-    return compiled(input);
+  let resolved: ResolvedSchema | undefined;
+  const resolve = (): ResolvedSchema => {
+    resolved ??= resolveSchema(json);
+    return resolved;
   };
+  const check: SchemaCheck = (input) => apply(resolve(), input);
   const isBounded = json.length <= SMALL_SCHEMA_LENGTH && !UNBOUNDED.test(json);
-  return isBounded || maxMs === Number.POSITIVE_INFINITY ? check : withTimeLimit(check, maxMs);
+  return isBounded || maxMs === Number.POSITIVE_INFINITY ? check : withTimeLimit(check, resolve, maxMs);
 }
