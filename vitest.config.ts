@@ -13,6 +13,7 @@ export default defineConfig({
       ...(process.env.AI_SDK_MAJOR === "7"
         ? [{ find: /^ai(\/test)?$/, replacement: `${root}tools/vendors/node_modules/ai/dist$1/index.js` }]
         : []),
+      { find: "#metered-wasm", replacement: `${root}packages/skills-template/src/no-wasm.ts` },
       { find: "#testing", replacement: `${root}tools/testing/index.ts` },
     ],
   },

@@ -1,25 +1,56 @@
-// Packs minijinja into a module of two strings, so that it ships inside any bundle.
+// Packs minijinja into modules that read no file, so that it ships inside any bundle.
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
 
-const folder = new URL("../packages/skills-template/", import.meta.url);
+const folder = new URL("../packages/skills-template/src/", import.meta.url);
+const require = createRequire(folder);
 
-/** Where the bindings read their WebAssembly from the disk. The renderer gives them `bytes` instead. */
-const READS_FILE = /^const path = require\('path'\).*\nconst bytes = require\('fs'\).*\n/m;
+/** @type {(text: string, pattern: RegExp, replacement: string) => string} */
+function replaceOrThrow(text, pattern, replacement) {
+  if (!pattern.test(text)) throw new Error(`The bindings of minijinja-js no longer match ${pattern}.`);
+  return text.replace(pattern, replacement);
+}
+
+/** minijinja's bindings as a function, which engine-bindings.d.ts describes. @returns {string} */
+function bindings() {
+  let code = readFileSync(require.resolve("minijinja-js"), "utf8");
+  code = replaceOrThrow(code, /^const \{ TextEncoder, TextDecoder \} = require.*/m, "");
+  code = replaceOrThrow(
+    code,
+    /^const path = require.*\bnew WebAssembly\.Instance\(.*?\);/ms,
+    "const wasmInstance = instantiate(imports);",
+  );
+  // A panic would be printed, and a finalizer would call into an instance that has trapped.
+  return `export function bindMinijinja(instantiate, TextDecoder) {
+const module = { exports: {} }, console = { error() {} }, FinalizationRegistry = undefined;
+${code}
+return module.exports.Environment;
+}`;
+}
 
 /** Also vitest's global set-up. @returns {void} */
 export default function buildEngine() {
-  const require = createRequire(folder);
   const { version, author, license, homepage } = require("minijinja-js/package.json");
-  const bindings = readFileSync(require.resolve("minijinja-js"), "utf8");
-  if (!READS_FILE.test(bindings)) throw new Error("minijinja-js now loads its WebAssembly in another way.");
+  const notice = `/*! minijinja-js ${version}, by ${author} (${homepage}), changed to load without files and to keep limits.
+Licensed under ${license}: https://www.apache.org/licenses/LICENSE-2.0 */`;
+  writeFileSync(new URL("engine-bindings.js", folder), `${notice}\n${bindings()}\n`);
+
+  // It goes on a command line, which Windows limits to 32,767 characters.
+  const { outputFiles } = buildSync({
+    entryPoints: [fileURLToPath(new URL("engine-program.ts", folder))],
+    bundle: true,
+    minify: true,
+    write: false,
+    platform: "node",
+  });
   const wasm = readFileSync(require.resolve("minijinja-js/dist/node/minijinja_js_bg.wasm"));
   const lines = [
-    `/*! minijinja-js ${version}, by ${author} (${homepage}), changed to take its WebAssembly as bytes.`,
-    `Licensed under ${license}: https://www.apache.org/licenses/LICENSE-2.0 */`,
-    `export const bindings = ${JSON.stringify(bindings.replace(READS_FILE, ""))};`,
+    notice,
+    `export const program = ${JSON.stringify(outputFiles[0]?.text)};`,
     `export const gzippedWasm = "${gzipSync(wasm).toString("base64")}";`,
   ];
-  writeFileSync(new URL("src/engine-assets.js", folder), `${lines.join("\n")}\n`);
+  writeFileSync(new URL("engine-assets.js", folder), `${lines.join("\n")}\n`);
 }

@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { build } from "tsup";
 import ts from "typescript";
 import { emitDeclarations } from "./declarations.js";
+import { emitMeteredWasm } from "./emit-metered-wasm.js";
 import { inlineDependencies } from "./inline-dependencies.js";
 import { entryPoints, repositoryRoot } from "./packages.js";
 
@@ -15,7 +16,7 @@ await build({
   format: "esm",
   target: "node20",
   noExternal: [/^@saddlery\//],
-  esbuildPlugins: [inlineDependencies],
+  esbuildPlugins: [inlineDependencies, emitMeteredWasm],
   removeNodeProtocol: false,
   clean: true,
   silent: true,

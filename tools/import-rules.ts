@@ -38,6 +38,7 @@ function faultOf(specifier: string, file: string, { name, folder, manifest }: Pa
   if (specifier.startsWith(".")) {
     return resolve(dirname(file), specifier).startsWith(folder + sep) ? undefined : "leaves its package";
   }
+  if (specifier in (manifest.imports ?? {})) return undefined;
   if (specifier.startsWith("node:")) {
     const barred = specifier.startsWith("node:fs") && WITHOUT_FILE_ACCESS.includes(name);
     return barred ? "gives file access" : undefined;

@@ -3,13 +3,17 @@ import { thirdPartyDependencies } from "./packages.js";
 
 export default {
   ignoreExportsUsedInFile: { interface: true, type: true },
-  ignore: ["packages/settings-ui/src/page-assets.d.ts", "packages/skills-template/src/engine-assets.d.ts"],
+  ignore: [
+    "packages/settings-ui/src/page-assets.d.ts",
+    "packages/skills-template/src/engine-{assets,bindings}.d.ts",
+  ],
   workspaces: {
     ".": {
       entry: [
         "bench/**/*.ts",
         "examples/**/*.ts",
         "tools/*.{ts,mjs}",
+        "tools/interop/{vitest.config.ts,*.test.ts,runtimes/*-main.ts}",
         "tools/testing/{pool-host.ts,loopback.cjs,servers/*.mjs}",
       ],
       project: ["{bench,examples,tools}/**/*.{ts,mjs,cjs}", "!tools/{released,vendors}/**"],
@@ -26,6 +30,9 @@ export default {
       entry: ["src/{index,bin,testing,tokens,redact,glob,openai,anthropic,gemini}.ts", "page/main.tsx"],
     },
     // Only the build reads it.
-    "packages/skills-template": { entry: ["src/index.ts"], ignoreDependencies: ["minijinja-js"] },
+    "packages/skills-template": {
+      entry: ["src/{index,engine-program,no-wasm}.ts"],
+      ignoreDependencies: ["minijinja-js"],
+    },
   },
 } satisfies KnipConfig;

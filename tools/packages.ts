@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 export interface Manifest {
   name: string;
   exports?: Record<string, string>;
+  imports?: Record<string, unknown>;
   bin?: Record<string, string>;
   dependencies?: Record<string, string>;
   /** The build copies these into the package's output. */

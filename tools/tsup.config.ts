@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { defineConfig } from "tsup";
+import { emitMeteredWasm } from "./emit-metered-wasm.js";
 import { inlineDependencies } from "./inline-dependencies.js";
 import type { Manifest } from "./packages.js";
 
@@ -12,7 +13,7 @@ export default defineConfig({
   format: "esm",
   target: "node20",
   tsconfig: "../../tsconfig.base.json",
-  esbuildPlugins: [inlineDependencies],
+  esbuildPlugins: [inlineDependencies, emitMeteredWasm],
   removeNodeProtocol: false,
   clean: true,
   silent: true,

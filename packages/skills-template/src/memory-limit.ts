@@ -1,11 +1,14 @@
 // A WebAssembly module can declare the most memory that it may grow to, and every runtime enforces that.
 // The format: https://webassembly.github.io/spec/core/binary/modules.html
+import { outOfMemory } from "./engine.js";
 
-const PAGE_BYTES = 64 * 1024;
+export const PAGE_BYTES = 64 * 1024;
 const MAX_PAGES = 65_536;
 const HEADER_BYTES = 8;
 const MEMORY_SECTION = 5;
 const HAS_MAXIMUM = 1;
+
+export const pagesFor = (bytes: number): number => Math.min(Math.ceil(bytes / PAGE_BYTES), MAX_PAGES);
 
 /** Reads an unsigned LEB128 number: seven bits a byte, lowest first, with the top bit set if more follow. */
 function readNumber(bytes: Buffer, start: number): { value: number; end: number } {
@@ -32,8 +35,8 @@ export function withMemoryLimit(wasm: Buffer, maxBytes: number): Buffer {
   }
   // This one holds the number of memories, a flag, the pages to start with, and perhaps a maximum.
   const firstPages = readNumber(wasm, size.end + 2).value;
-  const maxPages = Math.min(Math.ceil(maxBytes / PAGE_BYTES), MAX_PAGES);
-  if (maxPages < firstPages) throw new Error(`it needs more than the limit of ${maxBytes} bytes of memory`);
+  const maxPages = pagesFor(maxBytes);
+  if (maxPages < firstPages) throw new Error(outOfMemory(maxBytes));
   const content = [1, HAS_MAXIMUM, ...encodeNumber(firstPages), ...encodeNumber(maxPages)];
   return Buffer.concat([
     wasm.subarray(0, start),

@@ -4,7 +4,8 @@ import {
   type TemplateContext,
   type TemplateRenderer,
 } from "@saddlery/contracts";
-import { type Engine, startEngine } from "./engine.js";
+import meteredWasm from "#metered-wasm";
+import type { Engine } from "./engine.js";
 
 const IDLE_MS = 30_000;
 
@@ -60,7 +61,15 @@ function failure(error: unknown, path: string | undefined): Diagnostic {
   };
 }
 
-/** A renderer that starts a capped child process, and loads minijinja there, at its first template. */
+async function startEngine(maxMemoryBytes: number): Promise<Engine> {
+  if (meteredWasm) return (await import("./metered-engine.js")).meteredEngine(meteredWasm, maxMemoryBytes);
+  return (await import("./process-engine.js")).processEngine(maxMemoryBytes);
+}
+
+/**
+ * A renderer that starts a capped child process, and loads minijinja there, at its first template.
+ * On workerd it renders in the caller's isolate, and counts steps in place of time.
+ */
 export function createRenderer(options: RendererOptions = {}): Renderer {
   const {
     resources = {},
@@ -82,7 +91,7 @@ export function createRenderer(options: RendererOptions = {}): Renderer {
     signal?.throwIfAborted();
     clearTimeout(idle);
     try {
-      if (!engine?.isAlive()) engine = startEngine(maxMemoryBytes);
+      if (!engine?.isAlive()) engine = await startEngine(maxMemoryBytes);
       const text = await engine.render(
         { template, values: valuesOf(context), resources, maxOutputBytes, timeoutMs },
         signal,

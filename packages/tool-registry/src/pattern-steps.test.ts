@@ -21,6 +21,7 @@ test.each([
   "^x|a*a*a*b",
   "^(a?){40}a{40}$",
   "^(((){9999}){9999}){9999}",
+  `^(){${"9".repeat(400)}}`,
   "^(a*)\\1$",
 ])("%s may be slow on 200 characters", (pattern) => {
   expect(patternSteps(pattern, 200)).toBeGreaterThan(1e10);

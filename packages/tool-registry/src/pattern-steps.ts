@@ -54,5 +54,7 @@ export function patternSteps(pattern: string, length: number): number {
   const alternatives = waysOfGroup();
   const isAnchored = tokens[0] === "^" && alternatives.length === 1;
   const starts = isAnchored ? 1 : length + 1;
-  return starts * alternatives.reduce((sum, count) => sum + count) * (length + tokens.length);
+  const steps = starts * alternatives.reduce((sum, count) => sum + count) * (length + tokens.length);
+  // A count of hundreds of digits is infinite as a number, and gives NaN.
+  return Number.isNaN(steps) ? Number.POSITIVE_INFINITY : steps;
 }

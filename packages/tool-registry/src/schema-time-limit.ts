@@ -59,16 +59,22 @@ function withPatternTrial(check: SchemaCheck, resolve: () => ResolvedSchema, max
     if (doubtful.length === 0) return check(input);
     // An invalid pattern is the schema's fault, and throws here as it would in the check.
     for (const { pattern } of doubtful) new RegExp(pattern, "u");
-    const { status } = spawnSync(process.execPath, ["--no-install", "--no-env-file", "-e", TRIAL_SCRIPT], {
-      input: JSON.stringify(doubtful),
-      timeout: Math.ceil(maxMs),
-      killSignal: "SIGKILL",
-      // Bun runs what a bunfig.toml in its working folder names, so that folder must not be the project.
-      cwd: dirname(process.execPath),
-      env: { BUN_BE_BUN: "1", DO_NOT_TRACK: "1" },
-      windowsHide: true,
-    });
-    return status === 0 ? check(input) : overLimit(maxMs);
+    const { status, signal } = spawnSync(
+      process.execPath,
+      ["--no-install", "--no-env-file", "--no-orphans", "-e", TRIAL_SCRIPT],
+      {
+        input: JSON.stringify(doubtful),
+        timeout: Math.ceil(maxMs),
+        killSignal: "SIGKILL",
+        // Bun runs what a bunfig.toml in its working folder names, so that folder must not be the project.
+        cwd: dirname(process.execPath),
+        env: { BUN_BE_BUN: "1", DO_NOT_TRACK: "1" },
+        windowsHide: true,
+      },
+    );
+    if (status === 0) return check(input);
+    if (signal === "SIGKILL") return overLimit(maxMs);
+    return ["input: It could not be checked, since the process that tries the schema's patterns failed."];
   };
 }
 
