@@ -1,0 +1,96 @@
+// All the jobs of a runtime that has a disk and child processes.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createHost } from "@saddlery/host";
+import { createPool } from "@saddlery/mcp-client-pool";
+import { addServer, removeServer } from "@saddlery/mcp-config";
+import { loadRoles } from "@saddlery/roles";
+import { createSettingsPage, serveLocally } from "@saddlery/settings-ui";
+import { createRenderer } from "@saddlery/skills-template";
+import { createRegistry } from "@saddlery/tool-registry";
+import { editFile, readText } from "@saddlery/workspace";
+import type { Jobs } from "./job.js";
+import { portableJobs } from "./portable-jobs.js";
+import { PROJECT_FILES } from "./project.js";
+import { projectJobs } from "./project-jobs.js";
+
+const GIT_SERVER = { command: "uvx", args: ["mcp-server-git"] };
+
+export const processJobs: Jobs = {
+  ...portableJobs,
+  ...projectJobs,
+
+  "workspace: edits a file under its lock": async () => {
+    await Promise.all([1, 2, 3].map(() => editFile("count.txt", (text = "") => `${text}x`)));
+    assert.equal(readText("count.txt"), "xxx");
+  },
+
+  "skills-template: runs nothing that the project's bunfig.toml names": async ({ cwd }) => {
+    const marker = join(cwd, "preloaded");
+    writeFileSync("preload.cjs", `require("node:fs").writeFileSync(${JSON.stringify(marker)}, "");`);
+    writeFileSync("bunfig.toml", 'preload = ["./preload.cjs"]\n');
+    assert.equal((await createRenderer().render("{{ 1 + 1 }}", {})).text, "2");
+    assert.equal(existsSync(marker), false);
+  },
+
+  "mcp-config: edits JSONC and TOML, and takes the edits back": async (workspace) => {
+    for (const [client, path] of [
+      ["cursor", ".cursor/mcp.json"],
+      ["codex", ".codex/config.toml"],
+    ] as const) {
+      const target = { client, scope: "project", workspace } as const;
+      await addServer(target, "git", GIT_SERVER);
+      assert.match(readFileSync(path, "utf8"), /Keep this\..*"mcp-server-git"/s);
+      await removeServer(target, "git");
+      assert.equal(readFileSync(path, "utf8"), PROJECT_FILES[path]);
+    }
+    await assert.rejects(
+      addServer({ client: "vscode", scope: "project", workspace }, "git", GIT_SERVER),
+      /colon expected/,
+    );
+  },
+
+  "mcp-client-pool: calls a real stdio server": async (workspace) => {
+    const { NODE = "", MCP_SERVER = "" } = workspace.env;
+    const pool = createPool({
+      servers: { files: { command: NODE, args: [MCP_SERVER, workspace.cwd] } },
+      workspace,
+    });
+    await pool.settled();
+    const registry = createRegistry({ sources: [pool] });
+    const { content } = await registry.call("mcp__files__read_text_file", {
+      path: join(workspace.cwd, "docs/style.md"),
+    });
+    assert.deepEqual(content, [{ type: "text", text: "Name things plainly.\n" }]);
+    await pool.close();
+  },
+
+  "roles: loads an agent definition": async (workspace) => {
+    const { roles } = await loadRoles({ workspace });
+    assert.deepEqual(roles.find(({ name }) => name === "reviewer")?.allowedTools, ["Read", "Grep"]);
+  },
+
+  "host: gives a session its prompt and skills": async (workspace) => {
+    const host = await createHost({ workspace });
+    const session = await host.createSession();
+    assert.match(JSON.stringify(await session.systemPrompt()), /Use tabs\./);
+    assert.match(
+      JSON.stringify(await session.tool("skill", { name: "tea", args: "oolong" })),
+      /Brew oolong\./,
+    );
+    await host.close();
+  },
+
+  "settings-ui: serves the page and its data": async (workspace) => {
+    const page = await createSettingsPage({ workspace });
+    const server = await serveLocally(page.fetch, { token: page.token });
+    const get = async (path: string): Promise<string> =>
+      (await fetch(`${server.origin}${path}?token=${page.token}`)).text();
+    assert.match(await get("/"), /<title>Saddlery<\/title>/);
+    assert.match(await get("/api/skills"), /"name":"tea"/);
+    assert.equal((await fetch(server.origin)).status, 401);
+    server.close();
+    await page.close();
+  },
+};
