@@ -6,8 +6,8 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { listPackages } from "../packages.js";
 import { install } from "./runtimes/install.js";
 import { bun, esbuildBundle, type Launch, workerd } from "./runtimes/launchers.js";
-import { portableJobs } from "./runtimes/portable-jobs.js";
 import { processJobs } from "./runtimes/process-jobs.js";
+import { workerJobs } from "./runtimes/worker-jobs.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "saddlery-interop-"));
 const app = install(scratch);
@@ -53,7 +53,7 @@ describe("workerd", () => {
     runJob = workerd(app, "worker-main.ts");
   });
 
-  test.each(Object.keys(portableJobs))("%s", (job) => {
+  test.each(Object.keys(workerJobs))("%s", (job) => {
     expect(runJob(job).stdout).toBe(`Done: ${job}\n`);
   });
 

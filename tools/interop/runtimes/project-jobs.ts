@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { assemblePrompt } from "@saddlery/agents-md";
 import { createCatalog } from "@saddlery/skills-core";
-import { conventionSources } from "@saddlery/skills-fs";
+import { conventionSources, skillDirectory } from "@saddlery/skills-fs";
 import { createSkillSession } from "@saddlery/skills-session";
+import { createPolicy } from "@saddlery/tool-registry";
 import type { Jobs } from "./job.js";
 
 export const projectJobs: Jobs = {
@@ -21,5 +22,20 @@ export const projectJobs: Jobs = {
     assert.deepEqual(catalog.diagnostics, []);
     assert.equal(catalog.get("tea")?.description, "Brew tea.");
     assert.match((await createSkillSession({ catalog }).beginTurn("/tea oolong")).text, /Brew oolong\./);
+  },
+
+  "skills-fs: reads one folder": async (workspace) => {
+    const { skills } = await skillDirectory(`${workspace.cwd}/.agents/skills`, { workspace }).load();
+    assert.deepEqual(
+      skills.map(({ name }) => name),
+      ["tea"],
+    );
+    assert.match((await skills[0]?.body()) ?? "", /Brew \$ARGUMENTS\./);
+  },
+
+  "tool-registry: applies a path rule": async (workspace) => {
+    const policy = createPolicy({ allow: ["Read"], deny: ["Read(docs/**)"], workspace });
+    assert.equal((await policy.check("Read", { file_path: "api/../docs/style.md" })).decision, "deny");
+    assert.equal((await policy.check("Read", { file_path: "AGENTS.md" })).decision, "allow");
   },
 };
