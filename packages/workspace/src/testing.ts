@@ -1,1 +1,6 @@
+export {
+  type ConformanceCase,
+  type FileSystemHarness,
+  fileSystemConformance,
+} from "./file-system-conformance.js";
 export { type FileTree, type MemoryFileSystem, memoryFileSystem } from "./memory-file-system.js";
