@@ -18,6 +18,7 @@ const PARTS: Record<string, string[]> = {
   "agents-md": ["contracts", "frontmatter", "workspace"],
   roles: ["skills-core", "workspace", "search"],
   "ai-sdk": ["contracts"],
+  adapters: ["contracts"],
 };
 
 /** What each package may import, besides whatever those may import. */

@@ -1,0 +1,1 @@
+export { type AiSdkSandbox, aiSdkFileSystem } from "./ai-sdk-file-system.js";

@@ -1,0 +1,1 @@
+export { type DeepagentsBackend, deepagentsFileSystem } from "./deepagents-file-system.js";

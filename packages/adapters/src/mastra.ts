@@ -1,0 +1,1 @@
+export { type MastraFiles, mastraFileSystem } from "./mastra-file-system.js";

@@ -1,0 +1,65 @@
+// Looks paths up with shell commands, in a sandbox whose own interface cannot. Contents never pass this way,
+// since a command's output is decoded as text.
+import { type FileEntry, type FileSystem, SaddleryError } from "@saddlery/contracts";
+import { missing } from "./missing.js";
+
+/** Runs a command in a POSIX shell, and gives all that it printed. */
+export type RunCommand = (command: string, signal: AbortSignal | undefined) => Promise<string>;
+
+// An answer stands between these, so that a login banner is not taken for a part of it, and a cut is noticed.
+// No name or real path holds two slashes in a row.
+const START = "//start//";
+const END = "//end//";
+
+// Each script finds its path in `$p`, and prints nothing if that leads nowhere.
+const STAT = 'if [ -d "$p" ]; then echo directory; elif [ -f "$p" ]; then wc -c < "$p"; fi';
+const REAL_PATH = 'if [ -e "$p" ]; then realpath "$p"; fi';
+// A slash ends each entry, since a name may hold any other character. A pattern that matches nothing stays as
+// it is, and passes no test. Devices and pipes pass none either: reading one could wait for ever.
+const LIST = `if [ -d "$p" ]; then [ -r "$p" ] && cd "$p" && printf 'folder/' && for name in * .*; do
+  if [ "$name" = . ] || [ "$name" = .. ]; then :
+  elif [ -L "./$name" ]; then printf 'l%s/' "$name"
+  elif [ -d "./$name" ]; then printf 'd%s/' "$name"
+  elif [ -f "./$name" ]; then printf 'f%s/' "$name"
+  fi
+done; fi`;
+const TYPES: Record<string, FileEntry["type"]> = { l: "link", d: "directory", f: "file" };
+
+const quote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+
+export function shellLookups(run: RunCommand): Required<Pick<FileSystem, "stat" | "list" | "realPath">> {
+  async function ask(script: string, path: string, signal: AbortSignal | undefined): Promise<string> {
+    // A shell would drop the character, and so look at another path.
+    if (path.includes("\0")) return "";
+    const command = `p=${quote(path)}; printf '${START}'; (${script}) && printf '${END}'`;
+    const output = await run(command, signal);
+    const start = output.indexOf(START);
+    const end = output.lastIndexOf(END);
+    if (start === -1 || end < start)
+      throw new SaddleryError(
+        "file-unreadable",
+        `The sandbox's shell failed on ${path}, or its answer was cut short. It ended with: ${output.slice(-200)}`,
+      );
+    return output.slice(start + START.length, end);
+  }
+
+  return {
+    async stat(path, { signal } = {}) {
+      const answer = (await ask(STAT, path, signal)).trim();
+      if (answer === "") return undefined;
+      return answer === "directory" ? { type: "directory", size: 0 } : { type: "file", size: Number(answer) };
+    },
+    async list(path, { signal } = {}) {
+      const answer = await ask(LIST, path, signal);
+      if (answer === "") throw missing(path);
+      return answer
+        .split("/")
+        .slice(1, -1)
+        .map((entry) => ({ name: entry.slice(1), type: TYPES[entry.charAt(0)] ?? "link" }));
+    },
+    async realPath(path, { signal } = {}) {
+      const answer = await ask(REAL_PATH, path, signal);
+      return answer === "" ? undefined : answer.replace(/\n$/, "");
+    },
+  };
+}
