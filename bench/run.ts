@@ -11,6 +11,7 @@ const SUITES = [
   "search",
   "pool",
   "registry",
+  "sessions",
   "prompt",
   "command",
   "limits",

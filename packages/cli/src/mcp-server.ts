@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { type CallToolResult, Server } from "@modelcontextprotocol/server";
 import { SaddleryError } from "@saddlery/contracts";
 import type { Session } from "@saddlery/host";
+import { type Catalog, fillSkillFolder } from "@saddlery/skills-core";
 
 import manifest from "../package.json" with { type: "json" };
 
@@ -12,7 +13,7 @@ const uriOf = (skill: string, file: string): string =>
   `skill://${[skill, ...file.split("/")].map(encodeURIComponent).join("/")}`;
 
 /** A session as an MCP server: its tools, its skills' files as resources, and its commands as prompts. */
-export function createMcpServer(session: Session): Server {
+export function createMcpServer(session: Session, catalog: Catalog): Server {
   const changing = { listChanged: true };
   const server = new Server(
     { name: "saddlery", version: manifest.version },
@@ -87,13 +88,17 @@ export function createMcpServer(session: Session): Server {
       nextCursor: end < all.length ? String(end) : undefined,
     };
   });
-  server.setRequestHandler("resources/read", async ({ params: { uri } }) => {
+  server.setRequestHandler("resources/read", async ({ params: { uri } }, { mcpReq }) => {
     const [name = "", ...steps] = uri.replace("skill://", "").split("/").map(decodeURIComponent);
     const file = steps.join("/");
     await requireReadable(name);
     const { body, readFile } = session.skills;
+    const options = { ...BY_MODEL, signal: mcpReq.signal };
+    const skill = catalog.get(name) ?? { name };
     const bytes = Buffer.from(
-      file === "SKILL.md" ? await body(name, BY_MODEL) : await readFile(name, file, BY_MODEL),
+      file === "SKILL.md"
+        ? fillSkillFolder(skill, await body(name, options))
+        : await readFile(name, file, options),
     );
     return {
       contents: [isUtf8(bytes) ? { uri, text: bytes.toString() } : { uri, blob: bytes.toString("base64") }],

@@ -2,6 +2,7 @@ import { modelSelector, pruneEachStep, subagentRunner, toolSet } from "@saddlery
 import { errorMessage, SaddleryError, type Selection, type SelectionRequest } from "@saddlery/contracts";
 import { createHost, type Session } from "@saddlery/host";
 import type { Consent, PolicyRules } from "@saddlery/tool-registry";
+import { findProject, isInside, realPath } from "@saddlery/workspace";
 import { type LanguageModel, type ModelMessage, stepCountIs, streamText } from "ai";
 import type { CommandContext } from "./context.js";
 import { openModel } from "./run-models.js";
@@ -89,6 +90,7 @@ export async function run({ workspace, terminal, args }: CommandContext, flags: 
       host.settings().baseUrl,
       workspace,
     );
+  const root = realPath(findProject(workspace).root);
   const host = await createHost({
     workspace,
     trustProject: flags.trust,
@@ -100,6 +102,8 @@ export async function run({ workspace, terminal, args }: CommandContext, flags: 
       allow: ["read(/**)", ...(flags.allow ?? [])],
       ask: ["read(.env*)", "read(secrets.json)", ...(flags.ask ?? [])],
     },
+    // So a personal skill's files come through read_skill_file.
+    skillOptions: { canOpenFiles: ({ folder = root }) => isInside(root, realPath(folder)) },
     tools: builtInTools(workspace, async (path) => session?.onFileTouched(path) ?? ""),
     consent: isInteractive ? consentOn(terminal) : undefined,
     askSelection: isInteractive ? (request) => chooseOn(terminal, request) : undefined,

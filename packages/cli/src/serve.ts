@@ -49,7 +49,7 @@ export async function serve(
   session.subscribe((notice) => notice.severity !== "info" && terminal.diagnostics([notice]));
 
   if (flags.http || flags.port) {
-    const handler = createMcpHandler(() => createMcpServer(session));
+    const handler = createMcpHandler(() => createMcpServer(session, host.catalog));
     session.registry.subscribe(() => handler.notify.toolsChanged());
     host.catalog.subscribe(() => {
       handler.notify.promptsChanged();
@@ -62,7 +62,7 @@ export async function serve(
     return terminal.json({ url: `${origin}/mcp`, headers: { Authorization: `Bearer ${token}` } });
   }
   serveStdio(() => {
-    const server = createMcpServer(session);
+    const server = createMcpServer(session, host.catalog);
     session.registry.subscribe(() => void server.sendToolListChanged().catch(() => {}));
     host.catalog.subscribe(
       () => void Promise.allSettled([server.sendPromptListChanged(), server.sendResourceListChanged()]),

@@ -12,7 +12,7 @@ import { located } from "./locate.js";
 import { openSession, type Shared } from "./session.js";
 import { mergeSettings } from "./settings.js";
 import { registerAliases, withKnownConventions } from "./settings-faults.js";
-import { roleSkills } from "./skill-policy.js";
+import { roleSkills, sharedSkillPolicies } from "./skill-policy.js";
 import type { Host, HostOptions, Session } from "./types.js";
 import { watchConfig } from "./watch-config.js";
 
@@ -63,6 +63,7 @@ async function openCatalog(
       ...found.filter(isAhead),
       ...brought,
       ...found.filter((source) => !isAhead(source)),
+      ...(options.fallbackSkillSources ?? []),
     ],
   });
 }
@@ -146,6 +147,12 @@ export async function createHost(given: HostOptions): Promise<Host> {
     },
   };
 
-  const shared: Shared = { host, options, sessions, renderer: options.renderer ?? ownRenderer };
+  const shared: Shared = {
+    host,
+    options,
+    sessions,
+    renderer: options.renderer ?? ownRenderer,
+    skillPolicy: sharedSkillPolicies(host, options),
+  };
   return host;
 }

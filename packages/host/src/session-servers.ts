@@ -12,6 +12,14 @@ export interface SessionServers {
   sync(): void;
 }
 
+function needed(skills: readonly CatalogSkill[]): Set<string> {
+  const servers = new Set<string>();
+  for (const { mcpServers } of skills) {
+    for (const name of mcpServers ?? []) servers.add(name);
+  }
+  return servers;
+}
+
 /** A server that skills name is offered only while one of them is active, unless the role itself names it. */
 export function sessionServers(
   pool: Pool,
@@ -22,12 +30,15 @@ export function sessionServers(
   const listeners = new Set<() => void>();
   const permitted = (): string[] =>
     pool.status().flatMap(({ name }) => (chosen?.includes(name) === false ? [] : name));
-  const needed = (skills: readonly CatalogSkill[]): string[] =>
-    skills.flatMap(({ mcpServers = [] }) => mcpServers);
+  let claims: { list: readonly CatalogSkill[]; servers: Set<string> } | undefined;
+  const claimed = (): Set<string> => {
+    const list = catalog.list();
+    if (claims?.list !== list) claims = { list, servers: needed(list) };
+    return claims.servers;
+  };
   const names = (): string[] => {
     if (chosen) return permitted();
-    const [claimed, wanted] = [needed(catalog.list()), needed(active())];
-    return permitted().filter((name) => !claimed.includes(name) || wanted.includes(name));
+    return permitted().filter((name) => !claimed().has(name) || needed(active()).has(name));
   };
   const view = (): PoolView => pool.view(names());
   let last: string | undefined;
@@ -46,7 +57,8 @@ export function sessionServers(
         };
       },
     },
-    unavailable({ mcpServers = [] }) {
+    unavailable({ mcpServers }) {
+      if (!mcpServers) return undefined;
       const missing = mcpServers.filter((name) => !permitted().includes(name));
       return missing.length > 0
         ? `it needs the MCP server ${missing.join(", ")}, which is not configured, approved and selected here`

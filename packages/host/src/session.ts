@@ -9,12 +9,13 @@ import {
 } from "@saddlery/contracts";
 import { loadProjectVars } from "@saddlery/roles";
 import type { Catalog } from "@saddlery/skills-core";
-import { createSkillSession, type SkillSession } from "@saddlery/skills-session";
+import { createSkillSession, type SkillPolicy, type SkillSession } from "@saddlery/skills-session";
 import { createRegistry, type Middleware, type Registry } from "@saddlery/tool-registry";
 import { findProject } from "@saddlery/workspace";
 import type { Plan } from "./configure.js";
+import { FILE_TOOL, isAboutMissingFileTool, withFileTool } from "./file-tool-limits.js";
 import { sessionServers } from "./session-servers.js";
-import { skillPolicy, skillToolName } from "./skill-policy.js";
+import { skillToolName } from "./skill-policy.js";
 import type { Host, HostOptions, Notice, Session } from "./types.js";
 
 /** What a host shares with its sessions. */
@@ -22,6 +23,8 @@ export interface Shared {
   host: Host;
   options: HostOptions;
   renderer: TemplateRenderer;
+  /** The policy for the skills of a session whose limits deny these rules. */
+  skillPolicy(denied: readonly string[]): () => SkillPolicy | undefined;
   /** The open sessions, each with the function that brings it up to date. */
   sessions: Map<Session, () => void>;
 }
@@ -34,7 +37,7 @@ function toolsForPathless(skills: SkillSession, catalog: Catalog): ToolSource {
     subscribe: skills.subscribe,
     async tools() {
       const tools = await skills.tools();
-      return pathless().length > 0 ? tools : [];
+      return pathless().length > 0 ? tools : tools.filter(({ name }) => name === FILE_TOOL);
     },
     diagnostics: () => [
       ...skills.diagnostics().filter(({ code }) => code !== "listing-cut"),
@@ -64,6 +67,8 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
   const listeners = new Set<(notice: Notice) => void>();
   const sessionId = crypto.randomUUID();
   const isInPrompt = options.offerSkills === "prompt";
+  const toolName = skillToolName(options, host.settings().convention);
+  let reportedOfCatalog: readonly Diagnostic[] | undefined;
 
   function report(items: readonly Notice[]): void {
     for (const notice of items) {
@@ -75,7 +80,13 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
   }
   function sync(): void {
     servers.sync();
-    report([...catalog.diagnostics, ...prompt.diagnostics, ...host.diagnostics(), ...registry.diagnostics()]);
+    // A large catalog has many diagnostics, and they change only with the catalog.
+    if (reportedOfCatalog !== catalog.diagnostics) {
+      reportedOfCatalog = catalog.diagnostics;
+      report(reportedOfCatalog);
+    }
+    const ofTools = registry.diagnostics().filter((item) => !isAboutMissingFileTool(item));
+    report([...prompt.diagnostics, ...host.diagnostics(), ...ofTools]);
   }
   const synced = <T>(work: Promise<T>): Promise<T> => work.finally(sync);
 
@@ -118,21 +129,22 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
     runner: options.runner?.(openChild),
     projectDir: findProject(workspace).root,
     unavailable: servers.unavailable,
-    toolName: skillToolName(options, host.settings().convention),
+    toolName,
     sessionId,
     ...options.skillOptions,
-    policy: skillPolicy(
-      host,
-      options,
-      limits.flatMap(({ disallowedTools = [] }) => disallowedTools),
-    ),
+    policy: shared.skillPolicy(limits.flatMap(({ disallowedTools = [] }) => disallowedTools)),
     catalog,
     pinned,
     depth,
   });
 
-  // Only an activation can change which servers there are.
-  const follow: Middleware = ({ tool }, next) => (tool.origin ? next() : synced(next()));
+  const skillTools = [toolName, "search_skills", FILE_TOOL];
+  const follow: Middleware = ({ tool }, next) => {
+    if (tool.origin) return next();
+    if (skillTools.includes(tool.name)) return synced(next());
+    // A host's own tool may activate a skill, and so change the servers. It need not pay for more than that.
+    return next().finally(servers.sync);
+  };
   const { tools, consent, middleware = [], toolSources = [] } = options;
   const whole = createRegistry({
     tools,
@@ -143,7 +155,10 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
     middleware: [follow, ...middleware],
     sources: [isInPrompt ? toolsForPathless(skills, catalog) : skills, ...toolSources, servers.source],
   });
-  const registry: Registry = limits.reduce((outer, limit) => outer.view(limit), whole);
+  const registry: Registry = limits.reduce(
+    (outer, limit) => outer.view(withFileTool(limit, toolName)),
+    whole,
+  );
 
   async function rolePrompt(): Promise<Instruction[]> {
     if (!role?.prompt) return [];

@@ -1,7 +1,10 @@
+import { isRecord } from "@saddlery/contracts";
 import type { Catalog } from "@saddlery/skills-core";
-import { createSkillSession, type SkillSession } from "@saddlery/skills-session";
+import { createSkillSession, type SkillPolicy, type SkillSession } from "@saddlery/skills-session";
 import type { Policy } from "@saddlery/tool-registry";
 import type { Host, HostOptions } from "./types.js";
+
+const MAX_KEPT_POLICIES = 64;
 
 export const skillToolName = (options: HostOptions, convention: string | undefined): string =>
   options.skillOptions?.toolName ?? (convention === "a3s" ? "Skill" : "skill");
@@ -10,7 +13,7 @@ export const skillToolName = (options: HostOptions, convention: string | undefin
  * The policy that a session's skills are held to. It is the same object until the host's rules change, so
  * that the session knows when to look at its skills again. Of `denied`, a role's rules, those with a pattern count.
  */
-export function skillPolicy(
+function skillPolicy(
   host: Host,
   options: HostOptions,
   denied: readonly string[] = [],
@@ -27,6 +30,55 @@ export function skillPolicy(
     const own = patterns.length === 0 ? options.policy : undefined;
     memo = { settings, policy: restrictsNothing ? undefined : (own ?? narrowed()) };
     return memo.policy;
+  };
+}
+
+/** A policy that judges each skill's name once. Only for one whose answers depend on its rules alone. */
+function rememberingNames(policy: Policy, toolName: string): SkillPolicy {
+  const decisions = new Map<string, ReturnType<SkillPolicy["check"]>>();
+  return {
+    check(tool, input) {
+      if (tool !== toolName || !isRecord(input) || typeof input.name !== "string")
+        return policy.check(tool, input);
+      const decision = decisions.get(input.name) ?? policy.check(tool, input);
+      decisions.set(input.name, decision);
+      return decision;
+    },
+  };
+}
+
+/**
+ * Gives `skillPolicy` for each session of a host. Sessions under the same rules share their decisions, so
+ * that opening one does not judge every skill again.
+ */
+export function sharedSkillPolicies(
+  host: Host,
+  options: HostOptions,
+): (denied: readonly string[]) => () => SkillPolicy | undefined {
+  const kept = new Map<string, () => SkillPolicy | undefined>();
+
+  function create(denied: readonly string[]): () => SkillPolicy | undefined {
+    const current = skillPolicy(host, options, denied);
+    // The caller's own policy may answer differently from one moment to the next.
+    if (options.policy) return current;
+    let memo: { policy: Policy; remembering: SkillPolicy } | undefined;
+    return () => {
+      const policy = current();
+      if (!policy) return undefined;
+      if (memo?.policy !== policy) {
+        const toolName = skillToolName(options, host.settings().convention);
+        memo = { policy, remembering: rememberingNames(policy, toolName) };
+      }
+      return memo.remembering;
+    };
+  }
+
+  return (denied) => {
+    const key = JSON.stringify(denied);
+    const policy = kept.get(key) ?? create(denied);
+    if (!kept.has(key) && kept.size >= MAX_KEPT_POLICIES) kept.clear();
+    kept.set(key, policy);
+    return policy;
   };
 }
 

@@ -40,6 +40,8 @@ export interface HostOptions extends Settings, Pick<RegistryOptions, "tools" | "
   invariants?: string[];
   /** Ahead of the convention's. */
   skillSources?: SkillSource[];
+  /** After the convention's, so that the project's and the user's skills win over them. */
+  fallbackSkillSources?: SkillSource[];
   roleSources?: RoleSource[];
   toolSources?: ToolSource[];
   selector?: SelectOptions["selector"];

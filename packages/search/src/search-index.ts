@@ -23,8 +23,14 @@ export interface IndexOptions {
 
 /** Ranked search over a fixed set of documents. */
 export interface SearchIndex {
-  /** The best matches first, and a document whose name is the query before all. Default `limit`: 5. */
-  search(query: string, options?: { limit?: number; signal?: AbortSignal }): Promise<SearchHit[]>;
+  /**
+   * The best matches first, and a document whose name is the query before all. Default `limit`: 5.
+   * `onDiagnostic` takes the place of the index's own, for callers that share an index.
+   */
+  search(
+    query: string,
+    options?: { limit?: number; signal?: AbortSignal; onDiagnostic?(diagnostic: Diagnostic): void },
+  ): Promise<SearchHit[]>;
 }
 
 function fuse(rankings: SearchHit[][]): SearchHit[] {
@@ -38,13 +44,18 @@ function fuse(rankings: SearchHit[][]): SearchHit[] {
 
 /** Indexes documents, at the first search. Ties go by id, so the order of `input` never shows. */
 export function createIndex(input: readonly SearchDocument[], options: IndexOptions = {}): SearchIndex {
-  const { ranker, onDiagnostic } = options;
+  const { ranker } = options;
   const documents = input.toSorted((a, b) => compareText(a.id, b.id));
   const ids = new Set(documents.map(({ id }) => id));
   const keys = documents.map(({ name }) => nameKey(name));
   let byKeywords: ReturnType<typeof createKeywordRanking> | undefined;
 
-  async function rank(query: string, limit: number, signal?: AbortSignal): Promise<SearchHit[]> {
+  async function rank(
+    query: string,
+    limit: number,
+    signal: AbortSignal | undefined,
+    onDiagnostic: IndexOptions["onDiagnostic"],
+  ): Promise<SearchHit[]> {
     byKeywords ??= createKeywordRanking(documents);
     if (!ranker) return byKeywords(query, limit);
     const depth = Math.max(limit, FUSION_DEPTH);
@@ -65,9 +76,9 @@ export function createIndex(input: readonly SearchDocument[], options: IndexOpti
   }
 
   return {
-    async search(query, { limit = 5, signal } = {}) {
+    async search(query, { limit = 5, signal, onDiagnostic = options.onDiagnostic } = {}) {
       signal?.throwIfAborted();
-      const hits = await rank(query, limit, signal);
+      const hits = await rank(query, limit, signal, onDiagnostic);
       const key = nameKey(query);
       const named = documents.filter((_, index) => key !== "" && keys[index] === key);
       const top = (hits[0]?.score ?? 0) + 1;

@@ -1,3 +1,4 @@
+import { skillLocation } from "./folder.js";
 import type { CatalogSkill, Skill } from "./skill.js";
 
 /** Values for the placeholders that do not come from arguments. One that is absent stays as written. */
@@ -65,9 +66,8 @@ function createFiller(
   };
   const variable = (name: string): Filling | undefined => {
     const [, kind] = /^(?:CLAUDE|SESHAT|SADDLERY)_(SKILL_DIR|PROJECT_DIR|SESSION_ID)$/.exec(name) ?? [];
-    const text =
-      kind &&
-      { SKILL_DIR: skill.folder, PROJECT_DIR: options.projectDir, SESSION_ID: options.sessionId }[kind];
+    if (kind === "SKILL_DIR") return { text: skillLocation(skill) };
+    const text = kind && { PROJECT_DIR: options.projectDir, SESSION_ID: options.sessionId }[kind];
     return text ? { text } : undefined;
   };
   const bare = (name: string): Filling | undefined => {
@@ -75,6 +75,7 @@ function createFiller(
     if (isSeepient && name === "COUNT") return { text: String(words.length) };
     if (isSeepient && (name === "FIRST" || name === "LAST"))
       return at(name === "FIRST" ? 0 : words.length - 1) ?? { text: "" };
+    if (name.endsWith("_SKILL_DIR")) return variable(name);
     return isClaude ? named(name) : undefined;
   };
 

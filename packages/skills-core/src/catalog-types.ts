@@ -6,8 +6,13 @@ import type { CatalogSkill, RefusedSkill, SkillSource } from "./skill.js";
 export interface CatalogOptions {
   /** Highest precedence first. Those that can be subscribed to are followed until `close()`. */
   sources: SkillSource[];
-  /** How long one source may take to load before it is left out. Default: 30,000. */
+  /** How long one source may take to load before that counts as a failure. Default: 30,000. */
   timeoutMs?: number;
+  /**
+   * How long after a failure a source is tried again. The wait doubles with each further failure, up to a
+   * minute. `Infinity` leaves it to `refresh()`. Default: 1,000.
+   */
+  retryMs?: number;
   /** Cancels the first load. */
   signal?: AbortSignal;
 }
@@ -46,6 +51,11 @@ export interface Catalog {
   skillNames(): string[];
   /** A catalog that follows this one, with an allowlist, aliases and added skills of its own. */
   view(options?: CatalogViewOptions): Catalog;
-  /** Stops following the sources. */
+  /**
+   * The value that `create` makes, made once for this catalog and all its views, and again after the sources
+   * change. It is how many sessions come to share one listing and one search index.
+   */
+  shared?<Value>(create: () => Value): Value;
+  /** Stops following the sources, and trying those that failed. */
   close(): void;
 }

@@ -7,7 +7,7 @@ import { byName, type Snapshot, shadowNotice } from "./precedence.js";
 import type { CatalogSkill } from "./skill.js";
 
 /** What a view stands on: the loaded sources, or another view. */
-interface Parent extends Pick<Catalog, "refresh" | "subscribe" | "close" | "isWithheld"> {
+interface Parent extends Pick<Catalog, "refresh" | "subscribe" | "close" | "isWithheld" | "shared"> {
   snapshot(): Snapshot;
   aliasTarget(alias: string): string | undefined;
 }
@@ -85,6 +85,7 @@ export function createView(parent: Parent, { allow, convention }: CatalogViewOpt
       return snapshot().diagnostics;
     },
     refresh: parent.refresh,
+    shared: parent.shared,
     subscribe(onChange) {
       const listener = (): void => onChange();
       subscriptions.set(listener, parent.subscribe(listener));
@@ -126,6 +127,7 @@ export function createView(parent: Parent, { allow, convention }: CatalogViewOpt
           aliasTarget,
           isWithheld: catalog.isWithheld,
           refresh: parent.refresh,
+          shared: parent.shared,
           subscribe: catalog.subscribe,
           close: () => {},
         },

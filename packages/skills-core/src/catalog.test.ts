@@ -145,6 +145,36 @@ describe("conformance", () => {
     return failed;
   };
 
+  const withFiles = (change) => (skills) =>
+    source(
+      "files",
+      ...skills
+        .toSorted((a, b) => a.name.localeCompare(b.name))
+        .map(({ name, description, body, files = {} }) => ({
+          name,
+          description,
+          body: async () => body,
+          files: async () => Object.keys(files).sort(),
+          readFile: async (path) => files[path] ?? Promise.reject(new Error("missing")),
+          ...change(files),
+        })),
+    );
+
+  test.each([
+    ["is sound", () => ({}), []],
+    [
+      "stores files as text",
+      (files) => ({ readFile: async (path) => Buffer.from(Buffer.from(files[path]).toString()) }),
+      [/byte for byte/],
+    ],
+    ["gives nothing for a missing file", (files) => ({ readFile: async (path) => files[path] }), [/lacks/]],
+    ["lists files as stored", (files) => ({ files: async () => Object.keys(files) }), [/lists files/]],
+  ])("a source with files that %s", async (_, change, failed) => {
+    expect(await failures({ create: withFiles(change), storesFiles: true })).toEqual(
+      failed.map((name) => expect.stringMatching(name)),
+    );
+  });
+
   test("inline skills pass", async () => expect(await failures({ create: sound })).toEqual([]));
 
   test.each([

@@ -1,62 +1,120 @@
-import { callSafely, type Diagnostic, errorMessage } from "@saddlery/contracts";
+import { abortable, callSafely, type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
 import type { Catalog, CatalogOptions } from "./catalog-types.js";
 import { createView } from "./catalog-view.js";
-import { loadSource, type SourceResult } from "./load-source.js";
+import type { SourceResult } from "./load-source.js";
 import { settle } from "./precedence.js";
+import { createRetries } from "./retries.js";
 import type { SkillSource } from "./skill.js";
+import { createSourceState, type SourceState } from "./source-state.js";
 
-/** Loads the sources side by side. One that throws or hangs costs only its own skills. */
+/**
+ * Past this many failures in a row, a catalog without subscribers tries again only when it is read. One that
+ * was dropped without `close()` then falls silent, and can be collected.
+ */
+const UNATTENDED_RETRIES = 5;
+
+interface FollowedSource {
+  state: SourceState;
+  stop(): void;
+}
+
+/**
+ * Loads the sources side by side. One that throws or hangs keeps the skills that it gave last, costs the
+ * others nothing, and is tried again.
+ */
 export async function createCatalog(options: CatalogOptions): Promise<Catalog> {
-  const { sources, timeoutMs = 30_000 } = options;
+  const { sources, timeoutMs = 30_000, retryMs = 1000 } = options;
+  if (!(retryMs > 0))
+    throw new SaddleryError(
+      "option-invalid",
+      `retryMs must be above 0, or Infinity for never; got ${retryMs}.`,
+    );
   const listeners = new Set<() => void>();
-  const results = new Map<SkillSource, SourceResult>();
-  const stale = new Set<SkillSource>();
   const unfollowed: Diagnostic[] = [];
+  const sharedValues = new Map<() => unknown, unknown>();
+  const putOff = new Set<() => void>();
   let snapshot = await settle([]);
-  let queue: Promise<unknown> = Promise.resolve();
+  let published: SourceResult[] = [];
+  let publishing: Promise<unknown> = Promise.resolve();
+  let isClosed = false;
 
-  /** Loads run one after another, so that a slow old one never replaces a newer one. */
-  const reload = (changed: SkillSource[], signal?: AbortSignal): Promise<void> => {
-    for (const source of changed) stale.add(source);
-    const run = queue.then(async () => {
-      const due = changed.filter((source) => stale.delete(source));
-      if (due.length === 0) return;
-      await Promise.all(
-        due.map(async (source) => results.set(source, await loadSource(source, timeoutMs, signal))),
-      );
-      snapshot = await settle([
-        ...sources.flatMap((source) => results.get(source) ?? []),
-        { skills: [], refused: [], diagnostics: unfollowed },
-      ]);
-      for (const listener of [...listeners]) callSafely(listener);
-    });
-    queue = run.catch(() => {});
-    return run;
-  };
+  async function publish(): Promise<void> {
+    const results = followed.map(({ state }) => state.result());
+    if (results.every((result, index) => result === published[index])) return;
+    snapshot = await settle([...results, { skills: [], refused: [], diagnostics: unfollowed }]);
+    published = results;
+    sharedValues.clear();
+    for (const listener of [...listeners]) callSafely(listener);
+  }
 
-  const stops = sources.map((source) => {
+  async function reload(states: SourceState[], signal?: AbortSignal): Promise<void> {
+    // Each source gets a signal of its own, since Node prints a warning when one has many listeners.
+    await Promise.all(states.map((state) => state.load(signal && AbortSignal.any([signal]))));
+    const run = publishing.then(publish);
+    publishing = run.catch(() => {});
+    await run;
+  }
+
+  function subscribeTo(source: SkillSource, onChange: () => void): (() => void) | undefined {
     try {
-      return source.subscribe?.(() => void reload([source]).catch(() => {}));
+      return source.subscribe?.(onChange);
     } catch (error) {
       const message = `Changes to the source "${source.name}" will go unnoticed: ${errorMessage(error)}`;
       unfollowed.push({ code: "watch-failed", severity: "warning", message });
       return undefined;
     }
-  });
-  const close = (): void => {
-    for (const stop of stops.splice(0)) stop?.();
-  };
+  }
+
+  function follow(source: SkillSource): FollowedSource {
+    const closing = new AbortController();
+    const reloadAlone = (): void => void reload([state], closing.signal).catch(() => {});
+    const retries = createRetries(retryMs, (failures) => {
+      if (failures <= UNATTENDED_RETRIES || listeners.size > 0) reloadAlone();
+      else putOff.add(reloadAlone);
+    });
+    const state = createSourceState(source, timeoutMs, retries);
+    const unsubscribe = subscribeTo(source, reloadAlone);
+    return {
+      state,
+      stop() {
+        closing.abort();
+        retries.reset();
+        unsubscribe?.();
+      },
+    };
+  }
+
+  function resumeRetries(): void {
+    for (const retry of putOff) retry();
+    putOff.clear();
+  }
+
+  const followed = sources.map(follow);
+  const states = followed.map(({ state }) => state);
+  function close(): void {
+    if (isClosed) return;
+    isClosed = true;
+    for (const { stop } of followed) stop();
+  }
+
   try {
-    await reload(sources, options.signal);
+    await reload(states, options.signal);
   } catch (error) {
     close();
     throw error;
   }
   return createView({
-    snapshot: () => snapshot,
+    snapshot() {
+      if (putOff.size > 0) resumeRetries();
+      return snapshot;
+    },
     aliasTarget: () => undefined,
     isWithheld: () => false,
-    refresh: (refreshOptions) => reload(sources, refreshOptions?.signal),
+    refresh: ({ signal } = {}) => abortable(reload(states, signal), signal),
+    shared<Value>(create: () => Value): Value {
+      if (!sharedValues.has(create)) sharedValues.set(create, create());
+      return sharedValues.get(create) as Value;
+    },
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);

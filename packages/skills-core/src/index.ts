@@ -2,6 +2,7 @@ export { type SubstitutionOptions, substitute } from "./arguments.js";
 export { createCatalog } from "./catalog.js";
 export type { Catalog, CatalogOptions, CatalogViewOptions } from "./catalog-types.js";
 export { skillFilePath } from "./file-path.js";
+export { fillSkillFolder, skillLocation } from "./folder.js";
 export { type InlineSkill, inlineSkills } from "./inline.js";
 export { type ParsedSkill, type ParseSkillOptions, parseSkill, type SkillRules } from "./parse-skill.js";
 export { filterByPaths } from "./paths.js";

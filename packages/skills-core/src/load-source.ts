@@ -1,4 +1,4 @@
-import { type Diagnostic, errorMessage } from "@saddlery/contracts";
+import type { Diagnostic } from "@saddlery/contracts";
 import { normalName } from "./name.js";
 import type { CatalogSkill, LoadedSkills, RefusedSkill, Skill, SkillOrigin, SkillSource } from "./skill.js";
 
@@ -56,7 +56,7 @@ async function loadInTime(
   }
 }
 
-/** Loads a source that may throw, hang or return nonsense. Rejects only if `signal` aborts. */
+/** Loads a source once. Rejects if it throws, hangs or returns nonsense, and if `signal` aborts. */
 export async function loadSource(
   source: SkillSource,
   timeoutMs: number,
@@ -70,28 +70,22 @@ export async function loadSource(
     ...(convention && { convention }),
     ...(owner && { owner }),
   };
-  try {
-    const loaded = await loadInTime(source, timeoutMs, signal);
-    if (!Array.isArray(loaded?.skills)) throw new Error("load() must resolve with { skills: [...] }");
-    const result: SourceResult = {
-      skills: [],
-      diagnostics: [...(loaded.diagnostics ?? [])],
-      refused: loaded.refused ?? [],
-    };
-    for (const skill of loaded.skills) {
-      const fault = shapeFault(skill);
-      if (fault)
-        result.diagnostics.push({
-          code: "skill-invalid",
-          severity: "error",
-          message: `In the source "${name}", ${fault}.`,
-        });
-      else result.skills.push(withOrigin(skill, origin));
-    }
-    return result;
-  } catch (error) {
-    signal?.throwIfAborted();
-    const message = `The source "${name}" gave no skills: ${errorMessage(error)}`;
-    return { skills: [], refused: [], diagnostics: [{ code: "source-failed", severity: "error", message }] };
+  const loaded = await loadInTime(source, timeoutMs, signal);
+  if (!Array.isArray(loaded?.skills)) throw new Error("load() must resolve with { skills: [...] }");
+  const result: SourceResult = {
+    skills: [],
+    diagnostics: [...(loaded.diagnostics ?? [])],
+    refused: loaded.refused ?? [],
+  };
+  for (const skill of loaded.skills) {
+    const fault = shapeFault(skill);
+    if (fault)
+      result.diagnostics.push({
+        code: "skill-invalid",
+        severity: "error",
+        message: `In the source "${name}", ${fault}.`,
+      });
+    else result.skills.push(withOrigin(skill, origin));
   }
+  return result;
 }

@@ -66,7 +66,7 @@ export interface Skill extends SkillFields {
   description: string;
   /** Where the skill is, for people and for agents that read files. */
   path?: string;
-  /** The folder that holds its scripts and references. */
+  /** The folder that holds its scripts and references. Leave it out unless the agent's own tools can open it. */
   folder?: string;
   /** Skills with the same identity are one skill reached twice. For a file, its real path. */
   identity?: string;
@@ -74,12 +74,12 @@ export interface Skill extends SkillFields {
   aliases?: string[];
   /** The line of its file on which the body starts. */
   bodyLine?: number;
-  /** The text below the header. */
-  body(): Promise<string>;
-  /** The paths of its other files, relative to `folder`. */
-  files?(): Promise<string[]>;
-  /** One of `files()`. Rejects for a path that leaves the folder. */
-  readFile?(path: string): Promise<Uint8Array>;
+  /** The text below the header. Here and below, `signal` aborts when nobody waits any more. */
+  body(options?: { signal?: AbortSignal }): Promise<string>;
+  /** The paths of its other files, relative to its folder, with `/`, in a stable order. */
+  files?(options?: { signal?: AbortSignal }): Promise<string[]>;
+  /** One of `files()`. Rejects for a file that it lacks, and for a path that leaves the folder. */
+  readFile?(path: string, options?: { signal?: AbortSignal }): Promise<Uint8Array>;
 }
 
 /** Who put a skill there. `project` is the one scope that a stranger may have written. */

@@ -1,3 +1,4 @@
+import { fillSkillFolder } from "./folder.js";
 import type { CatalogSkill } from "./skill.js";
 
 const TURNS_BY_EFFORT: ReadonlyMap<string | undefined, number> = new Map([
@@ -33,6 +34,6 @@ export function subagentType(skill: CatalogSkill): SubagentType {
     allowedTools: skill.allowedTools ?? (inherits ? undefined : []),
     disallowedTools: skill.disallowedTools,
     maxTurns: TURNS_BY_EFFORT.get(skill.effort) ?? 50,
-    systemPrompt: () => skill.body(),
+    systemPrompt: async () => fillSkillFolder(skill, await skill.body()),
   };
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createCatalog } from "./catalog.js";
 import { shapeFault } from "./load-source.js";
-import type { SkillSource } from "./skill.js";
+import type { Skill, SkillSource } from "./skill.js";
 
 /** A skill for the source under test to hold. Store `text`, or the three fields, as suits the source. */
 export interface SkillFixture {
@@ -10,6 +10,8 @@ export interface SkillFixture {
   body: string;
   /** The same skill as a whole SKILL.md. */
   text: string;
+  /** Its bundled files, by relative path. Only a harness that sets `storesFiles` is given any. */
+  files?: Record<string, Uint8Array>;
 }
 
 /** How the suite gets at a source. */
@@ -20,6 +22,8 @@ export interface SkillSourceHarness {
   update?(skills: SkillFixture[]): unknown;
   /** The source parses `text`. Adds the case in which one text is no skill. */
   parsesText?: boolean;
+  /** `create` and `update` store each skill's `files` too. Adds the cases on bundled files. */
+  storesFiles?: boolean;
 }
 
 /** One check. Give it to any runner: `test(name, run)`. Run cases one at a time. */
@@ -41,6 +45,21 @@ function fixture(name: string, description: string, body: string): SkillFixture 
 const TEA = fixture("tea", "Brew tea.", "Boil water.\n");
 const JAM = fixture("jam", "Make jam.", "Add sugar.\n");
 const ODD = fixture("007", 'Say "茶": it\'s #1', "# Café 😀\n\n---\n\n  $1 ${x} {{y}} \\n\n\n");
+const bytesOf = (text: string): Uint8Array => new TextEncoder().encode(text);
+const TEA_WITH_FILES: SkillFixture = {
+  ...TEA,
+  files: {
+    "scripts/brew.sh": bytesOf("#!/bin/sh\r\necho tea\n"),
+    "references/茶 100%.md": bytesOf("\uFEFF# Café 😀\n"),
+    "assets/cup.bin": Uint8Array.from({ length: 256 }, (_, byte) => byte),
+    "empty.txt": bytesOf(""),
+    "notes.md": bytesOf("On tea"),
+  },
+};
+const JAM_WITH_FILES: SkillFixture = {
+  ...JAM,
+  files: { "notes.md": bytesOf("On jam"), "jars.md": bytesOf("Boil the jars") },
+};
 const CHANGE_TIMEOUT_MS = 5000;
 
 async function assertHolds(source: SkillSource, expected: SkillFixture[]): Promise<void> {
@@ -53,6 +72,30 @@ async function assertHolds(source: SkillSource, expected: SkillFixture[]): Promi
     assert.equal(skill?.description, description);
     assert.equal(await skill.body(), body);
     assert.equal(await skill.body(), body, "body() must work more than once");
+  }
+}
+
+async function loadSkill(source: SkillSource, name: string): Promise<Skill> {
+  const skill = (await source.load()).skills.find((candidate) => candidate.name === name);
+  assert.ok(skill, `load() must give the skill "${name}"`);
+  return skill;
+}
+
+async function assertHoldsFiles(source: SkillSource, expected: SkillFixture[]): Promise<void> {
+  const options = { signal: new AbortController().signal };
+  for (const { name, files = {} } of expected) {
+    const skill = await loadSkill(source, name);
+    const paths = (await skill.files?.(options)) ?? [];
+    assert.deepEqual(
+      paths.toSorted(),
+      Object.keys(files).sort(),
+      `files() of "${name}" must list its own files`,
+    );
+    for (const [path, bytes] of Object.entries(files)) {
+      const read = await skill.readFile?.(path, options);
+      assert.ok(read instanceof Uint8Array, `readFile("${path}") must resolve with a Uint8Array`);
+      assert.deepEqual([...read], [...bytes], `readFile("${path}") of "${name}" must keep every byte`);
+    }
   }
 }
 
@@ -81,6 +124,7 @@ export function skillSourceConformance({
   create,
   update,
   parsesText,
+  storesFiles,
 }: SkillSourceHarness): ConformanceCase[] {
   const order = async (source: SkillSource): Promise<string[]> =>
     (await source.load()).skills.map(({ name }) => name);
@@ -131,6 +175,38 @@ export function skillSourceConformance({
         const next = [fixture("tea", "Brew green tea.", "Do not boil.\n"), ODD];
         await update(next);
         await assertHolds(source, next);
+      }),
+    "gives each skill's own files, byte for byte":
+      storesFiles &&
+      (async () => {
+        const skills = [TEA_WITH_FILES, JAM_WITH_FILES, ODD];
+        await assertHoldsFiles(await create(skills), skills);
+      }),
+    "lists files in the same order however they were stored":
+      storesFiles &&
+      (async () => {
+        const listed = async (skill: SkillFixture): Promise<string[] | undefined> =>
+          (await loadSkill(await create([skill]), skill.name)).files?.();
+        const reversed = Object.fromEntries(Object.entries(TEA_WITH_FILES.files ?? {}).reverse());
+        const first = await listed(TEA_WITH_FILES);
+        assert.deepEqual(await listed({ ...TEA, files: reversed }), first, "sort the paths");
+      }),
+    "rejects a file that the skill lacks":
+      storesFiles &&
+      (async () => {
+        const skill = await loadSkill(await create([TEA_WITH_FILES, JAM_WITH_FILES]), "tea");
+        for (const path of ["missing.md", "jars.md", "../jam/jars.md", "scripts"])
+          await assert.rejects(async () => skill.readFile?.(path), `readFile("${path}") must reject`);
+      }),
+    "sees added, changed and removed files on the next load":
+      storesFiles &&
+      update &&
+      (async () => {
+        const source = await create([TEA_WITH_FILES]);
+        await assertHoldsFiles(source, [TEA_WITH_FILES]);
+        const next = [{ ...TEA, files: { "notes.md": bytesOf("On green tea"), "new.md": bytesOf("New") } }];
+        await update(next);
+        await assertHoldsFiles(source, next);
       }),
     "announces changes, if it can be subscribed to":
       update &&

@@ -1,6 +1,6 @@
 // The one check that every way to a skill's text and files passes.
-import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
-import { type CatalogSkill, skillFilePath } from "@saddlery/skills-core";
+import { abortable, type Diagnostic, SaddleryError } from "@saddlery/contracts";
+import { type CatalogSkill, skillFilePath, skillLocation } from "@saddlery/skills-core";
 import type { ActivateOptions, SkillPolicy, SkillSessionOptions } from "./types.js";
 
 type Asker = NonNullable<ActivateOptions["by"]>;
@@ -9,10 +9,10 @@ type Decision = Awaited<ReturnType<SkillPolicy["check"]>>;
 export interface Access {
   /** Rejects with `skill-forbidden`. `wasGated`: a registry has already asked the user, if a rule said to. */
   requireSkill(skill: CatalogSkill, by: Asker, wasGated?: boolean): Promise<void>;
-  /** Resolves with the plain form of the path, or rejects with why the file may not be read. */
-  requireFile(skill: CatalogSkill, path: string, by: Asker): Promise<string>;
-  /** Those of a skill's files that `requireFile` lets through. */
-  filesOf(skill: CatalogSkill, by: Asker): Promise<string[]>;
+  /** Asks the skill for the plain form of the path, or rejects with why the file may not be read. */
+  readFile(skill: CatalogSkill, path: string, by: Asker, signal?: AbortSignal): Promise<Uint8Array>;
+  /** Those of a skill's files that `readFile` lets through. */
+  filesOf(skill: CatalogSkill, by: Asker, signal?: AbortSignal): Promise<string[]>;
   /** Brings `denied` up to date for these skills. */
   screen(skills: readonly CatalogSkill[]): Promise<void>;
   /** The names of the skills that a rule denies by name, as of the last `screen`. The same set until that changes. */
@@ -41,9 +41,10 @@ export function createAccess({ policy: given, toolName = "skill" }: SkillSession
   let denied: ReadonlySet<string> = new Set();
 
   async function requireFile(skill: CatalogSkill, path: string, by: Asker): Promise<string> {
-    const inFolder =
-      skill.folder && path.startsWith(`${skill.folder}/`) ? path.slice(skill.folder.length + 1) : path;
-    const file = skillFilePath(inFolder);
+    const prefix = `${skillLocation(skill)}/`;
+    const file = skillFilePath(path.startsWith(prefix) ? path.slice(prefix.length) : path);
+    if (file === "")
+      throw new SaddleryError("file-not-found", `"${path}" names no file. Give a path that the skill lists.`);
     if (skill.folder === undefined) return file;
     const outcome = await currentPolicy()?.check("Read", { file_path: `${skill.folder}/${file}` });
     if (outcome && refuses(outcome, by, false))
@@ -66,14 +67,21 @@ export function createAccess({ policy: given, toolName = "skill" }: SkillSession
   }
 
   return {
-    requireFile,
+    async readFile(skill, path, by, signal) {
+      if (!skill.readFile)
+        throw new SaddleryError("file-not-found", `The skill "${skill.name}" has no files.`);
+      const file = await requireFile(skill, path, by);
+      signal?.throwIfAborted();
+      const reading = signal ? skill.readFile(file, { signal }) : skill.readFile(file);
+      return abortable(Promise.resolve(reading), signal);
+    },
     async requireSkill({ name }, by, wasGated = false) {
       const outcome = await currentPolicy()?.check(toolName, { name });
       if (outcome && refuses(outcome, by, wasGated))
         throw new SaddleryError("skill-forbidden", `The skill "${name}" is not allowed: ${outcome.reason}.`);
     },
-    async filesOf(skill, by) {
-      const files = (await skill.files?.()) ?? [];
+    async filesOf(skill, by, signal) {
+      const files = (await abortable(Promise.resolve(skill.files?.({ signal })), signal)) ?? [];
       const outcomes = await Promise.allSettled(files.map((file) => requireFile(skill, file, by)));
       return files.filter((_, index) => outcomes[index]?.status === "fulfilled");
     },

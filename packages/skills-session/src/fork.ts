@@ -1,7 +1,9 @@
 import { abortable, SaddleryError } from "@saddlery/contracts";
 import { type CatalogSkill, subagentType } from "@saddlery/skills-core";
 import { block } from "./blocks.js";
-import { instructionsOf, type Preparation } from "./instructions.js";
+import { FILE_TOOL } from "./file-tool.js";
+import { instructionsOf } from "./instructions.js";
+import { needsFileTool, type ResourceContext } from "./resources.js";
 
 const DEFAULT_TURNS = 20;
 
@@ -13,7 +15,7 @@ export const isFork = (skill: CatalogSkill): boolean => skill.context === "fork"
 export async function runFork(
   skill: CatalogSkill,
   args: string,
-  session: Preparation,
+  session: ResourceContext,
   signal?: AbortSignal,
 ): Promise<string> {
   const { runner, depth = 0, maxDepth = 3, report } = session;
@@ -42,11 +44,13 @@ export async function runFork(
       : undefined;
   if (note) report({ code: "skill-no-tools", severity: "warning", path, message: note });
   signal?.throwIfAborted();
+  // A sub-agent that has tools at all can read the files that its instructions name.
+  const readsFiles = allowedTools?.length && needsFileTool(skill, session);
   const request = {
     name,
     ...prompts,
     model,
-    allowedTools,
+    allowedTools: readsFiles ? [...allowedTools, `${FILE_TOOL}(${name})`] : allowedTools,
     disallowedTools,
     maxTurns: skill.effort ? maxTurns : DEFAULT_TURNS,
     depth: depth + 1,

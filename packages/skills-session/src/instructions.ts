@@ -1,20 +1,11 @@
-import { type Diagnostic, errorMessage } from "@saddlery/contracts";
-import { type CatalogSkill, substitute } from "@saddlery/skills-core";
-import type { SkillSessionOptions } from "./types.js";
-
-const MAX_FILES = 50;
-
-/** What turning a skill into text needs from its session. */
-export interface Preparation extends SkillSessionOptions {
-  report(diagnostic: Diagnostic): void;
-  /** The files of a skill that may be read. */
-  filesOf(skill: CatalogSkill): Promise<string[]>;
-}
+import { abortable } from "@saddlery/contracts";
+import { type CatalogSkill, fillSkillFolder, substitute } from "@saddlery/skills-core";
+import { type ResourceContext, resourceLines, resourcesOf } from "./resources.js";
 
 async function rendered(
   skill: CatalogSkill,
   body: string,
-  session: Preparation,
+  session: ResourceContext,
   signal?: AbortSignal,
 ): Promise<string> {
   const { renderer, templateContext, catalog, sessionId, report } = session;
@@ -39,9 +30,10 @@ async function rendered(
   return text;
 }
 
-function setUpSteps({ shell }: CatalogSkill): string[] {
+function setUpSteps(skill: CatalogSkill): string[] {
+  const { shell } = skill;
   if (!shell?.before?.length) return [];
-  const commands = shell.before.join("\n");
+  const commands = fillSkillFolder(skill, shell.before.join("\n"));
   const longestRun = (commands.match(/`+/g) ?? []).reduce(
     (longest, { length }) => Math.max(longest, length),
     2,
@@ -52,35 +44,33 @@ function setUpSteps({ shell }: CatalogSkill): string[] {
   ];
 }
 
-async function resources(skill: CatalogSkill, { filesOf, report }: Preparation): Promise<string[]> {
-  const files = await filesOf(skill).catch((error: unknown) => {
-    const message = `The files of "${skill.name}" could not be listed, so it was loaded without them: ${errorMessage(error)}`;
-    report({ code: "skill-files-unlisted", severity: "warning", path: skill.path, message });
-    return [];
-  });
-  const shown = files
-    .slice(0, MAX_FILES)
-    .map((file) => `- ${/\p{Cc}/u.test(file) ? JSON.stringify(file) : file}`);
-  return [
-    ...(skill.folder ? [`This skill's folder, where its relative paths start: ${skill.folder}`] : []),
-    ...(files.length > 0 ? ["Its files, to be read only when needed:", ...shown] : []),
-    ...(files.length > MAX_FILES ? [`- and ${files.length - MAX_FILES} more`] : []),
-  ];
+/** A skill's text as it is written. Rejects as soon as `signal` aborts, whatever the source does. */
+export function bodyOf(skill: CatalogSkill, signal?: AbortSignal): Promise<string> {
+  return abortable(Promise.resolve(skill.body({ signal })), signal);
 }
 
 /** A skill as the model reads it: set-up steps, the body with its arguments, then its folder and files. */
 export async function instructionsOf(
   skill: CatalogSkill,
   args: string,
-  session: Preparation,
+  session: ResourceContext,
   signal?: AbortSignal,
 ): Promise<string> {
   const { projectDir, sessionId } = session;
   const transform = skill.template
     ? (body: string): Promise<string> => rendered(skill, body, session, signal)
     : undefined;
-  const body = await substitute(skill, await skill.body(), args, { projectDir, sessionId, transform });
-  const after = await resources(skill, session);
+  const written = await bodyOf(skill, signal);
+  const resources = await resourcesOf(skill, session, signal);
+  const located = { ...skill, folder: resources.folder };
+  const body = await substitute(located, written, args, { projectDir, sessionId, transform });
+  const after = resourceLines(skill, resources);
   const gap = after.length > 0 && !body.endsWith("\n") ? "\n" : "";
-  return [...setUpSteps(skill), body + gap, ...after].join("\n");
+  return [...setUpSteps(located), body + gap, ...after].join("\n");
+}
+
+/** The system prompt of the sub-agent type that a skill defines: its body, pointing to where its files are. */
+export async function subagentPromptOf(skill: CatalogSkill, session: ResourceContext): Promise<string> {
+  const { folder } = session.copies ? await resourcesOf(skill, session) : skill;
+  return fillSkillFolder({ name: skill.name, folder }, await skill.body());
 }

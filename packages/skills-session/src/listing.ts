@@ -56,6 +56,11 @@ export function entryOf(
   return `- ${skill.name}${detail ? ` (${detail})` : ""}: ${cut(summaryOf(skill))}`;
 }
 
+/** One line, so that no file's name can pose as another entry. */
+export function fileEntryOf(path: string): string {
+  return `- ${/\p{Cc}/u.test(path) ? JSON.stringify(path) : path}`;
+}
+
 /** Shortens the longest descriptions first, and leaves skills out only when short ones do not fit either. */
 export function fitListing(
   skills: readonly CatalogSkill[],

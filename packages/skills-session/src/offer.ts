@@ -1,8 +1,7 @@
-import type { Diagnostic } from "@saddlery/contracts";
+import type { Diagnostic, Ranker } from "@saddlery/contracts";
 import { createIndex, type SearchIndex } from "@saddlery/search";
 import type { CatalogSkill } from "@saddlery/skills-core";
 import { fitListing, type Listing, type ListingStyle } from "./listing.js";
-import type { SkillSession, SkillSessionOptions } from "./types.js";
 
 const TOOL_STYLE: ListingStyle = {
   preamble:
@@ -19,48 +18,67 @@ const PROMPT_STYLE: ListingStyle = {
     `${count} more skills are not listed. Find them with search_skills, if you have that tool.`,
 };
 
-/** What the model is shown of a catalog at one moment. Each part is worked out once, when first needed. */
-export interface Offer extends Pick<SkillSession, "listing" | "promptSection" | "search"> {
-  skills: CatalogSkill[];
+const MAX_KEPT_LISTINGS = 16;
+
+/** All that an offer depends on. */
+export interface OfferInput {
+  skills: readonly CatalogSkill[];
+  /** Why a skill is unavailable, by its name. */
+  obstacles: ReadonlyMap<string, string>;
+  ranker?: Ranker;
 }
 
-export function createOffer(
-  all: readonly CatalogSkill[],
-  pinned: ReadonlySet<string>,
-  options: SkillSessionOptions,
-  report: (diagnostic: Diagnostic) => void,
-): Offer {
-  const { maxListingTokens = 8000, ranker } = options;
+/** How one session has its skills listed. */
+export interface ListingRequest {
+  pinned: ReadonlySet<string>;
+  maxTokens: number;
+}
+
+/**
+ * What the model is shown of a catalog at one moment. Each part is worked out once, when first needed.
+ * Sessions share it, so it must hold nothing of any one of them.
+ */
+export interface Offer {
+  /** The skills that no rule denies, with those that only a user can invoke. */
+  permitted: readonly CatalogSkill[];
+  /** Those that the model is shown. */
+  skills: CatalogSkill[];
+  listing(request: ListingRequest): Listing;
+  promptSection(request: ListingRequest): Listing;
+  search(query: string, options: Parameters<SearchIndex["search"]>[1]): Promise<CatalogSkill[]>;
+}
+
+function remembered(make: (request: ListingRequest) => Listing): (request: ListingRequest) => Listing {
+  const kept = new Map<string, Listing>();
+  return (request) => {
+    const key = JSON.stringify([String(request.maxTokens), ...request.pinned]);
+    const listing = kept.get(key) ?? make(request);
+    if (!kept.has(key) && kept.size >= MAX_KEPT_LISTINGS) kept.clear();
+    kept.set(key, listing);
+    return listing;
+  };
+}
+
+export function createOffer({ skills: all, obstacles, ranker }: OfferInput): Offer {
   const skills = all
     .filter((skill) => !skill.disableModelInvocation)
     .map((skill) => {
-      const obstacle = options.unavailable?.(skill);
+      const obstacle = obstacles.get(skill.name);
       return obstacle ? { ...skill, description: `Unavailable: ${obstacle}. ${skill.description}` } : skill;
     });
-  let listing: Listing | undefined;
-  let section: Listing | undefined;
   let index: SearchIndex | undefined;
   return {
+    permitted: all,
     skills,
-    listing() {
-      listing ??= fitListing(skills, pinned, maxListingTokens, TOOL_STYLE);
-      return listing;
-    },
-    promptSection() {
-      if (!section) {
-        const withoutPath = skills.flatMap(({ name, path }) => (path || pinned.has(name) ? [] : name));
-        const fitted = fitListing(
-          skills.filter(({ path }) => path),
-          pinned,
-          maxListingTokens,
-          PROMPT_STYLE,
-        );
-        section = { ...fitted, omitted: [...fitted.omitted, ...withoutPath] };
-      }
-      return section;
-    },
-    async search(query, { limit = 5, signal } = {}) {
-      if (query.trim() === "") return skills.slice(0, limit);
+    listing: remembered(({ pinned, maxTokens }) => fitListing(skills, pinned, maxTokens, TOOL_STYLE)),
+    promptSection: remembered(({ pinned, maxTokens }) => {
+      const withPath = skills.filter(({ path }) => path);
+      const withoutPath = skills.flatMap(({ name, path }) => (path || pinned.has(name) ? [] : name));
+      const fitted = fitListing(withPath, pinned, maxTokens, PROMPT_STYLE);
+      return { ...fitted, omitted: [...fitted.omitted, ...withoutPath] };
+    }),
+    async search(query, options = {}) {
+      if (query.trim() === "") return skills.slice(0, options.limit ?? 5);
       index ??= createIndex(
         skills.map(({ name, description, whenToUse = "", triggers = [], tags = [] }) => ({
           id: name,
@@ -68,11 +86,10 @@ export function createOffer(
           description,
           keywords: [whenToUse, ...triggers, ...tags],
         })),
-        { ranker, onDiagnostic: report },
+        { ranker },
       );
-      return (await index.search(query, { limit, signal })).flatMap(
-        ({ id }) => skills.find(({ name }) => name === id) ?? [],
-      );
+      const hits = await index.search(query, options);
+      return hits.flatMap(({ id }) => skills.find(({ name }) => name === id) ?? []);
     },
   };
 }

@@ -1,4 +1,5 @@
 import {
+  abortable,
   type Diagnostic,
   escapeAttribute,
   SaddleryError,
@@ -7,11 +8,16 @@ import {
 } from "@saddlery/contracts";
 import { type CatalogSkill, subagentType } from "@saddlery/skills-core";
 import { createAccess, denialOf } from "./access.js";
+import { createActivations } from "./activations.js";
 import { block, pruneBlocks } from "./blocks.js";
+import { createFileCopies } from "./file-copies.js";
+import { checkFileLimits, FILE_TOOL, fileTool } from "./file-tool.js";
 import { isFork, runFork } from "./fork.js";
-import { instructionsOf, type Preparation } from "./instructions.js";
+import { bodyOf, instructionsOf, subagentPromptOf } from "./instructions.js";
 import { mayInvoke, parseCommand, requireSkill } from "./lookup.js";
-import { createOffer, listingDiagnostics, type Offer } from "./offer.js";
+import { listingDiagnostics } from "./offer.js";
+import { needsFileTool, type ResourceContext } from "./resources.js";
+import { followOffer, type SessionOffer } from "./session-offer.js";
 import { SEARCH_TOOL, searchTool, skillTool } from "./tools.js";
 import type { ActivateOptions, SkillSession, SkillSessionOptions, SkillSessionState } from "./types.js";
 
@@ -34,13 +40,14 @@ function checkState(state: SkillSessionState | undefined): void {
 function grantsOf(active: CatalogSkill[], options: SkillSessionOptions, ownTools: string[]): ToolGrants {
   const allow = active.flatMap((skill) => (options.preApprove?.(skill) ? (skill.allowedTools ?? []) : []));
   if (!options.enforceActiveSkillToolRestrictions) return { allow };
+  const fileTools = active.some((skill) => needsFileTool(skill, options)) ? [FILE_TOOL] : [];
   const declaring = active.filter(({ allowedTools }) => allowedTools);
   return {
     allow,
     deny: active.flatMap(({ disallowedTools = [] }) => disallowedTools),
     only:
       declaring.length > 0
-        ? [...ownTools, ...declaring.flatMap(({ allowedTools = [] }) => allowedTools)]
+        ? [...ownTools, ...fileTools, ...declaring.flatMap(({ allowedTools = [] }) => allowedTools)]
         : undefined,
   };
 }
@@ -49,48 +56,46 @@ function grantsOf(active: CatalogSkill[], options: SkillSessionOptions, ownTools
 export function createSkillSession(options: SkillSessionOptions): SkillSession {
   const { catalog, toolName = "skill", state, stateless } = options;
   checkState(state);
+  checkFileLimits(options);
   const pinnedNames = [...new Set([...(options.pinned ?? []), ...(state?.pinned ?? [])])];
   const reported = new Map<string, Diagnostic>();
   const access = createAccess(options);
-  const preparation: Preparation = {
+  const copies = options.fileWriter && createFileCopies(options.fileWriter, access);
+  const preparation: ResourceContext = {
     ...options,
-    filesOf: (skill) => access.filesOf(skill, "host"),
+    access,
+    copies,
     report: (item) => void reported.set(JSON.stringify(item), item),
   };
   let turn = state?.turn ?? 1;
-  let activated = state?.active.map(({ name, args }) => ({ name, args })) ?? [];
-  let isTurnOpen = activated.length > 0;
+  let activations = createActivations(state?.active);
+  let isTurnOpen = activations.all().length > 0;
   let pinnedText: string | undefined;
-  let memo:
-    | {
-        list: readonly CatalogSkill[];
-        denied: ReadonlySet<string>;
-        reasons: string;
-        offer: Offer;
-        tools?: Tool[];
-      }
-    | undefined;
+  let offered: { offer: SessionOffer; tools: Tool[] } | undefined;
 
   const existing = (names: string[]): CatalogSkill[] => [
     ...new Set(names.flatMap((name) => catalog.get(name) ?? [])),
   ];
-  const permitted = (): CatalogSkill[] => catalog.list().filter(({ name }) => !access.denied().has(name));
-  const current = (): NonNullable<typeof memo> => {
-    const list = catalog.list();
-    const denied = access.denied();
-    const reasons = options.unavailable ? list.map(options.unavailable).join() : "";
-    if (memo?.list !== list || memo.denied !== denied || memo.reasons !== reasons) {
-      const pinned = new Set(existing(pinnedNames).map(({ name }) => name));
-      memo = { list, denied, reasons, offer: createOffer(permitted(), pinned, options, preparation.report) };
-    }
-    return memo;
-  };
+  const current = followOffer(options, access, pinnedNames);
   /** The skill of a name, for whoever may read it. */
   const open = async (name: string, by: ActivateOptions["by"] = "host"): Promise<CatalogSkill> => {
     const skill = requireSkill(catalog, name, by);
     await access.requireSkill(skill, by);
     return skill;
   };
+  /**
+   * The same for reading its files. A skill that is active has been let in already, perhaps by the user or the
+   * host alone, and the model has been told of its files.
+   */
+  const openForFiles = (name: string, by: ActivateOptions["by"]): Promise<CatalogSkill> => {
+    const skill = catalog.get(name);
+    const isActive = skill !== undefined && session.active().includes(skill);
+    return open(name, isActive ? "host" : by);
+  };
+  const toolsOf = ({ skills, permitted }: SessionOffer): Tool[] => [
+    ...(skills.length > 0 ? [skillTool(toolName, session, catalog), searchTool(toolName, session)] : []),
+    ...(permitted.some((skill) => needsFileTool(skill, options)) ? [fileTool(session, options)] : []),
+  ];
   const loadPinned = async (): Promise<string> => {
     const skills = new Set(await Promise.all(pinnedNames.map((name) => open(name))));
     const blocks = [...skills].map(async (skill) =>
@@ -103,12 +108,9 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
     name: "skills",
     async tools() {
       await access.screen(catalog.list());
-      const now = current();
-      now.tools ??=
-        now.offer.skills.length > 0
-          ? [skillTool(toolName, session, catalog), searchTool(toolName, session)]
-          : [];
-      return now.tools;
+      const offer = current();
+      if (offered?.offer !== offer) offered = { offer, tools: toolsOf(offer) };
+      return offered.tools;
     },
     subscribe: catalog.subscribe,
     diagnostics: () => [
@@ -116,20 +118,28 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
       ...existing([...access.denied()]).map(denialOf),
       ...reported.values(),
     ],
-    listing: () => current().offer.listing(),
-    promptSection: () => current().offer.promptSection(),
+    listing: () => current().listing(),
+    promptSection: () => current().promptSection(),
     async search(query, searchOptions) {
       await access.screen(catalog.list());
-      return current().offer.search(query, searchOptions);
+      return current().search(query, { ...searchOptions, onDiagnostic: preparation.report });
     },
-    commands: () => permitted().filter((skill) => mayInvoke(skill, "user")),
+    commands: () => current().permitted.filter((skill) => mayInvoke(skill, "user")),
     subagentTypes: () =>
-      permitted()
-        .filter(({ agent }) => agent && agent !== "false")
-        .map(subagentType),
-    active: () => existing([...pinnedNames, ...activated.map(({ name }) => name)]),
+      current()
+        .permitted.filter(({ agent }) => agent && agent !== "false")
+        .map((skill) => ({
+          ...subagentType(skill),
+          systemPrompt: () => subagentPromptOf(skill, preparation),
+        })),
+    active: () => existing([...pinnedNames, ...activations.all().map(({ name }) => name)]),
     grants: () => grantsOf(session.active(), options, [toolName, SEARCH_TOOL]),
-    saveState: () => ({ version: 1, turn, active: structuredClone(activated), pinned: [...pinnedNames] }),
+    saveState: () => ({
+      version: 1,
+      turn,
+      active: structuredClone(activations.delivered()),
+      pinned: [...pinnedNames],
+    }),
 
     // Loaded once, so that the system prompt stays the same from turn to turn.
     async pinnedPrompt() {
@@ -155,43 +165,30 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
         };
       }
       if (isFork(skill)) return { name, kind: "fork", text: await runFork(skill, args, preparation, signal) };
-      if (activated.some((item) => item.name === name && item.args === args)) {
-        return {
-          name,
-          kind: "repeat",
-          text: `The skill "${name}" is already loaded in this turn. Follow the instructions above.`,
-        };
-      }
-      // Recorded before the body is read, so that two calls at once give one body.
-      const record = { name, args };
       const attributes = { name, turn };
-      if (!stateless) activated.push(record);
-      try {
-        return {
-          name,
-          kind: "inline",
-          text: block(
-            "skill_instructions",
-            attributes,
-            await instructionsOf(skill, args, preparation, signal),
-          ),
-        };
-      } catch (error) {
-        activated = activated.filter((item) => item !== record);
-        throw error;
-      }
+      const load = async (): Promise<string> =>
+        block("skill_instructions", attributes, await instructionsOf(skill, args, preparation, signal));
+      const text = await (stateless
+        ? abortable(load(), signal)
+        : activations.once({ name, args }, load, signal));
+      if (text !== undefined) return { name, kind: "inline", text };
+      return {
+        name,
+        kind: "repeat",
+        text: `The skill "${name}" is already loaded in this turn. Follow the instructions above.`,
+      };
     },
 
-    body: async (name, { by } = {}) => (await open(name, by)).body(),
-    files: async (name, { by = "host" } = {}) => access.filesOf(await open(name, by), by),
-    async readFile(name, path, { by = "host" } = {}) {
-      const skill = await open(name, by);
-      if (!skill.readFile) throw new SaddleryError("file-not-found", `The skill "${name}" has no files.`);
-      return skill.readFile(await access.requireFile(skill, path, by));
+    body: async (name, { by, signal } = {}) => bodyOf(await open(name, by), signal),
+    files: async (name, { by = "host", signal } = {}) =>
+      access.filesOf(await openForFiles(name, by), by, signal),
+    async readFile(name, path, { by = "host", signal } = {}) {
+      const skill = await openForFiles(name, by);
+      return access.readFile(skill, copies?.relativePath(skill, path) ?? path, by, signal);
     },
 
     async beginTurn(input, { signal } = {}) {
-      await session.pinnedPrompt();
+      await abortable(session.pinnedPrompt(), signal);
       if (isTurnOpen) session.endTurn();
       isTurnOpen = true;
       const command = parseCommand(catalog, input);
@@ -202,19 +199,20 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
 
     endTurn() {
       turn++;
-      activated = [];
+      activations = createActivations();
       isTurnOpen = false;
     },
 
     pruneHistory<Message>(messages: readonly Message[]) {
       const isCurrent = (name: string, itsTurn: number): boolean =>
-        itsTurn === turn && activated.some((item) => escapeAttribute(item.name) === name);
+        itsTurn === turn && activations.all().some((item) => escapeAttribute(item.name) === name);
       return messages.map((message) => pruneBlocks(message, isCurrent) as Message);
     },
 
     async reinject() {
       await access.screen(catalog.list());
-      const blocks = activated
+      const blocks = activations
+        .all()
         .filter(({ name }) => !access.denied().has(name))
         .flatMap(({ name, args }) =>
           existing([name]).map(async (skill) =>

@@ -18,6 +18,26 @@ export interface SkillPolicy {
   ): Promise<{ decision: "allow" | "ask" | "deny"; reason: string; rule?: string }>;
 }
 
+/**
+ * A plugin that puts skills' files where the agent's shell can reach them: in a local folder or a sandbox.
+ * The session chooses and checks every path, and never deletes anything.
+ */
+export interface SkillFileWriter {
+  name: string;
+  /** An absolute path, as the agent sees it. Each skill gets a folder in it, named for the skill and its content. */
+  folder: string;
+  /** Writes a file below `folder`, with any missing folders. `executable`: it starts with `#!`. */
+  writeFile(
+    path: string,
+    bytes: Uint8Array,
+    options: { executable: boolean; signal?: AbortSignal },
+  ): Promise<void>;
+  /** A skill with more files is not copied. Default: 5,000. */
+  maxFiles?: number;
+  /** Nor is one with more bytes. Default: 128 MiB. */
+  maxBytes?: number;
+}
+
 /** How skills behave in one conversation. */
 export interface SkillSessionOptions {
   catalog: Catalog;
@@ -42,6 +62,17 @@ export interface SkillSessionOptions {
   toolName?: string;
   /** Default: 8,000. */
   maxListingTokens?: number;
+  /**
+   * Whether the agent's own tools can open a skill's `folder`. Where they cannot, as for every skill without
+   * a `folder`, its files come through `read_skill_file` and the `fileWriter`. Default: true.
+   */
+  canOpenFiles?: boolean | ((skill: CatalogSkill) => boolean);
+  /** Gets the files that the agent cannot open, when their skill is loaded, so that its scripts can run. */
+  fileWriter?: SkillFileWriter;
+  /** How many characters `read_skill_file` gives at once. Default: 20,000. */
+  maxFilePageLength?: number;
+  /** The largest image that `read_skill_file` gives. Default: 3,750,000. */
+  maxImageBytes?: number;
   /** How many sub-agents deep this conversation is. Default: 0. */
   depth?: number;
   /** Default: 3. */
@@ -93,7 +124,7 @@ export interface SkillSessionState {
   pinned: string[];
 }
 
-/** Skills in one conversation, and the source of the `skill` and `search_skills` tools. */
+/** Skills in one conversation, and the source of the `skill`, `search_skills` and `read_skill_file` tools. */
 export interface SkillSession extends ToolSource {
   diagnostics(): Diagnostic[];
   subscribe(onChange: () => void): () => void;
@@ -111,11 +142,11 @@ export interface SkillSession extends ToolSource {
   search(query: string, options?: { limit?: number; signal?: AbortSignal }): Promise<CatalogSkill[]>;
   activate(name: string, options?: ActivateOptions): Promise<Activation>;
   /** A skill's text as it is written, without activating it. */
-  body(name: string, options?: Pick<ActivateOptions, "by">): Promise<string>;
+  body(name: string, options?: Pick<ActivateOptions, "by" | "signal">): Promise<string>;
   /** The paths of the files that `readFile` gives. */
-  files(name: string, options?: Pick<ActivateOptions, "by">): Promise<string[]>;
+  files(name: string, options?: Pick<ActivateOptions, "by" | "signal">): Promise<string[]>;
   /** Reads one of a skill's files: never one outside its folder, a private one, or one that the policy denies. */
-  readFile(name: string, path: string, options?: Pick<ActivateOptions, "by">): Promise<Uint8Array>;
+  readFile(name: string, path: string, options?: Pick<ActivateOptions, "by" | "signal">): Promise<Uint8Array>;
   /** Ends any open turn and starts the next. Activates the skill of `/skill name args` or `/name args`. */
   beginTurn(input: string, options?: { signal?: AbortSignal }): Promise<Turn>;
   endTurn(): void;

@@ -1,0 +1,84 @@
+// What a host's sessions cost with so many skills. Arguments: the number of skills, of sessions, and "rules" or "plain".
+import { createHost, type Session } from "@saddlery/host";
+import type { Skill } from "@saddlery/skills-core";
+import { prose, randomNumbers } from "../synthetic.js";
+
+const CALLS = 2000;
+const [skillCount, sessionCount] = process.argv.slice(2, 4).map(Number) as [number, number];
+const hasRules = process.argv[4] === "rules";
+
+const random = randomNumbers(1);
+const skills = Array.from(
+  { length: skillCount },
+  (_, index): Skill => ({
+    name: `skill-${index}`,
+    description: prose(random, 250),
+    body: async () => "Body",
+  }),
+);
+const query = prose(random, 40);
+
+async function millisecondsOf(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+function kilobytesInUse(): number {
+  globalThis.gc?.();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return (heapUsed + arrayBuffers) / 1024;
+}
+
+const host = await createHost({
+  workspace: { cwd: process.cwd(), home: process.cwd(), env: {} },
+  watch: false,
+  skillSources: [{ name: "synthetic", load: async () => ({ skills }) }],
+  permissions: { allow: ["own"], deny: hasRules ? ["Skill(skill-1)"] : [] },
+  tools: [{ name: "own", description: "", inputSchema: {}, call: async () => ({ content: [] }) }],
+});
+
+async function open(): Promise<Session> {
+  const session = await host.createSession();
+  await session.tools();
+  return session;
+}
+const search = (session: Session): Promise<unknown> => session.tool("search_skills", { query });
+
+// The first session pays for loading code, and for whatever the others share with it.
+const first = await open();
+const firstSearchMs = await millisecondsOf(() => search(first));
+const callOwnTool = async (): Promise<void> => {
+  for (let call = 0; call < CALLS; call++) await first.tool("own", {});
+};
+await callOwnTool();
+const callUs = (1000 * (await millisecondsOf(callOwnTool))) / CALLS;
+const refreshAloneMs = await millisecondsOf(host.refresh);
+await search(first);
+
+const sessions: Session[] = [];
+const atStart = kilobytesInUse();
+const openMs = await millisecondsOf(async () => {
+  while (sessions.length < sessionCount) sessions.push(await open());
+});
+const whenOpen = kilobytesInUse();
+const searching = sessions.slice(0, 100);
+const searchMs = await millisecondsOf(async () => {
+  for (const session of searching) await search(session);
+});
+const afterSearch = kilobytesInUse();
+const refreshMs = await millisecondsOf(host.refresh);
+await host.close();
+
+console.log(
+  JSON.stringify({
+    openMs: openMs / sessionCount,
+    openKB: (whenOpen - atStart) / sessionCount,
+    firstSearchMs,
+    searchMs: searchMs / searching.length,
+    searchKB: (afterSearch - whenOpen) / searching.length,
+    refreshAloneMs,
+    refreshMs,
+    callUs,
+  }),
+);

@@ -1,0 +1,72 @@
+import { abortable } from "@saddlery/contracts";
+
+/** A skill that was activated in this turn, with its arguments. */
+export interface ActivationRecord {
+  name: string;
+  args: string;
+}
+
+/** The skills that were activated in one turn. */
+export interface Activations {
+  /** In order, with those whose text is still on its way. */
+  all(): readonly ActivationRecord[];
+  /** Those whose text has been given. */
+  delivered(): ActivationRecord[];
+  /**
+   * Gives the text from `load`, or undefined if this turn has had it already. An activation that fails or is
+   * cancelled is forgotten, and one that was waiting for it loads the text itself.
+   */
+  once(
+    record: ActivationRecord,
+    load: () => Promise<string>,
+    signal?: AbortSignal,
+  ): Promise<string | undefined>;
+}
+
+export function createActivations(saved: readonly ActivationRecord[] = []): Activations {
+  let records = saved.map(({ name, args }) => ({ name, args }));
+  const loading = new Map<ActivationRecord, Promise<unknown>>();
+
+  async function deliver(
+    record: ActivationRecord,
+    load: () => Promise<string>,
+    signal?: AbortSignal,
+  ): Promise<string> {
+    const forget = (): void => {
+      records = records.filter((item) => item !== record);
+    };
+    // Recorded before the body is read, so that a template sees the tools that its own skill brings.
+    records.push(record);
+    // Whoever cancels may look at the active skills before this function runs again.
+    signal?.addEventListener("abort", forget);
+    try {
+      return await abortable(load(), signal);
+    } catch (error) {
+      forget();
+      throw error;
+    } finally {
+      signal?.removeEventListener("abort", forget);
+      loading.delete(record);
+    }
+  }
+
+  return {
+    all: () => records,
+    delivered: () => records.filter((record) => !loading.has(record)),
+    async once(record, load, signal) {
+      const earlier = (): ActivationRecord | undefined =>
+        records.find(({ name, args }) => name === record.name && args === record.args);
+      for (let other = earlier(); other; other = earlier()) {
+        const outcome = loading.get(other);
+        if (!outcome) return undefined;
+        await abortable(outcome, signal);
+      }
+      const text = deliver(record, load, signal);
+      loading.set(
+        record,
+        text.catch(() => {}),
+      );
+      return text;
+    },
+  };
+}

@@ -1,0 +1,50 @@
+// What a file's bytes are, judged by the bytes alone: a provider refuses an image whose type is mislabelled.
+import { SaddleryError } from "@saddlery/contracts";
+
+/** The image formats that every provider takes, by the way in which their files start. */
+const IMAGE_SIGNATURES: [mimeType: string, start: RegExp][] = [
+  ["image/png", /^89504e470d0a1a0a/],
+  ["image/jpeg", /^ffd8ff/],
+  ["image/gif", /^474946383[79]61/],
+  ["image/webp", /^52494646.{8}57454250/],
+];
+const SAMPLE_LENGTH = 8192;
+/** A few bytes in another encoding do not make a text binary. */
+const MAX_DAMAGED_SHARE = 0.1;
+const BASE64_CHUNK_BYTES = 8192;
+
+/** A custom source is easily wrong here, giving a string, or nothing for a missing file. */
+export function requireBytes(value: unknown, path: string): Uint8Array {
+  if (value instanceof Uint8Array) return value;
+  throw new SaddleryError(
+    "file-unreadable",
+    `The skill's source gave no bytes for "${path}". Its readFile() must resolve with a Uint8Array, or reject.`,
+  );
+}
+
+export function hexOf(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+export function base64Of(bytes: Uint8Array): string {
+  let binary = "";
+  for (let start = 0; start < bytes.length; start += BASE64_CHUNK_BYTES)
+    binary += String.fromCharCode(...bytes.subarray(start, start + BASE64_CHUNK_BYTES));
+  return btoa(binary);
+}
+
+export function imageTypeOf(bytes: Uint8Array): string | undefined {
+  const start = hexOf(bytes.subarray(0, 12));
+  return IMAGE_SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
+}
+
+/** The text of a file in UTF-8, or in UTF-16 with a byte order mark. Undefined for any other file. */
+export function textOf(bytes: Uint8Array): string | undefined {
+  const mark = hexOf(bytes.subarray(0, 2));
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8";
+  const text = new TextDecoder(encoding).decode(bytes);
+  const sample = text.slice(0, SAMPLE_LENGTH);
+  const damaged = sample.split("\uFFFD").length - 1;
+  const isDamaged = damaged > Math.max(1, sample.length * MAX_DAMAGED_SHARE);
+  return isDamaged || sample.includes("\0") || sample.startsWith("%PDF-") ? undefined : text;
+}

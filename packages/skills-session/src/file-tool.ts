@@ -1,0 +1,128 @@
+import {
+  errorMessage,
+  errorResult,
+  isRecord,
+  SaddleryError,
+  type Tool,
+  type ToolResult,
+  textResult,
+} from "@saddlery/contracts";
+import { block } from "./blocks.js";
+import { base64Of, imageTypeOf, requireBytes, textOf } from "./file-content.js";
+import { fileEntryOf } from "./listing.js";
+import type { SkillSession, SkillSessionOptions } from "./types.js";
+
+export const FILE_TOOL = "read_skill_file";
+/** The path that stands for the list of a skill's files. */
+export const ALL_FILES = ".";
+/** Even at a token a character, a page stays under the registry's limit on a result. */
+const PAGE_LENGTH = 20_000;
+/** As base64 this is 5 MB, the most that Anthropic takes. */
+const MAX_IMAGE_BYTES = 3_750_000;
+
+interface FileRequest {
+  name: string;
+  path: string;
+  offset: number;
+}
+
+/** Where a page ends: after a line if one ends in its second half, and never inside a character. */
+function pageEnd(text: string, offset: number, length: number): number {
+  if (offset + length >= text.length) return text.length;
+  const page = text.slice(offset, offset + length);
+  const lineEnd = page.lastIndexOf("\n") + 1;
+  if (lineEnd > length / 2) return offset + lineEnd;
+  return offset + length + (/[\ud800-\udbff]$/.test(page) ? 1 : 0);
+}
+
+function pageOf(text: string, { name, path, offset }: FileRequest, length: number): ToolResult {
+  if (offset > 0 && offset >= text.length)
+    return errorResult(
+      `The offset ${offset} is past the end of "${path}", which has ${text.length} characters.`,
+    );
+  const end = pageEnd(text, offset, length);
+  const page = block("skill_file", { name, path }, text.slice(offset, end));
+  if (end >= text.length) return textResult(page);
+  const next = JSON.stringify({ name, path, offset: end });
+  return textResult(
+    `${page}\n[Cut at character ${end} of ${text.length}. For more, call ${FILE_TOOL} with ${next}.]`,
+  );
+}
+
+function resultOf(bytes: Uint8Array, request: FileRequest, options: SkillSessionOptions): ToolResult {
+  const { maxFilePageLength = PAGE_LENGTH, maxImageBytes = MAX_IMAGE_BYTES } = options;
+  const { path } = request;
+  const mimeType = imageTypeOf(bytes);
+  if (mimeType && bytes.length > maxImageBytes)
+    return errorResult(
+      `The image "${path}" has ${bytes.length} bytes, over the limit of ${maxImageBytes} (maxImageBytes).`,
+    );
+  if (mimeType) return { content: [{ type: "image", data: base64Of(bytes), mimeType }] };
+  const text = textOf(bytes);
+  if (text !== undefined) return pageOf(text, request, maxFilePageLength);
+  return errorResult(
+    `"${path}" (${bytes.length} bytes) is neither text nor a PNG, JPEG, GIF or WebP image, so it cannot be shown.`,
+  );
+}
+
+export function checkFileLimits({ maxFilePageLength, maxImageBytes }: SkillSessionOptions): void {
+  for (const [option, value] of Object.entries({ maxFilePageLength, maxImageBytes })) {
+    if (value !== undefined && !(value >= 1))
+      throw new SaddleryError("option-invalid", `${option} must be at least 1; got ${value}.`);
+  }
+}
+
+export function fileTool(session: SkillSession, options: SkillSessionOptions): Tool {
+  const { catalog, maxFilePageLength = PAGE_LENGTH } = options;
+
+  async function read(request: FileRequest, signal?: AbortSignal): Promise<ToolResult> {
+    const { name, path } = request;
+    const asModel = { by: "model", signal } as const;
+    if (path !== ALL_FILES) {
+      const bytes = requireBytes(await session.readFile(name, path, asModel), path);
+      return resultOf(bytes, request, options);
+    }
+    const files = await session.files(name, asModel);
+    if (files.length === 0) return textResult(`The skill "${name}" has no files.`);
+    return pageOf(files.map(fileEntryOf).join("\n"), request, maxFilePageLength);
+  }
+
+  return {
+    name: FILE_TOOL,
+    description: "Reads a file that comes with a skill: text in pages, and an image as an image.",
+    inputSchema: {
+      type: "object",
+      properties: {
+        name: { type: "string", description: "The skill's name." },
+        path: {
+          type: "string",
+          description: `The path as the skill lists it, or "${ALL_FILES}" to list all.`,
+        },
+        offset: { type: "integer", minimum: 0, description: "Where to read on, as a cut page says." },
+      },
+      required: ["name", "path"],
+    },
+    annotations: { readOnlyHint: true },
+    // The path is not the workspace's, so the registry must not judge it. The session does.
+    subject: { text: "name" },
+    // Rules must see the skill's own name, and not an alias.
+    normalizeInput(input) {
+      if (!isRecord(input) || typeof input.name !== "string") return input;
+      return { ...input, name: catalog.get(input.name)?.name ?? input.name };
+    },
+    async call(input, { signal } = {}) {
+      const { name, path, offset: given } = isRecord(input) ? input : {};
+      const offset = given ?? 0;
+      if (typeof name !== "string" || typeof path !== "string")
+        return errorResult('Give the skill as "name", and one of its files as "path".');
+      if (typeof offset !== "number" || !Number.isInteger(offset) || offset < 0)
+        return errorResult('"offset" must be a whole number, 0 or more.');
+      try {
+        return await read({ name, path, offset }, signal);
+      } catch (error) {
+        signal?.throwIfAborted();
+        return errorResult(errorMessage(error));
+      }
+    },
+  };
+}

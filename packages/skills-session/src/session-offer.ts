@@ -1,0 +1,73 @@
+import type { CatalogSkill } from "@saddlery/skills-core";
+import type { Access } from "./access.js";
+import type { Listing } from "./listing.js";
+import type { Offer } from "./offer.js";
+import { isSameObstacles, sharedOffer } from "./offer-cache.js";
+import type { SkillSessionOptions } from "./types.js";
+
+/** What one session offers at one moment. */
+export interface SessionOffer extends Pick<Offer, "permitted" | "skills" | "search"> {
+  listing(): Listing;
+  promptSection(): Listing;
+}
+
+function obstaclesOf(skills: readonly CatalogSkill[], options: SkillSessionOptions): Map<string, string> {
+  const obstacles = new Map<string, string>();
+  if (!options.unavailable) return obstacles;
+  for (const skill of skills) {
+    const obstacle = options.unavailable(skill);
+    if (obstacle) obstacles.set(skill.name, obstacle);
+  }
+  return obstacles;
+}
+
+/** Returns a function that gives the session's offer: the same object until a skill, a rule or an obstacle changes. */
+export function followOffer(
+  options: SkillSessionOptions,
+  access: Access,
+  pinnedNames: readonly string[],
+): () => SessionOffer {
+  const { catalog, ranker, maxListingTokens: maxTokens = 8000 } = options;
+  let last:
+    | {
+        list: readonly CatalogSkill[];
+        denied: ReadonlySet<string>;
+        obstacles: Map<string, string>;
+        offer: SessionOffer;
+      }
+    | undefined;
+
+  function offerOf(skills: readonly CatalogSkill[], obstacles: Map<string, string>): SessionOffer {
+    const shared = sharedOffer(catalog, { skills, obstacles, ranker });
+    const request = {
+      pinned: new Set(pinnedNames.flatMap((name) => catalog.get(name)?.name ?? [])),
+      maxTokens,
+    };
+    let listing: Listing | undefined;
+    let section: Listing | undefined;
+    return {
+      permitted: shared.permitted,
+      skills: shared.skills,
+      search: shared.search,
+      listing() {
+        listing ??= shared.listing(request);
+        return listing;
+      },
+      promptSection() {
+        section ??= shared.promptSection(request);
+        return section;
+      },
+    };
+  }
+
+  return () => {
+    const list = catalog.list();
+    const denied = access.denied();
+    const obstacles = obstaclesOf(list, options);
+    if (last?.list !== list || last.denied !== denied || !isSameObstacles(last.obstacles, obstacles)) {
+      const permitted = denied.size === 0 ? list : list.filter(({ name }) => !denied.has(name));
+      last = { list, denied, obstacles, offer: offerOf(permitted, obstacles) };
+    }
+    return last.offer;
+  };
+}
