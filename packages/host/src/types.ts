@@ -58,7 +58,8 @@ export interface HostOptions extends Settings, Pick<RegistryOptions, "tools" | "
   discoveryOptions?: ConventionOptions;
   poolOptions?: Partial<PoolOptions>;
   promptOptions?: AssembleOptions;
-  skillOptions?: Partial<SkillSessionOptions>;
+  /** The skills are held to the host's own policy. */
+  skillOptions?: Partial<Omit<SkillSessionOptions, "policy">>;
   templateContext?: TemplateContext;
 }
 

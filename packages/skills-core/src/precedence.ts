@@ -11,6 +11,9 @@ export interface Snapshot {
   refused: readonly RefusedSkill[];
 }
 
+/** Each reads two files, which may be far away, and holds their text meanwhile. */
+const COMPARISONS_AT_ONCE = 32;
+
 export const byName = (a: CatalogSkill, b: CatalogSkill): number => compareText(a.name, b.name);
 
 const place = (skill: CatalogSkill): string => skill.path ?? `the source "${skill.origin.source}"`;
@@ -20,7 +23,8 @@ async function isCopy(a: CatalogSkill, b: CatalogSkill): Promise<boolean> {
   // Only files are compared: another kind of source may be slow to give a body, or never give it.
   if (!a.folder || !b.folder || !a.identity || !b.identity || a.description !== b.description) return false;
   try {
-    return (await a.body()) === (await b.body());
+    const [first, second] = await Promise.all([a.body(), b.body()]);
+    return first === second;
   } catch {
     return false;
   }
@@ -68,11 +72,17 @@ export async function settle(results: SourceResult[]): Promise<Snapshot> {
   const winners = new Map<string, CatalogSkill>();
   const losers = new Map<string, CatalogSkill[]>();
   const diagnostics = distinct(results.flatMap((result) => result.diagnostics));
-  for (const [winner, loser] of contests(results, winners)) {
+  const pairs = contests(results, winners);
+  for (const [, loser] of pairs) {
     const others = losers.get(loser.name) ?? [];
     others.push(loser);
     losers.set(loser.name, others);
-    diagnostics.push(shadowNotice(winner, loser, await isCopy(winner, loser)));
+  }
+  for (let start = 0; start < pairs.length; start += COMPARISONS_AT_ONCE) {
+    const notices = pairs
+      .slice(start, start + COMPARISONS_AT_ONCE)
+      .map(async ([winner, loser]) => shadowNotice(winner, loser, await isCopy(winner, loser)));
+    diagnostics.push(...(await Promise.all(notices)));
   }
   const refused = distinct(results.flatMap((result) => result.refused));
   return { list: [...winners.values()].sort(byName), winners, losers, diagnostics, refused };

@@ -68,6 +68,8 @@ export interface Skill extends SkillFields {
   path?: string;
   /** The folder that holds its scripts and references. Leave it out unless the agent's own tools can open it. */
   folder?: string;
+  /** The name of the `FileSystem` that `folder` is in, unless that is the local disk. */
+  fileSystem?: string;
   /** Skills with the same identity are one skill reached twice. For a file, its real path. */
   identity?: string;
   /** Further names that it answers to, unless a skill has them as its own. */

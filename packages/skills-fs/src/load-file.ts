@@ -60,6 +60,7 @@ function attachFiles(
   if (folder === undefined) return;
   skill.folder = folder;
   const { workspace, maxFileBytes } = options;
+  if (workspace.fs) skill.fileSystem = workspace.fs.name;
   skill.readFile = (file, call?: Call) =>
     readFiles(workspace, (files) => readFileIn(files, { folder, holdsSkills }, file, maxFileBytes), call);
   skill.files = (call?: Call) =>

@@ -26,9 +26,10 @@ export interface Resources {
 }
 
 /** Whether a skill has files that the agent cannot open itself. */
-export function needsFileTool(skill: CatalogSkill, { canOpenFiles = true }: SkillSessionOptions): boolean {
+export function needsFileTool(skill: CatalogSkill, { canOpenFiles }: SkillSessionOptions): boolean {
   if (!skill.readFile) return false;
   if (!skill.folder) return true;
+  if (canOpenFiles === undefined) return skill.fileSystem !== undefined;
   return !(typeof canOpenFiles === "function" ? canOpenFiles(skill) : canOpenFiles);
 }
 

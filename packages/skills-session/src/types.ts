@@ -64,7 +64,8 @@ export interface SkillSessionOptions {
   maxListingTokens?: number;
   /**
    * Whether the agent's own tools can open a skill's `folder`. Where they cannot, as for every skill without
-   * a `folder`, its files come through `read_skill_file` and the `fileWriter`. Default: true.
+   * a `folder`, its files come through `read_skill_file` and the `fileWriter`. Default: only on the
+   * local disk.
    */
   canOpenFiles?: boolean | ((skill: CatalogSkill) => boolean);
   /** Gets the files that the agent cannot open, when their skill is loaded, so that its scripts can run. */
