@@ -16,7 +16,10 @@ export default {
         "tools/interop/{vitest.config.ts,*.test.ts,runtimes/*-main.ts}",
         "tools/testing/{pool-host.ts,loopback.cjs,servers/*.mjs}",
       ],
-      project: ["{bench,examples,tools}/**/*.{ts,mjs,cjs}", "!tools/{released,vendors}/**"],
+      project: [
+        "{bench,examples,tools}/**/*.{ts,mjs,cjs}",
+        "!tools/{released,vendors,interop/file-systems}/**",
+      ],
       // The bundle's dependencies, and programs that are run by their paths.
       ignoreDependencies: [
         ...Object.keys(thirdPartyDependencies()),
@@ -29,6 +32,8 @@ export default {
     "packages/*": {
       entry: ["src/{index,bin,testing,tokens,redact,glob,openai,anthropic,gemini}.ts", "page/main.tsx"],
     },
+    // The drivers describe what they use of each framework, and import none.
+    "packages/adapters": { entry: ["src/{ai-sdk,deepagents,mastra}.ts"] },
     // Only the build reads it.
     "packages/skills-template": {
       entry: ["src/{index,engine-program,no-wasm}.ts"],

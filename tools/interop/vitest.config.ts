@@ -6,6 +6,7 @@ export default defineConfig({
   root: fileURLToPath(new URL(".", import.meta.url)),
   test: {
     include: ["*.test.ts"],
+    env: { MASTRA_TELEMETRY_DISABLED: "1", LANGSMITH_TRACING: "false" },
     setupFiles: ["../testing/setup.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -10,14 +10,16 @@ export function withLinks(
   lookups: Lookups,
   resolvePath: ResolvePath,
 ): Lookups & Pick<FileSystem, "realPath"> {
-  const resolve = (path: string): Promise<string | undefined> => resolvePath(path).catch(() => undefined);
+  // A composite backend gives a route's folder with a slash at its end.
+  const realPathOf = async (path: string): Promise<string> => posix.resolve(await resolvePath(path));
+  const resolve = (path: string): Promise<string | undefined> => realPathOf(path).catch(() => undefined);
   return {
     async stat(path) {
       return (await resolve(path)) === undefined ? undefined : lookups.stat(path);
     },
     async list(path) {
       const entries = await lookups.list(path);
-      const realFolder = await resolvePath(path);
+      const realFolder = await realPathOf(path);
       return Promise.all(
         entries.map(async ({ name, type }) => {
           // What cannot be resolved counts as a link, so that no guard takes it for a plain file.

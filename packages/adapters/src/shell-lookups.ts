@@ -12,7 +12,7 @@ const START = "//start//";
 const END = "//end//";
 
 // Each script finds its path in `$p`, and prints nothing if that leads nowhere.
-const STAT = 'if [ -d "$p" ]; then echo directory; elif [ -f "$p" ]; then wc -c < "$p"; fi';
+const STAT = 'if [ -d "$p" ]; then echo directory; elif [ -f "$p" ]; then wc -c "$p"; fi';
 const REAL_PATH = 'if [ -e "$p" ]; then realpath "$p"; fi';
 // A slash ends each entry, since a name may hold any other character. A pattern that matches nothing stays as
 // it is, and passes no test. Devices and pipes pass none either: reading one could wait for ever.
@@ -47,7 +47,9 @@ export function shellLookups(run: RunCommand): Required<Pick<FileSystem, "stat" 
     async stat(path, { signal } = {}) {
       const answer = (await ask(STAT, path, signal)).trim();
       if (answer === "") return undefined;
-      return answer === "directory" ? { type: "directory", size: 0 } : { type: "file", size: Number(answer) };
+      if (answer === "directory") return { type: "directory", size: 0 };
+      // The path follows the count.
+      return { type: "file", size: Number.parseInt(answer, 10) };
     },
     async list(path, { signal } = {}) {
       const answer = await ask(LIST, path, signal);

@@ -1,7 +1,10 @@
 // All the jobs of a runtime that has a disk and child processes.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { aiSdkFileSystem } from "@saddlery/adapters/ai-sdk";
+import { assemblePrompt } from "@saddlery/agents-md";
 import { createHost } from "@saddlery/host";
 import { createPool } from "@saddlery/mcp-client-pool";
 import { addServer, removeServer } from "@saddlery/mcp-config";
@@ -64,6 +67,14 @@ export const processJobs: Jobs = {
     });
     assert.deepEqual(content, [{ type: "text", text: "Name things plainly.\n" }]);
     await pool.close();
+  },
+
+  "adapters: reads a project through a sandbox's shell": async (workspace) => {
+    const fs = aiSdkFileSystem({
+      readBinaryFile: async ({ path }) => (existsSync(path) ? readFileSync(path) : null),
+      run: async ({ command }) => spawnSync("/bin/sh", ["-c", command], { encoding: "utf8" }),
+    });
+    assert.match((await assemblePrompt({ workspace: { ...workspace, fs } })).text, /Use tabs\./);
   },
 
   "roles: loads an agent definition": async (workspace) => {
