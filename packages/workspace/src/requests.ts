@@ -35,7 +35,7 @@ async function inSlot<T>(fs: FileSystem, work: () => Promise<T>): Promise<T> {
 }
 
 /** On Windows, `node:path` has added a drive and backslashes. */
-export const portablePath = (path: string): string =>
+const portablePath = (path: string): string =>
   sep === "/" ? path : path.replace(/^[A-Za-z]:/, "").replaceAll(sep, "/");
 
 async function inTime<T>(fs: FileSystem, path: string, request: Request<T>, outer?: AbortSignal): Promise<T> {
