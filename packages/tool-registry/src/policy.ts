@@ -13,7 +13,7 @@ import {
   type Rule,
 } from "./rule.js";
 import { ruleDiagnostics } from "./rule-diagnostics.js";
-import { isEmpty, mayReachFiles, type Subject, subjectOf } from "./subject.js";
+import { hintsIn, isEmpty, mayReachFiles, type NameHints, type Subject, subjectOf } from "./subject.js";
 
 type Verdict = Decision["decision"];
 type Rules = Record<Verdict, Rule[]>;
@@ -25,6 +25,12 @@ interface ToolRules extends Rules {
   own: Set<Rule>;
   /** Whether one of its own has a pattern. */
   hasPatterns: boolean;
+  /** Whether a deny or ask rule is about files, and whether one is about commands. */
+  guardsFiles: boolean;
+  guardsCommands: boolean;
+  hints: NameHints;
+  /** The decision for every call that needs no judge, once one has been made. */
+  byName?: Decision;
 }
 
 const SAFE_VARIABLES = [
@@ -87,10 +93,15 @@ function decide(rules: ToolRules, judge: CallJudge | undefined): Decision {
     : byRules("allow", [blanket]);
 }
 
+function decideByName(rules: ToolRules): Decision {
+  rules.byName ??= decide(rules, undefined);
+  return { ...rules.byName };
+}
+
 /** A call whose paths cannot be resolved might be one that a rule forbids. */
 function unjudged(rules: ToolRules, error: unknown): Decision {
   const reason = `its paths cannot be checked: ${errorMessage(error)}`;
-  const whole = decide(rules, undefined);
+  const whole = decideByName(rules);
   if (whole.decision === "deny") return whole;
   // Nobody can see where the call leads, so nobody is asked to overrule a deny rule.
   const denying = rules.deny.find((rule) => rules.own.has(rule) || guardsFiles(rule));
@@ -117,6 +128,7 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
       .filter((rule) => (rule.restricts || !rule.isBroken) && namesTool(rule, toolName, origin));
     const own = new Set(named);
     const bears = (rule: Rule): boolean => own.has(rule) || guardsFiles(rule) || guardsCommands(rule);
+    const restricting = [...all.deny, ...all.ask];
     const rules: ToolRules = {
       allow: all.allow.filter(bears),
       ask: all.ask.filter(bears),
@@ -124,13 +136,20 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
       origin,
       own,
       hasPatterns: named.some(hasPattern),
+      guardsFiles: restricting.some(guardsFiles),
+      guardsCommands: restricting.some(guardsCommands),
+      hints: hintsIn(toolName),
     };
     byTool.set(toolName, rules);
     return rules;
   }
 
-  const subjectFor = (toolName: string, input: unknown, declared: ToolSubject | undefined): Subject =>
-    subjectOf(toolName, input, subjectsByTool.get(toolName.toLowerCase()) ?? declared);
+  const subjectFor = (
+    toolName: string,
+    { hints }: ToolRules,
+    input: unknown,
+    declared: ToolSubject | undefined,
+  ): Subject => subjectOf(hints, input, subjectsByTool.get(toolName.toLowerCase()) ?? declared);
   // The shell parser and the glob matcher load only when a rule needs them.
   async function judged<T>(subject: Subject, work: (judge: CallJudge) => T): Promise<T> {
     const { judgeCall } = await import("./judge-call.js");
@@ -144,21 +163,22 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
     derive: (change) => createPolicy({ workspace, subjects, safeVariables, ...change({ allow, ask, deny }) }),
     async check(toolName, input, origin = originIn(toolName), declared = undefined) {
       const rules = rulesFor(toolName, origin);
-      const subject = subjectFor(toolName, input, declared);
-      const isReached = (rule: Rule): boolean =>
-        (guardsFiles(rule) && mayReachFiles(subject)) || (guardsCommands(rule) && subject.isShell);
-      const needsJudge = rules.hasPatterns || rules.deny.some(isReached) || rules.ask.some(isReached);
+      const subject = subjectFor(toolName, rules, input, declared);
+      const needsJudge =
+        rules.hasPatterns ||
+        (rules.guardsFiles && mayReachFiles(subject)) ||
+        (rules.guardsCommands && subject.isShell);
       const decision = needsJudge
         ? await judged(subject, (judge) => decide(rules, judge)).catch((error: unknown) =>
             unjudged(rules, error),
           )
-        : decide(rules, undefined);
+        : decideByName(rules);
       // An extra `command` beside a path must not be shown to the user in place of that path.
       const commands = isEmpty(subject.main) ? subject.all.commands : subject.main.commands;
       return commands.length > 0 ? { ...decision, command: commands.join("\n") } : decision;
     },
     async suggest(toolName, input, origin = originIn(toolName), declared = undefined) {
-      const subject = subjectFor(toolName, input, declared);
+      const subject = subjectFor(toolName, rulesFor(toolName, origin), input, declared);
       const name = origin ? `mcp__${origin.server}__${origin.tool}` : toolName;
       const needsPattern = subject.all.commands.length + subject.all.paths.length > 0;
       const exact = await judged(subject, (judge) => judge.exact).catch(() => undefined);

@@ -32,12 +32,12 @@ function resolveSchema(json: string): ResolvedSchema {
   const subschemas = dereference(root);
   for (const subschema of Object.values(subschemas))
     if (typeof subschema === "object" && subschema.format === "url") subschema.format = URL_FORMAT;
-  return { root, subschemas };
-}
-
-function apply({ root, subschemas }: ResolvedSchema, input: unknown): string[] {
   const version = /draft-0([467])/.exec(String(root.$schema))?.[1];
   const draft = version === "4" ? "4" : version ? "7" : "2020-12";
+  return { root, subschemas, draft };
+}
+
+function apply({ root, subschemas, draft }: ResolvedSchema, input: unknown): string[] {
   const check: SchemaCheck = (value) => issuesOf(validate(value, root, draft, subschemas, false).errors);
   try {
     return check(input);

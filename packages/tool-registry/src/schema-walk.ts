@@ -1,10 +1,11 @@
-import type { Schema } from "@cfworker/json-schema";
+import type { Schema, SchemaDraft } from "@cfworker/json-schema";
 import { isRecord } from "@saddlery/contracts";
 
 /** A schema, and its subschemas by their absolute URIs. */
 export interface ResolvedSchema {
   root: Schema;
   subschemas: Record<string, Schema | boolean>;
+  draft: SchemaDraft;
 }
 
 const valuesOf = (map: unknown): unknown[] => (isRecord(map) ? Object.values(map) : []);

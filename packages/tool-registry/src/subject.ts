@@ -24,6 +24,15 @@ export interface Subject {
   isShell: boolean;
 }
 
+/** What a tool's name says of it. It is the same for every call, so it is worked out once. */
+export interface NameHints {
+  /** The fields that it acts on, if it is one of the usual tools. */
+  usualFields: [Kind, string[]][];
+  isShell: boolean;
+  isGrep: boolean;
+  isSearch: boolean;
+}
+
 type Kind = keyof Targets;
 
 const MAX_VALUES = 2000;
@@ -45,6 +54,8 @@ const MAIN_FIELDS: Record<Kind, string[]> = {
   paths: ["file_path", "path"],
   texts: ["name", "subagent_type", "url", "query", "pattern"],
 };
+
+const MAIN_NAMES = Object.values(MAIN_FIELDS).flat();
 
 /** Tools that many harnesses have. Each acts on the first of its fields that is given. */
 const USUAL_TOOLS: [RegExp, Kind, string[]][] = [
@@ -69,8 +80,15 @@ const wordsOf = (name: string): string[] =>
     .split(/[^a-z]+/)
     .filter(Boolean);
 
-const isShellName = (toolName: string): boolean =>
-  wordsOf(toolName).some((word) => /bash|shell|terminal|^(exec|run)/.test(word));
+export function hintsIn(toolName: string): NameHints {
+  const words = wordsOf(toolName);
+  return {
+    usualFields: USUAL_TOOLS.filter(([name]) => name.test(toolName)).map(([, kind, names]) => [kind, names]),
+    isShell: words.some((word) => /bash|shell|terminal|^(exec|run)/.test(word)),
+    isGrep: words.some((word) => /^(rg|.*grep)$/.test(word)),
+    isSearch: words.includes("search"),
+  };
+}
 
 /** A field's values, or undefined if any is not text. A command given as a list of words is one command. */
 function valuesOf(value: unknown, kind: Kind): string[] | undefined {
@@ -118,7 +136,7 @@ function sortFields(input: Record<string, unknown>): Pick<Subject, "all" | "othe
   return sorted;
 }
 
-function guessMain(toolName: string, fields: Record<string, unknown>, all: Targets): Targets {
+function guessMain(hints: NameHints, fields: Record<string, unknown>, all: Targets): Targets {
   const given = (kind: Kind, names: string[]): string[] =>
     names.flatMap((name) => valuesOf(fields[name], kind) ?? []);
   // Once one path or command is judged, all are: a move is no more allowed than its destination.
@@ -127,15 +145,14 @@ function guessMain(toolName: string, fields: Record<string, unknown>, all: Targe
     return given(kind, names).length > 0 ? [...new Set([...given(kind, names), ...all[kind]])] : [];
   };
 
-  const usual = USUAL_TOOLS.filter(([name]) => name.test(toolName));
-  for (const [, kind, names] of usual) {
+  for (const [kind, names] of hints.usualFields) {
     const field = names.find((name) => isGiven(fields[name]));
     if (field) return { ...noTargets(), [kind]: targets(kind, [field]) };
   }
-  if (usual.length > 0) return noTargets();
+  if (hints.usualFields.length > 0) return noTargets();
 
   const commands = targets("commands", MAIN_FIELDS.commands);
-  if (isShellName(toolName) && commands.length > 0) return { ...noTargets(), commands };
+  if (hints.isShell && commands.length > 0) return { ...noTargets(), commands };
   const paths = targets("paths", MAIN_FIELDS.paths);
   const hasNothingElse = commands.length + paths.length === 0;
   return {
@@ -147,21 +164,18 @@ function guessMain(toolName: string, fields: Record<string, unknown>, all: Targe
 }
 
 function guessedSubject(
-  toolName: string,
+  hints: NameHints,
   fields: Record<string, unknown>,
 ): Omit<Subject, "searches" | "isShell"> {
-  const sorted = sortFields(fields);
-  const main = guessMain(toolName, fields, sorted.all);
+  const { all, others, isUnreadable } = sortFields(fields);
+  if (!MAIN_NAMES.some((name) => isGiven(fields[name])))
+    return { main: noTargets(), all, others, isUnreadable };
+  const main = guessMain(hints, fields, all);
   const hasOddField = (["commands", "paths"] as const).some((kind) =>
     MAIN_FIELDS[kind].some((name) => valuesOf(fields[name], kind) === undefined),
   );
-  const commands = [...new Set([...main.commands, ...sorted.all.commands])];
-  return {
-    ...sorted,
-    main,
-    all: { ...sorted.all, commands },
-    isUnreadable: sorted.isUnreadable || hasOddField,
-  };
+  all.commands = [...new Set([...main.commands, ...all.commands])];
+  return { main, all, others, isUnreadable: isUnreadable || hasOddField };
 }
 
 export const isEmpty = ({ commands, paths, texts }: Targets): boolean =>
@@ -173,15 +187,18 @@ export const isFileUrl = (text: string): boolean => /^\s*file:/i.test(text);
 export const mayReachFiles = ({ all, searches, isUnreadable }: Subject): boolean =>
   all.commands.length + all.paths.length > 0 || all.texts.some(isFileUrl) || searches || isUnreadable;
 
-export function subjectOf(toolName: string, input: unknown, declared: ToolSubject | undefined): Subject {
+export function subjectOf(hints: NameHints, input: unknown, declared: ToolSubject | undefined): Subject {
   const fields = isRecord(input) ? input : {};
   const isDeclared = declared && (declared.command ?? declared.paths ?? declared.text) !== undefined;
-  const subject = isDeclared ? declaredSubject(fields, declared) : guessedSubject(toolName, fields);
-  const words = wordsOf(toolName);
-  const isGrep = words.some((word) => /^(rg|.*grep)$/.test(word));
+  const { main, all, others, isUnreadable } = isDeclared
+    ? declaredSubject(fields, declared)
+    : guessedSubject(hints, fields);
   return {
-    ...subject,
-    searches: isGrep || (words.includes("search") && subject.all.paths.length > 0),
-    isShell: subject.main.commands.length > 0 && (declared?.command !== undefined || isShellName(toolName)),
+    main,
+    all,
+    others,
+    isUnreadable,
+    searches: hints.isGrep || (hints.isSearch && all.paths.length > 0),
+    isShell: main.commands.length > 0 && (declared?.command !== undefined || hints.isShell),
   };
 }
