@@ -36,6 +36,7 @@ export default defineConfig({
           env: { TEST_DRIVER: "memory" },
           include: [
             "packages/agents-md/src/assemble.test.ts",
+            "packages/host/src/touched-files.test.ts",
             "packages/roles/src/roles.test.ts",
             "packages/skills-fs/src/{conventions,directory}.test.ts",
             "packages/tool-registry/src/path-rules.test.ts",

@@ -87,7 +87,9 @@ function repairList(lines: string[]): HeaderValue[] {
 }
 
 function repairValue(entry: Entry, textFields: readonly string[], depth: number): HeaderValue {
-  const mended = parseStrictYaml([`value: ${entry.head}`, ...entry.tail].join("\n"));
+  // The fault may lie in the key or its colon. If those are as YAML wants them, the value has been tried already.
+  const isKeySound = entry.source.startsWith(`${entry.key}: ${entry.head}`);
+  const mended = isKeySound ? undefined : parseStrictYaml([`value: ${entry.head}`, ...entry.tail].join("\n"));
   if (mended && Object.keys(mended).length === 1) return mended.value ?? null;
   if (textFields.includes(entry.key)) return literalText(entry);
   if (entry.head === "" && depth < MAX_REPAIR_DEPTH) {

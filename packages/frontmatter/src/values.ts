@@ -21,14 +21,18 @@ export function asList(value: HeaderValue | undefined, separators = ",\n"): stri
   if (Array.isArray(value)) return value.flatMap((item) => itemText(item) ?? []);
   const text = asText(value);
   if (text === undefined || /^(null|~)$/i.test(text)) return undefined;
-  const items = [""];
+  const items: string[] = [];
+  let start = 0;
   let depth = 0;
-  for (const character of text) {
+  for (let index = 0; index < text.length; index++) {
+    const character = text.charAt(index);
     if ("([{".includes(character)) depth++;
     else if (")]}".includes(character) && depth > 0) depth--;
-    if (depth === 0 && separators.includes(character)) items.push("");
-    else items[items.length - 1] += character;
+    if (depth > 0 || !separators.includes(character)) continue;
+    items.push(text.slice(start, index));
+    start = index + 1;
   }
+  items.push(text.slice(start));
   return items.flatMap((item) => asText(item) ?? []);
 }
 

@@ -1,7 +1,7 @@
 import { callSafely, type Diagnostic, errorMessage } from "@saddlery/contracts";
 import { createPool } from "@saddlery/mcp-client-pool";
 import { loadRoles } from "@saddlery/roles";
-import { type Catalog, createCatalog, inlineSkills } from "@saddlery/skills-core";
+import { createCatalog, inlineSkills, type SkillSource } from "@saddlery/skills-core";
 import { type ConventionName, conventionSources, skillDirectory } from "@saddlery/skills-fs";
 import { createRenderer } from "@saddlery/skills-template";
 import { createPolicy, type Policy } from "@saddlery/tool-registry";
@@ -33,11 +33,11 @@ async function readSettings(options: HostOptions, previous?: LoadedSettings): Pr
   return { loaded, merged, policy: options.policy ?? createPolicy({ ...merged.permissions, workspace }) };
 }
 
-async function openCatalog(
+async function skillSourcesOf(
   options: HostOptions,
   { user, project }: LoadedSettings,
   { convention = "all" }: Settings,
-): Promise<Catalog> {
+): Promise<SkillSource[]> {
   const { workspace, watch = true, discoveryOptions, skillSources = [] } = options;
   const inline = [options, user].flatMap((layer) => layer.inlineSkills ?? []);
   const dirs = [options, user].flatMap((layer) => layer.skillDirs ?? []);
@@ -57,15 +57,13 @@ async function openCatalog(
   const named = dirs.map((dir) => expandPath(dir, workspace));
   const isAhead = ({ name, scope }: (typeof found)[number]): boolean =>
     scope === "inline" || scope === "host" || named.includes(name);
-  return createCatalog({
-    sources: [
-      ...skillSources,
-      ...found.filter(isAhead),
-      ...brought,
-      ...found.filter((source) => !isAhead(source)),
-      ...(options.fallbackSkillSources ?? []),
-    ],
-  });
+  return [
+    ...skillSources,
+    ...found.filter(isAhead),
+    ...brought,
+    ...found.filter((source) => !isAhead(source)),
+    ...(options.fallbackSkillSources ?? []),
+  ];
 }
 
 /** Wires a workspace's skills, servers, roles and instructions together. A server starts when a session first needs it. */
@@ -74,7 +72,8 @@ export async function createHost(given: HostOptions): Promise<Host> {
   const { workspace, poolOptions, watch = true } = options;
   let [settings, servers] = await Promise.all([readSettings(options), readServers(options)]);
   let faults: Diagnostic[] = [];
-  const catalog = options.catalog ?? (await openCatalog(options, settings.loaded, settings.merged));
+  const sources = options.catalog ? [] : await skillSourcesOf(options, settings.loaded, settings.merged);
+  const catalog = options.catalog ?? (await createCatalog({ sources }));
   const aliasFaults = options.catalog
     ? []
     : registerAliases(catalog, settings.merged.aliases ?? {}, options, settings.loaded);
@@ -109,6 +108,12 @@ export async function createHost(given: HostOptions): Promise<Host> {
     });
     return queue;
   };
+  async function findSkillsFor(path: string): Promise<void> {
+    if (!watch) return;
+    // A source that cannot tell now is asked again at the next touch, and reports its failure when it loads.
+    const answers = await Promise.allSettled(sources.map(async (source) => source.hasNewSkillsFor?.(path)));
+    if (answers.some((answer) => answer.status === "fulfilled" && answer.value)) await catalog.refresh();
+  }
   const stopWatching = watch ? await watchConfig(options, reload) : undefined;
 
   // Sessions hold this one object, and so follow the settings as they change.
@@ -151,6 +156,7 @@ export async function createHost(given: HostOptions): Promise<Host> {
     host,
     options,
     sessions,
+    findSkillsFor,
     renderer: options.renderer ?? ownRenderer,
     skillPolicy: sharedSkillPolicies(host, options),
   };

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { assemblePrompt, type Instruction, renderPrompt } from "@saddlery/agents-md";
 import {
   callSafely,
@@ -25,6 +26,8 @@ export interface Shared {
   renderer: TemplateRenderer;
   /** The policy for the skills of a session whose limits deny these rules. */
   skillPolicy(denied: readonly string[]): () => SkillPolicy | undefined;
+  /** Loads the skills that have appeared in the folders above an absolute path. */
+  findSkillsFor(path: string): Promise<void>;
   /** The open sessions, each with the function that brings it up to date. */
   sessions: Map<Session, () => void>;
 }
@@ -214,7 +217,10 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
       sync();
     },
     async onFileTouched(path) {
-      const { text, diagnostics } = await prompt.onFileTouched(path);
+      const [{ text, diagnostics }] = await Promise.all([
+        prompt.onFileTouched(path),
+        shared.findSkillsFor(resolve(workspace.cwd, path)),
+      ]);
       report(diagnostics);
       return text;
     },

@@ -130,4 +130,9 @@ export interface SkillSource {
   load(options?: { signal?: AbortSignal }): Promise<LoadedSkills>;
   /** Calls `onChange` whenever `load()` may give something new. Returns a function that stops it. */
   subscribe?(onChange: () => void): () => void;
+  /**
+   * Whether `load()` would now find a new place of skills in a folder above this absolute path. It is for places
+   * that would cost too much to watch. A host asks when the agent touches a file, and refreshes on a yes.
+   */
+  hasNewSkillsFor?(path: string): Promise<boolean>;
 }

@@ -91,6 +91,7 @@ export function locationSource(path: string, options: LocationOptions): SkillSou
   const scope = options.scope ?? (trustsHome(workspace) ? "host" : "project");
   const layout = { maxDepth, maxEntries, flat, confined, exclude };
   const watcher = options.watch ? createWatcher(workspace, layout, nested ? [] : [path]) : undefined;
+  let knownRoots: string[] = [];
 
   async function survey(files: Files, signal: AbortSignal | undefined): Promise<Survey> {
     const result: Survey = {
@@ -126,6 +127,7 @@ export function locationSource(path: string, options: LocationOptions): SkillSou
       (files) => survey(files, signal),
       { signal },
     );
+    knownRoots = roots;
     watcher?.follow(roots);
     const loaded: Required<LoadedSkills> = { skills: [], diagnostics, refused: [] };
     for (const folder of barren) {
@@ -163,7 +165,22 @@ export function locationSource(path: string, options: LocationOptions): SkillSou
     return loaded;
   }
 
-  return { name, scope, convention, owner, load, ...(watcher && { subscribe: watcher.subscribe }) };
+  async function hasNewSkillsFor(touched: string): Promise<boolean> {
+    const roots = await readFiles(workspace, (files) =>
+      nestedRoots(path, nested ?? [], { ...layout, files, report: () => {} }, files.realPath(touched)),
+    );
+    return roots.some((root) => !knownRoots.includes(root));
+  }
+
+  return {
+    name,
+    scope,
+    convention,
+    owner,
+    load,
+    ...(watcher && { subscribe: watcher.subscribe }),
+    ...(nested && { hasNewSkillsFor }),
+  };
 }
 
 /** A source of the skills in a folder: each `SKILL.md` below it. A missing folder is empty. */

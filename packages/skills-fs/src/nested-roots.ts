@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isInside } from "@saddlery/workspace";
 import { entriesOf, entryLimit, type Traversal } from "./walk.js";
 
 const GENERATED = new Set([
@@ -13,8 +14,16 @@ const GENERATED = new Set([
   "__pycache__",
 ]);
 
-/** Finds `<tool folder>/skills` in the sub-folders of a monorepo, in sorted order. Follows no link on the way. */
-export function nestedRoots(project: string, toolFolders: readonly string[], traversal: Traversal): string[] {
+/**
+ * Finds `<tool folder>/skills` in the sub-folders of a monorepo, in sorted order. Follows no link on the way.
+ * With `towards`, it enters only the folders above that path.
+ */
+export function nestedRoots(
+  project: string,
+  toolFolders: readonly string[],
+  traversal: Traversal,
+  towards?: string,
+): string[] {
   const roots: string[] = [];
   let entriesSeen = 0;
   // An unreadable folder somewhere in a project is no news about its skills, but one that gives no answer is.
@@ -31,8 +40,9 @@ export function nestedRoots(project: string, toolFolders: readonly string[], tra
       if (inTool.some(({ name }) => name === "skills")) roots.push(join(folder, toolFolder, "skills"));
     }
     for (const entry of depth < traversal.maxDepth ? entries : []) {
-      if (entry.type === "directory" && !entry.name.startsWith(".") && !GENERATED.has(entry.name))
-        search(join(folder, entry.name), depth + 1);
+      if (entry.type !== "directory" || entry.name.startsWith(".") || GENERATED.has(entry.name)) continue;
+      const below = join(folder, entry.name);
+      if (towards === undefined || isInside(below, towards)) search(below, depth + 1);
     }
   };
   search(project, 0);
