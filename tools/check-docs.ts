@@ -1,4 +1,4 @@
-// Type-checks the code in the manual, and checks its links and its list of codes.
+// Type-checks the code in the manual, and checks its links, its list of codes and the changesets.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import ts from "typescript";
@@ -21,6 +21,8 @@ declare const generateText: typeof import("ai").generateText;
 declare const input: string, cacheDir: string;
 declare function send(text: string): void;
 declare function bodyOf(name: string): Promise<string>;`;
+
+const CHANGESET_HEADER = /^---\n(["']@saddlery\/[\w-]+["']: (major|minor|patch)\n)+---\n/;
 
 const pages = [
   "README.md",
@@ -78,8 +80,14 @@ const codes = packages
         /(?<=(?:SaddleryError\(\s*|code: |refuse\(\s*|warn\(\s*|about\(\s*|reporter\()")[a-z-]+(?=",)/g,
       ) ?? [],
   );
+// A Markdown formatter takes a changeset's header for a heading, and nothing else would notice before a release.
+const brokenChangesets = readdirSync(join(repositoryRoot, ".changeset"))
+  .filter((name) => name.endsWith(".md") && name !== "README.md")
+  .filter((name) => !CHANGESET_HEADER.test(readFileSync(join(repositoryRoot, ".changeset", name), "utf8")))
+  .map((name) => `.changeset/${name} does not start with its packages between two lines of ---`);
 const faults = [
   ...brokenLinks,
+  ...brokenChangesets,
   ...[...new Set(codes)]
     .filter((code) => !listed.includes(`\`${code}\``))
     .map((code) => `The code ${code} is not in docs/diagnostic-codes.md`),

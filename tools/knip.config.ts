@@ -3,6 +3,8 @@ import { thirdPartyDependencies } from "./packages.js";
 
 export default {
   ignoreExportsUsedInFile: { interface: true, type: true },
+  // Only the root's bundle uses its `imports`.
+  ignoreIssues: { "package.json": ["subpaths"] },
   ignore: [
     "packages/settings-ui/src/page-assets.d.ts",
     "packages/skills-template/src/engine-{assets,bindings}.d.ts",
