@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { findProject, readFiles } from "./index.js";
+import { currentWorkspace, findProject, loadSettings, readFiles } from "./index.js";
 import { memoryFileSystem } from "./testing.js";
 
 const on = (fs) => ({ cwd: "/repo", home: "/home", env: {}, fs });
@@ -132,4 +132,39 @@ test("synchronous code never falls back to the local disk", async () => {
   const workspace = { ...on(memoryFileSystem({ "/repo/.git/": "", "/repo/a/": "" })), cwd: "/repo/a" };
   expect(() => findProject(workspace)).toThrow('the file system "memory"');
   expect(await readFiles(workspace, (files) => findProject(files.workspace).root)).toBe("/repo");
+});
+
+test("a folder that cannot be listed is not taken for an empty one", async () => {
+  const list = () => Promise.reject(new Error("offline"));
+  const workspace = on({ ...memoryFileSystem({ "/repo/a": "" }), list });
+  await expect(readFiles(workspace, (files) => files.typeOf("/repo/a"))).rejects.toMatchObject({
+    code: "folder-unreadable",
+  });
+});
+
+test("an overlong path is refused without a request", async () => {
+  const fs = memoryFileSystem();
+  const realPath = vi.spyOn(fs, "realPath");
+  const resolving = readFiles(on(fs), (files) => files.realPath(`/${"a".repeat(5000)}`));
+  await expect(resolving).rejects.toThrow("limit of 4096 characters");
+  expect(realPath).not.toHaveBeenCalled();
+});
+
+test("once the reading has ended, a file that was never fetched does not pass for missing", async () => {
+  const files = await readFiles(on(memoryFileSystem({ "/repo/a": "A" })), (given) => given);
+  expect(() => files.readText("/repo/a")).toThrow("after readFiles had ended");
+});
+
+test("currentWorkspace keeps a file system, and what is said of its home folder", () => {
+  const workspace = { ...on(memoryFileSystem()), trustHome: true };
+  expect(currentWorkspace(workspace)).toMatchObject(workspace);
+});
+
+test("the deny rules of the home folder outlast damage to their file", async () => {
+  const path = "/home/.config/saddlery/settings.json";
+  const fs = memoryFileSystem({ [path]: '{"permissions":{"deny":["Bash"]}}' });
+  const previous = await loadSettings({ workspace: on(fs) });
+  fs.write({ [path]: "{" });
+  const { project } = await loadSettings({ workspace: on(fs), previous });
+  expect(project.permissions.deny).toEqual(["Bash"]);
 });
