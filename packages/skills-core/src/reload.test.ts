@@ -99,3 +99,25 @@ test("a source that hangs while it is tried again does not hold up another's cha
   await vi.advanceTimersByTimeAsync(0);
   expect(catalog.skillNames()).toEqual(["jam"]);
 });
+
+test("a failure that comes back after a recovery is reported again", async () => {
+  const { catalog, load } = await open();
+  load.mockRejectedValueOnce(new Error("offline"));
+  await catalog.refresh();
+  await catalog.refresh();
+  load.mockRejectedValueOnce(new Error("offline"));
+  await catalog.refresh();
+  expect(catalog.diagnostics).toMatchObject([{ code: "source-failed" }]);
+});
+
+test("a refresh is not answered by a load that began before it", async () => {
+  const { catalog, load } = await open();
+  load.mockImplementationOnce(() => new Promise((resolve) => setTimeout(resolve, 100, loaded("tea"))));
+  const earlier = catalog.refresh();
+  await vi.advanceTimersByTimeAsync(10);
+  load.mockResolvedValue(loaded("jam"));
+  const later = catalog.refresh();
+  await vi.advanceTimersByTimeAsync(100);
+  await Promise.all([earlier, later]);
+  expect(catalog.skillNames()).toEqual(["jam"]);
+});
