@@ -193,3 +193,13 @@ describe("a file that gives no answer", () => {
     });
   });
 });
+
+test("a folder that the host names comes before the skills of the project's settings", async () => {
+  const { workspace, at } = remote({
+    "opt/tea/SKILL.md": skillFile("tea", "Named"),
+    "repo/.saddlery/settings.json": JSON.stringify({ inlineSkills: [{ name: "tea", content: "Brought" }] }),
+  });
+  const { catalog } = await open(workspace, { skillDirs: [at("opt")] });
+  expect(await catalog.get("tea").body()).toBe("Named");
+  expect(catalog.shadowed("tea")).toHaveLength(1);
+});

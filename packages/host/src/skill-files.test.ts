@@ -1,4 +1,5 @@
 import { inlineSkills } from "@saddlery/skills-core";
+import { createPolicy } from "@saddlery/tool-registry";
 import { expect, onTestFinished, test } from "vitest";
 import { codes, sandbox, skillFile, textOf, write } from "#testing";
 import { createHost } from "./index.js";
@@ -92,4 +93,23 @@ test("decisions that sessions share do not outlive their rules", async () => {
   await host.refresh();
   for (const session of [earlier, await host.createSession()])
     expect(await read(session, "tea")).toContain("is not allowed");
+});
+
+test("sessions under different rules share no decisions", async () => {
+  const { host } = await open({ skillSources: [sourceOf(stored("jam"), stored("tea"))] });
+  const free = await host.createSession();
+  const limited = await host.createSession({ role: { name: "cook", disallowedTools: ["Skill(tea)"] } });
+  expect((await free.beginTurn("/tea")).text).toContain("See a.md.");
+  await expect(limited.beginTurn("/tea")).rejects.toMatchObject({ code: "skill-forbidden" });
+});
+
+test("a host's own policy is asked each time", async () => {
+  const { workspace } = sandbox();
+  let current = createPolicy({ allow: ["*"], workspace });
+  const policy = { ...current, check: (...call) => current.check(...call) };
+  const { host } = await open({ policy, skillSources: [sourceOf(stored("tea"))] });
+  const session = await host.createSession();
+  expect(await read(session, "tea")).toContain("NOTES");
+  current = createPolicy({ allow: ["*"], deny: ["Skill(tea)"], workspace });
+  expect(await read(session, "tea")).toContain("is not allowed");
 });

@@ -42,3 +42,11 @@ test("what one session adds, denies, lacks or cuts never shows in another", asyn
   expect(createSkillSession({ catalog, maxListingTokens: 1 }).listing().omitted).toEqual(["jam", "tea"]);
   expect(createSkillSession({ catalog }).listing().text).toBe(text);
 });
+
+test("a session's searches never go to another's ranker", async () => {
+  const catalog = await open();
+  const ranker = { name: "mine", rank: vi.fn(async () => []) };
+  await found(createSkillSession({ catalog, ranker }));
+  await found(createSkillSession({ catalog }));
+  expect(ranker.rank).toHaveBeenCalledOnce();
+});
