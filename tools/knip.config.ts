@@ -32,7 +32,10 @@ export default {
       ],
     },
     "packages/*": {
-      entry: ["src/{index,bin,testing,tokens,redact,glob,openai,anthropic,gemini}.ts", "page/main.tsx"],
+      entry: [
+        "src/{index,bin,testing,tokens,decoding,redact,glob,openai,anthropic,gemini}.ts",
+        "page/main.tsx",
+      ],
     },
     // The drivers describe what they use of each framework, and import none.
     "packages/adapters": { entry: ["src/{ai-sdk,deepagents,mastra}.ts"] },

@@ -41,6 +41,11 @@ async function readFirst(reader: Reader, paths: string[], originOf: (path: strin
       continue;
     }
     const text = await reader.open(path, origin);
+    if (reader.isUnanswered(path)) {
+      // It may have content, so the next file does not take its place. A touched file brings another try.
+      for (const other of present) reader.progress.offered.delete(other);
+      return;
+    }
     if (text === undefined) continue;
     if (text.trim() !== "") winner = path;
     await reader.add(path, text, origin);

@@ -1,6 +1,6 @@
 import { dirname, relative } from "node:path";
 import { type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
-import { expandPath, type Files, isInside } from "@saddlery/workspace";
+import { expandPath, type Files, isInside, isTransient } from "@saddlery/workspace";
 import { mentionsIn } from "./imports.js";
 import type { Instruction, LoadedInstructions, ManifestEntry } from "./types.js";
 
@@ -38,6 +38,8 @@ export interface Reader {
   progress: Progress;
   /** A file's text with `\n` line ends, or undefined if it is refused. */
   open(path: string, origin: Origin): Promise<string | undefined>;
+  /** Whether `open` refused a path because the file system gave no answer. */
+  isUnanswered(path: string): boolean;
   /** Adds a file that was opened, and then what it imports. */
   add(path: string, text: string, origin: Origin): Promise<void>;
   skip(path: string, origin: Origin, status: ManifestEntry["status"], reason: string): void;
@@ -73,6 +75,7 @@ export function createReader({
   const { offered, firstPaths } = progress;
   const batch: Reader["collected"] = { instructions: [], skipped: [], diagnostics: [] };
   const failures = new Set<string>();
+  const unanswered = new Set<string>();
 
   const skip: Reader["skip"] = (path, { layer }, status, reason) => {
     batch.skipped.push({ path, layer, status, reason, bytes: 0, tokens: 0 });
@@ -98,7 +101,7 @@ export function createReader({
       const isOutside =
         boundary !== undefined && (!isInside(boundary, real) || PRIVATE.test(relative(boundary, real)));
       // The host may ask its user, so it is asked only about true answers.
-      if (isOutside && files.isProvisional()) return undefined;
+      if (isOutside && files.isProvisional(real)) return undefined;
       if (isOutside && !(await allowOutside?.(real))) {
         throw new SaddleryError(
           "path-outside",
@@ -116,7 +119,9 @@ export function createReader({
       }
       return text.replace(/\r{0,2}\n|\r/g, "\n");
     } catch (error) {
-      batch.diagnostics.push(warningOf(path, error));
+      const warning = warningOf(path, error);
+      if (isTransient(warning, files.workspace)) unanswered.add(path);
+      batch.diagnostics.push(warning);
       skip(path, origin, "refused", errorMessage(error));
       return undefined;
     }
@@ -182,6 +187,7 @@ export function createReader({
     collected: batch,
     attempt,
     open,
+    isUnanswered: (path) => unanswered.has(path),
     add,
     skip,
     report: (diagnostic) => void batch.diagnostics.push(diagnostic),

@@ -24,12 +24,16 @@ function common(lists: (string[] | undefined)[]): string[] | undefined {
 
 async function findRole(host: Host, wanted: string | Role): Promise<Role> {
   if (typeof wanted !== "string") return wanted;
-  const { roles } = await host.roles();
+  const { roles, diagnostics } = await host.roles();
+  // One of these may be why the role is missing.
+  const errors = diagnostics
+    .filter(({ severity }) => severity === "error")
+    .map(({ message }) => ` ${message}`);
   const role = roles.find(({ name }) => name === wanted);
   if (!role)
     throw new SaddleryError(
       "role-not-found",
-      `There is no role "${wanted}". There are: ${roles.map(({ name }) => name).join(", ") || "none"}.`,
+      `There is no role "${wanted}". There are: ${roles.map(({ name }) => name).join(", ") || "none"}.${errors.slice(-3).join("")}`,
     );
   return role;
 }

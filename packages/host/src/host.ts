@@ -5,10 +5,17 @@ import { createCatalog, inlineSkills, type SkillSource } from "@saddlery/skills-
 import { type ConventionName, conventionSources, skillDirectory } from "@saddlery/skills-fs";
 import { createRenderer } from "@saddlery/skills-template";
 import { createPolicy, type Policy } from "@saddlery/tool-registry";
-import { expandPath, type LoadedSettings, loadSettings, type Settings } from "@saddlery/workspace";
+import {
+  expandPath,
+  isTransient,
+  type LoadedSettings,
+  loadSettings,
+  type Settings,
+} from "@saddlery/workspace";
 import { configureSession } from "./configure.js";
 import { readServers } from "./host-servers.js";
 import { located } from "./locate.js";
+import { createRetry } from "./retry.js";
 import { openSession, type Shared } from "./session.js";
 import { mergeSettings } from "./settings.js";
 import { registerAliases, withKnownConventions } from "./settings-faults.js";
@@ -93,6 +100,13 @@ export async function createHost(given: HostOptions): Promise<Host> {
     if (!isClosed && !options.pool && JSON.stringify(servers.runnable) !== before)
       await pool.reload(servers.runnable);
   }
+  const retry = createRetry(() => void reload());
+  /** What a file system failed to give is asked for again, since no change will announce its recovery. */
+  function planRetry(): void {
+    const all = [...settings.loaded.diagnostics, ...servers.diagnostics];
+    const hasFailed = faults.length > 0 || all.some((fault) => isTransient(fault, workspace));
+    retry.plan(workspace.fs !== undefined && hasFailed && !isClosed);
+  }
   const reload = (): Promise<unknown> => {
     queue = queue.then(async () => {
       // A new deny rule must not wait for a server's config to be mended.
@@ -105,6 +119,7 @@ export async function createHost(given: HostOptions): Promise<Host> {
           message: `What was read earlier stays in effect: ${errorMessage(reason)}`,
         }));
       for (const sync of sessions.values()) callSafely(sync);
+      planRetry();
     });
     return queue;
   };
@@ -114,7 +129,13 @@ export async function createHost(given: HostOptions): Promise<Host> {
     const answers = await Promise.allSettled(sources.map(async (source) => source.hasNewSkillsFor?.(path)));
     if (answers.some((answer) => answer.status === "fulfilled" && answer.value)) await catalog.refresh();
   }
-  const stopWatching = watch ? await watchConfig(options, reload) : undefined;
+  const unwatched: Diagnostic[] = [];
+  const reportUnwatched = (error: unknown): undefined => {
+    const message = `Changes to settings and servers will go unnoticed until refresh(): ${errorMessage(error)}`;
+    unwatched.push({ code: "watch-failed", severity: "warning", message });
+  };
+  const stopWatching = watch ? await watchConfig(options, reload).catch(reportUnwatched) : undefined;
+  planRetry();
 
   // Sessions hold this one object, and so follow the settings as they change.
   const policy: Policy = {
@@ -131,7 +152,13 @@ export async function createHost(given: HostOptions): Promise<Host> {
     policy,
     servers: () => servers.entries,
     settings: () => settings.merged,
-    diagnostics: () => [...settings.loaded.diagnostics, ...aliasFaults, ...servers.diagnostics, ...faults],
+    diagnostics: () => [
+      ...settings.loaded.diagnostics,
+      ...aliasFaults,
+      ...servers.diagnostics,
+      ...unwatched,
+      ...faults,
+    ],
     roles: async () =>
       loadRoles({
         workspace,
@@ -144,6 +171,7 @@ export async function createHost(given: HostOptions): Promise<Host> {
     refresh: async () => void (await Promise.all([catalog.refresh(), reload()])),
     async close() {
       isClosed = true;
+      retry.plan(false);
       stopWatching?.();
       for (const session of [...sessions.keys()]) session.close();
       ownRenderer.close();

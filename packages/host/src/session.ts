@@ -14,7 +14,13 @@ import { createSkillSession, type SkillPolicy, type SkillSession } from "@saddle
 import { createRegistry, type Middleware, type Registry } from "@saddlery/tool-registry";
 import { findProject } from "@saddlery/workspace";
 import type { Plan } from "./configure.js";
-import { FILE_TOOL, isAboutMissingFileTool, withFileTool } from "./file-tool-limits.js";
+import {
+  allowingFileTool,
+  FILE_TOOL,
+  followFileTool,
+  isAboutMissingFileTool,
+  withFileTool,
+} from "./file-tool.js";
 import { sessionServers } from "./session-servers.js";
 import { skillToolName } from "./skill-policy.js";
 import type { Host, HostOptions, Notice, Session } from "./types.js";
@@ -149,25 +155,32 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
     return next().finally(servers.sync);
   };
   const { tools, consent, middleware = [], toolSources = [] } = options;
+  const { source, isFileTool } = followFileTool(isInPrompt ? toolsForPathless(skills, catalog) : skills);
   const whole = createRegistry({
     tools,
     consent,
     workspace,
     policy: host.policy,
-    grants: skills.grants,
+    grants: (tool) =>
+      isFileTool(tool) && !options.policy ? allowingFileTool(skills.grants()) : skills.grants(),
     middleware: [follow, ...middleware],
-    sources: [isInPrompt ? toolsForPathless(skills, catalog) : skills, ...toolSources, servers.source],
+    sources: [source, ...toolSources, servers.source],
   });
+  const isNameTaken = tools?.some(({ name }) => name === FILE_TOOL);
   const registry: Registry = limits.reduce(
-    (outer, limit) => outer.view(withFileTool(limit, toolName)),
+    (outer, limit) => outer.view(isNameTaken ? limit : withFileTool(limit, toolName)),
     whole,
   );
 
   async function rolePrompt(): Promise<Instruction[]> {
     if (!role?.prompt) return [];
+    // A role that a skill defines must point to where this session has that skill's files.
+    const isOfSkill = role.path !== undefined && catalog.list().some(({ path }) => path === role.path);
+    const type = isOfSkill ? skills.subagentTypes().find(({ name }) => name === role.name) : undefined;
+    const written = (await type?.systemPrompt()) ?? role.prompt;
     const { text, diagnostics } = role.template
-      ? await renderer.render(role.prompt, await templateContext(), { path: role.path })
-      : { text: role.prompt, diagnostics: [] };
+      ? await renderer.render(written, await templateContext(), { path: role.path })
+      : { text: written, diagnostics: [] };
     report(diagnostics);
     return [
       { layer: role.scope === "project" ? "repository" : "global", path: `your role, ${role.name}`, text },

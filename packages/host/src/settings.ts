@@ -34,7 +34,6 @@ export function mergeSettings(own: HostOptions, { user, project }: LoadedSetting
       allow: [
         own.skillOptions?.toolName ?? "skill",
         "search_skills",
-        "read_skill_file",
         "search_tools",
         ...all((layer) => layer.permissions?.allow),
       ],

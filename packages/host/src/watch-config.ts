@@ -26,17 +26,28 @@ function configFiles({ workspace }: Files, { store, clients = clientNames }: Hos
   ];
 }
 
+/** Stops what was started if a watch fails. */
+async function watchInFileSystem(options: HostOptions, onChange: () => void): Promise<() => void> {
+  const { workspace } = options;
+  const { fs } = workspace;
+  const paths = fs?.watch ? await readFiles(workspace, (files) => configFiles(files, options)) : [];
+  const stops: ((() => void) | undefined)[] = [];
+  const stopAll = (): void => {
+    for (const stop of stops) stop?.();
+  };
+  try {
+    for (const path of new Set(paths)) stops.push(fs?.watch?.(path, onChange));
+  } catch (error) {
+    stopAll();
+    throw error;
+  }
+  return stopAll;
+}
+
 /** Resolves with a function that stops it. A file system that cannot watch is read again only on `refresh`. */
 export async function watchConfig(options: HostOptions, onChange: () => void): Promise<() => void> {
   const { workspace } = options;
-  const { fs } = workspace;
-  if (fs) {
-    const paths = fs.watch ? await readFiles(workspace, (files) => configFiles(files, options)) : [];
-    const stops = [...new Set(paths)].map((path) => fs.watch?.(path, onChange));
-    return () => {
-      for (const stop of stops) stop?.();
-    };
-  }
+  if (workspace.fs) return watchInFileSystem(options, onChange);
   const discover = (onFolder: (path: string) => void): void => {
     for (const file of configFiles(filesOf(workspace), options)) {
       onFolder(dirname(file));

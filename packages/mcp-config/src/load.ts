@@ -78,10 +78,22 @@ function identityOf({ path, keys }: ConfigLocation, files: Files): string {
 const scopeOf = ({ scope }: ConfigLocation, workspace: Workspace): ConfigLocation["scope"] =>
   trustsHome(workspace) ? scope : "project";
 
-function placesOf(files: Files, { clients = clientNames, scope }: LoadOptions): Place[] {
+function placesOf(
+  files: Files,
+  { clients = clientNames, scope }: LoadOptions,
+  report: (diagnostic: Diagnostic) => void,
+): Place[] {
   const { workspace } = files;
+  const locationsOf = (format: ConfigFormat): ConfigLocation[] => {
+    try {
+      return format.locate(workspace);
+    } catch (error) {
+      report(problemWith(error, workspace.cwd));
+      return [];
+    }
+  };
   const tiers = clients.map(formatOf).flatMap((format) => {
-    const locations = format.locate(workspace);
+    const locations = locationsOf(format);
     const lastOfProject = locations.findLastIndex((location) => location.scope === "project");
     return locations.map((location, index) => ({
       format,
@@ -221,7 +233,7 @@ async function readServers(
       }
     }
   }
-  for (const place of placesOf(files, options))
+  for (const place of placesOf(files, options, report))
     await readPlace(place).catch(orElse(undefined, place.location.path));
 
   const winners = new Map<string, ServerEntry>();

@@ -14,6 +14,7 @@ import {
   filesBelow,
   findProject,
   isInside,
+  isTransient,
   readFiles,
   trustsHome,
   userFolders,
@@ -83,22 +84,34 @@ function foldersOf(files: Files, agentDirs: string[]): Folder[] {
     ...["mew", "opencode"].map((tool) => join(xdgConfig, tool, "personas")),
     ...HOME_FOLDERS.map((name) => join(home, name)),
   ];
+  const mayBeInProject = (path: string): boolean => {
+    try {
+      return isInside(root, files.realPath(path));
+    } catch {
+      // The fault is reported when the folder is read.
+      return true;
+    }
+  };
   const outside = (scope: SkillScope): SkillScope => (trustsHome(workspace) ? scope : "project");
   return [
-    ...named.map(
-      (path): Folder => ({ path, scope: isInside(root, files.realPath(path)) ? "project" : outside("host") }),
-    ),
+    ...named.map((path): Folder => ({ path, scope: mayBeInProject(path) ? "project" : outside("host") })),
     ...inProject.map((path): Folder => ({ path, scope: "project" })),
     ...ofUser.map((path): Folder => ({ path, scope: outside("user") })),
   ];
 }
 
-async function readFolders(files: Files, agentDirs: string[]): Promise<LoadedRoles> {
+/** `unanswered` is the first failure of the file system in a folder that is not the project's. */
+async function readFolders(
+  files: Files,
+  agentDirs: string[],
+): Promise<LoadedRoles & { unanswered?: Diagnostic }> {
   const { root } = findProject(files.workspace);
   const loaded: LoadedRoles = { roles: [], diagnostics: [] };
   const report = (diagnostic: Diagnostic): number => loaded.diagnostics.push(diagnostic);
   const seen = new Set<string>();
+  let unanswered: Diagnostic | undefined;
   for (const { path: folder, scope } of foldersOf(files, agentDirs)) {
+    const faultsBefore = loaded.diagnostics.length;
     const fileName = basename(folder) === "personas" ? /^persona\.md$/i : /^(?!readme\.).*\.(md|ya?ml)$/i;
     for (const path of filesBelow(folder, fileName, undefined, report, files)) {
       try {
@@ -115,8 +128,10 @@ async function readFolders(files: Files, agentDirs: string[]): Promise<LoadedRol
         report(failure(error, path));
       }
     }
+    const faults = loaded.diagnostics.slice(faultsBefore);
+    if (scope !== "project") unanswered ??= faults.find((fault) => isTransient(fault, files.workspace));
   }
-  return loaded;
+  return { ...loaded, unanswered };
 }
 
 function skillSource(catalog: Catalog): RoleSource {
@@ -154,11 +169,16 @@ export async function loadRoles({
   catalog,
   signal,
 }: LoadRolesOptions): Promise<{ roles: Role[]; diagnostics: Diagnostic[] }> {
+  let unanswered: Diagnostic | undefined;
   const all: RoleSource[] = [
     ...sources,
     {
       name: "folders",
-      load: () => readFiles(workspace, (files) => readFolders(files, agentDirs), { signal }),
+      async load() {
+        const loaded = await readFiles(workspace, (files) => readFolders(files, agentDirs), { signal });
+        unanswered = loaded.unanswered;
+        return loaded;
+      },
     },
     ...(catalog ? [skillSource(catalog)] : []),
   ];
@@ -184,7 +204,12 @@ export async function loadRoles({
         winner.limitedBy = [...(winner.limitedBy ?? []), role];
     }
   }
-  return { roles: [...winners.values()].sort((a, b) => compareText(a.name, b.name)), diagnostics };
+  const roles = [...winners.values()].sort((a, b) => compareText(a.name, b.name));
+  if (!unanswered) return { roles, diagnostics };
+  // A project's role keeps the limits of the one that it shadows, which may be the one that could not be read.
+  const message = `The project's roles are withheld until ${unanswered.path} can be read.`;
+  diagnostics.push({ ...unanswered, message });
+  return { roles: roles.filter(({ scope }) => scope !== "project"), diagnostics };
 }
 
 /** mew's `project_vars`: the first `project_vars.yaml`, from the project's root down. */

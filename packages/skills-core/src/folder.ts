@@ -1,8 +1,8 @@
 import type { Skill } from "./skill.js";
 
-const VARIABLE = "(?:CLAUDE|SESHAT|SADDLERY)_SKILL_DIR";
-const FOLDER_PLACEHOLDER = new RegExp(
-  String.raw`(\\?)(\$\{${VARIABLE}\}|\$${VARIABLE}(?!\w)|(?<![{$])\{baseDir\})`,
+const PREFIX = "(?:CLAUDE|SESHAT|SADDLERY)";
+const PLACEHOLDER = new RegExp(
+  String.raw`(\\?)(\$\{${PREFIX}_(?:SKILL_DIR|(PROJECT_DIR|SESSION_ID))\}|\$${PREFIX}_SKILL_DIR(?!\w)|(?<![{$])\{baseDir\})`,
   "g",
 );
 
@@ -15,9 +15,19 @@ export function skillLocation({ name, folder }: Pick<Skill, "name" | "folder">):
   return folder || `skill://${encodeURIComponent(name.replace(/\p{Cs}/gu, "\uFFFD"))}`;
 }
 
-/** Fills `${CLAUDE_SKILL_DIR}`, `{baseDir}` and their kin with `skillLocation`, and leaves all other placeholders. */
-export function fillSkillFolder(skill: Pick<Skill, "name" | "folder">, text: string): string {
-  return text.replace(FOLDER_PLACEHOLDER, (_, backslash: string, placeholder: string) =>
-    backslash ? placeholder : skillLocation(skill),
-  );
+/**
+ * Fills `${CLAUDE_SKILL_DIR}`, `{baseDir}` and their kin with `skillLocation`, in text that takes no arguments. The
+ * project's folder and the session's id are filled too, if they are given.
+ */
+export function fillSkillFolder(
+  skill: Pick<Skill, "name" | "folder">,
+  text: string,
+  { projectDir, sessionId }: { projectDir?: string; sessionId?: string } = {},
+): string {
+  const values: Record<string, string | undefined> = { PROJECT_DIR: projectDir, SESSION_ID: sessionId };
+  return text.replace(PLACEHOLDER, (whole, backslash: string, placeholder: string, other?: string) => {
+    const value = other === undefined ? skillLocation(skill) : values[other];
+    if (value === undefined) return whole;
+    return backslash ? placeholder : value;
+  });
 }

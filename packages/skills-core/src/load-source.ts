@@ -7,6 +7,7 @@ export interface SourceResult {
   skills: CatalogSkill[];
   diagnostics: Diagnostic[];
   refused: RefusedSkill[];
+  isPartial?: boolean;
 }
 
 /** Why a value is not a skill, if it is not. */
@@ -76,6 +77,7 @@ export async function loadSource(
     skills: [],
     diagnostics: [...(loaded.diagnostics ?? [])],
     refused: loaded.refused ?? [],
+    isPartial: loaded.isPartial,
   };
   for (const skill of loaded.skills) {
     const fault = shapeFault(skill);

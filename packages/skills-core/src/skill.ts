@@ -78,10 +78,13 @@ export interface Skill extends SkillFields {
   bodyLine?: number;
   /** The text below the header. Here and below, `signal` aborts when nobody waits any more. */
   body(options?: { signal?: AbortSignal }): Promise<string>;
-  /** The paths of its other files, relative to its folder, with `/`, in a stable order. */
-  files?(options?: { signal?: AbortSignal }): Promise<string[]>;
-  /** One of `files()`. Rejects for a file that it lacks, and for a path that leaves the folder. */
-  readFile?(path: string, options?: { signal?: AbortSignal }): Promise<Uint8Array>;
+  /** The paths of its other files, relative to its folder, with `/`, in a stable order. `onGap` hears why some are left out. */
+  files?(options?: { signal?: AbortSignal; onGap?(reason: string): void }): Promise<string[]>;
+  /**
+   * One of `files()`. Rejects for a file that it lacks, and for a path that leaves the folder. `maxBytes` takes the
+   * place of the source's own limit on a file.
+   */
+  readFile?(path: string, options?: { signal?: AbortSignal; maxBytes?: number }): Promise<Uint8Array>;
 }
 
 /** Who put a skill there. `project` is the one scope that a stranger may have written. */
@@ -117,6 +120,8 @@ export interface LoadedSkills {
   diagnostics?: Diagnostic[];
   /** Each of these also has an error among the diagnostics. */
   refused?: RefusedSkill[];
+  /** Some skills could not be reached this time. The catalog uses these, and loads the source again soon. */
+  isPartial?: boolean;
 }
 
 /** A plugin that finds skills. */

@@ -47,7 +47,8 @@ export function createSourceState(source: SkillSource, timeoutMs: number, retrie
       lastGood = await loadSource(source, timeoutMs, signal);
       result = lastGood;
       lastCause = undefined;
-      retries.reset();
+      if (lastGood.isPartial) retries.failed();
+      else retries.reset();
     } catch (error) {
       signal?.throwIfAborted();
       recordFailure(errorMessage(error));

@@ -27,12 +27,14 @@ export interface SubagentType {
 export function subagentType(skill: CatalogSkill): SubagentType {
   const { owner, convention } = skill.origin;
   const inherits = [owner, convention].some((tool) => tool === "seshat" || tool === "claude");
+  const filled = (rules?: string[]): string[] | undefined =>
+    rules?.map((rule) => fillSkillFolder(skill, rule));
   return {
     name: skill.agent && skill.agent !== "true" ? skill.agent : skill.name,
     description: skill.whenToUse ?? skill.description,
     model: skill.model,
-    allowedTools: skill.allowedTools ?? (inherits ? undefined : []),
-    disallowedTools: skill.disallowedTools,
+    allowedTools: filled(skill.allowedTools) ?? (inherits ? undefined : []),
+    disallowedTools: filled(skill.disallowedTools),
     maxTurns: TURNS_BY_EFFORT.get(skill.effort) ?? 50,
     systemPrompt: async () => fillSkillFolder(skill, await skill.body()),
   };

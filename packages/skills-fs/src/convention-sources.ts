@@ -23,7 +23,7 @@ import { opencode } from "./conventions/opencode.js";
 import { seepient } from "./conventions/seepient.js";
 import { seshat } from "./conventions/seshat.js";
 import { locationSource } from "./directory.js";
-import { failureAt } from "./walk.js";
+import { lateSource } from "./late-source.js";
 
 /** The conventions that `conventionSources` knows. */
 export const conventionNames = [
@@ -125,39 +125,51 @@ export async function conventionSources(
       diagnostics,
     };
   }
-  const { found, root, diagnostics } = await readFiles(workspace, locate, options).catch(
-    (error: unknown): Located => {
-      options.signal?.throwIfAborted();
-      return { found: dirs, diagnostics: [failureAt(workspace.cwd, error)] };
-    },
-  );
-
-  const { maxFileBytes, maxHeaderBytes, maxEntries, maxDepth = reading?.maxDepth, watch } = options;
-  const shared = {
-    ...reading,
+  const {
     maxFileBytes,
     maxHeaderBytes,
     maxEntries,
-    maxDepth,
+    maxDepth = reading?.maxDepth,
     watch,
-    convention: name,
-    project: root,
-    workspace,
-  };
-  const source = (location: Location): SkillSource =>
+    scanSubfolders,
+  } = options;
+  const limits = { maxFileBytes, maxHeaderBytes, maxEntries, maxDepth };
+  const shared = { ...reading, ...limits, watch, scanSubfolders, convention: name, workspace };
+  const sourceAt = (location: Location, project?: string): SkillSource =>
     locationSource(location.path, {
       ...shared,
+      project,
       ...location,
       scope: trustsHome(workspace) ? location.scope : "project",
     });
-  return [
+  const reporting = (diagnostics: Diagnostic[]): SkillSource[] =>
+    diagnostics.length > 0 ? [{ name, load: async () => ({ skills: [], diagnostics }) }] : [];
+  const arranged = (sources: SkillSource[], root?: string): SkillSource[] => [
     ...(options.inline ? [inlineSkills(options.inline, { convention: name })] : []),
-    ...found.map(source),
+    ...sources,
     ...(options.bundled ?? []).map((item) =>
-      typeof item === "string" ? source(named("bundled", item)) : item,
+      typeof item === "string" ? sourceAt(named("bundled", item), root) : item,
     ),
-    ...(diagnostics.length > 0 ? [{ name, load: async () => ({ skills: [], diagnostics }) }] : []),
   ];
+
+  try {
+    const { found, root, diagnostics } = await readFiles(workspace, locate, options);
+    return [
+      ...arranged(
+        found.map((location) => sourceAt(location, root)),
+        root,
+      ),
+      ...reporting(diagnostics),
+    ];
+  } catch {
+    options.signal?.throwIfAborted();
+    const late = lateSource(name, workspace, async (signal) => {
+      const { found, root, diagnostics } = await readFiles(workspace, locate, { signal });
+      const own = found.filter((location) => !dirs.includes(location));
+      return [...own.map((location) => sourceAt(location, root)), ...reporting(diagnostics)];
+    });
+    return arranged([...dirs.map((location) => sourceAt(location)), late]);
+  }
 }
 
 /** The skill folders outside the project that its own files name, each with the approval that it needs. */

@@ -5,6 +5,7 @@ import type {
   LoadedSkills,
   ParsedSkill,
   RefusedSkill,
+  Skill,
   SkillRules,
   SkillScope,
   SkillSource,
@@ -13,6 +14,7 @@ import { expandPath, type Files, readFiles, trustsHome } from "@saddlery/workspa
 import { createHeadReader } from "./head.js";
 import { type FileOptions, loadFile } from "./load-file.js";
 import { nestedRoots } from "./nested-roots.js";
+import { keepUnreached } from "./unreached.js";
 import { BATCH_SIZE, type Found, type WalkOptions, walk } from "./walk.js";
 import { createWatcher } from "./watcher.js";
 
@@ -58,6 +60,8 @@ export interface LocationOptions extends SkillDirectoryOptions {
   project?: string;
   /** The path is a project, whose sub-folders are searched for `<one of these>/skills`. */
   nested?: string[];
+  /** With `nested`, false searches only the folders above the files that `hasNewSkillsFor` was told of. */
+  scanSubfolders?: boolean;
   /** A skill also answers to its folder's place, such as `food:jam`. */
   placeAliases?: boolean;
 }
@@ -87,11 +91,13 @@ export function locationSource(path: string, options: LocationOptions): SkillSou
   const { workspace = { cwd: path, home: path, env: {} } } = options;
   const { name = path, convention, owner, rules = "lenient", nested } = options;
   const { maxFileBytes = 4 * 1024 * 1024, maxHeaderBytes, maxDepth = 6, maxEntries = 200_000 } = options;
-  const { flat = false, confined = false, exclude = [] } = options;
+  const { flat = false, confined = false, exclude = [], scanSubfolders = true } = options;
   const scope = options.scope ?? (trustsHome(workspace) ? "host" : "project");
   const layout = { maxDepth, maxEntries, flat, confined, exclude };
   const watcher = options.watch ? createWatcher(workspace, layout, nested ? [] : [path]) : undefined;
   let knownRoots: string[] = [];
+  const touchedRoots = new Set<string>();
+  let lastSkills: Skill[] = [];
 
   async function survey(files: Files, signal: AbortSignal | undefined): Promise<Survey> {
     const result: Survey = {
@@ -110,7 +116,10 @@ export function locationSource(path: string, options: LocationOptions): SkillSou
     };
     // A file system that fails for the root fails the source, so that a catalog keeps its last good skills.
     if (workspace.fs) files.list(path);
-    if (nested) result.roots = nestedRoots(path, nested, walkOptions);
+    if (nested)
+      result.roots = scanSubfolders
+        ? nestedRoots(path, nested, walkOptions)
+        : [...touchedRoots].sort(compareText);
     for (const root of result.roots) {
       for (const batch of walk(root, walkOptions)) {
         result.found.push(...batch);
@@ -129,7 +138,7 @@ export function locationSource(path: string, options: LocationOptions): SkillSou
     );
     knownRoots = roots;
     watcher?.follow(roots);
-    const loaded: Required<LoadedSkills> = { skills: [], diagnostics, refused: [] };
+    const loaded: Required<LoadedSkills> = { skills: [], diagnostics, refused: [], isPartial: false };
     for (const folder of barren) {
       const message = "This folder has no SKILL.md.";
       const severity = rules === "lenient" ? "info" : "error";
@@ -159,6 +168,8 @@ export function locationSource(path: string, options: LocationOptions): SkillSou
       signal?.throwIfAborted();
     }
     if (options.laterWins) loaded.skills.reverse();
+    keepUnreached(loaded, lastSkills, workspace);
+    lastSkills = loaded.skills;
     diagnostics.sort(byPath);
     diagnostics.push(...(watcher?.faults() ?? []));
     loaded.refused.sort(byPath);
@@ -169,6 +180,7 @@ export function locationSource(path: string, options: LocationOptions): SkillSou
     const roots = await readFiles(workspace, (files) =>
       nestedRoots(path, nested ?? [], { ...layout, files, report: () => {} }, files.realPath(touched)),
     );
+    for (const root of roots) touchedRoots.add(root);
     return roots.some((root) => !knownRoots.includes(root));
   }
 

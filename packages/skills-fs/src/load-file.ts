@@ -61,10 +61,14 @@ function attachFiles(
   skill.folder = folder;
   const { workspace, maxFileBytes } = options;
   if (workspace.fs) skill.fileSystem = workspace.fs.name;
-  skill.readFile = (file, call?: Call) =>
-    readFiles(workspace, (files) => readFileIn(files, { folder, holdsSkills }, file, maxFileBytes), call);
-  skill.files = (call?: Call) =>
-    readFiles(workspace, (files) => listFilesIn(files, { folder, holdsSkills }), call);
+  const place = { folder, holdsSkills };
+  skill.readFile = (file, { signal, maxBytes = maxFileBytes } = {}) =>
+    readFiles(workspace, (files) => readFileIn(files, place, file, maxBytes), { signal });
+  skill.files = async ({ signal, onGap } = {}) => {
+    const { paths, gaps } = await readFiles(workspace, (files) => listFilesIn(files, place), { signal });
+    for (const gap of gaps) onGap?.(gap);
+    return paths;
+  };
 }
 
 /** Reads a skill's header, and leaves its body on disk. Never rejects. */

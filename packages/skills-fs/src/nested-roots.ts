@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isInside } from "@saddlery/workspace";
+import { isInside, isTransient } from "@saddlery/workspace";
 import { entriesOf, entryLimit, type Traversal } from "./walk.js";
 
 const GENERATED = new Set([
@@ -28,7 +28,7 @@ export function nestedRoots(
   let entriesSeen = 0;
   // An unreadable folder somewhere in a project is no news about its skills, but one that gives no answer is.
   const reportSilence: Traversal["report"] = (fault) => {
-    if (fault.code === "read-timeout") traversal.report(fault);
+    if (isTransient(fault, traversal.files.workspace)) traversal.report(fault);
   };
   const search = (folder: string, depth: number): void => {
     if (entriesSeen > traversal.maxEntries) return;

@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
 import { skillFilePath } from "@saddlery/skills-core";
-import { type Files, isInside } from "@saddlery/workspace";
+import { type Files, isInside, isTransient } from "@saddlery/workspace";
 import { entriesOf, isSkillFile } from "./walk.js";
 
 const MAX_LISTED_FILES = 5000;
@@ -79,8 +79,8 @@ function realFileIn(files: Files, { folder, holdsSkills }: SkillFolder, path: st
   return real;
 }
 
-/** The files that `readFileIn` gives, apart from the SKILL.md. */
-export function listFilesIn(files: Files, skill: SkillFolder): string[] {
+/** The files that `readFileIn` gives, apart from the SKILL.md, and why any others are left out. */
+export function listFilesIn(files: Files, skill: SkillFolder): { paths: string[]; gaps: string[] } {
   const isOwn = (file: string): boolean => {
     try {
       realFileIn(files, skill, file);
@@ -90,18 +90,23 @@ export function listFilesIn(files: Files, skill: SkillFolder): string[] {
       throw error;
     }
   };
-  // A list that lacks a folder because the file system gave no answer would pass for the whole.
-  const onFault = ({ code, message }: Diagnostic): void => {
-    if (code === "read-timeout") throw new SaddleryError(code, message);
+  const gaps: string[] = [];
+  const onFault = (fault: Diagnostic): void => {
+    if (isTransient(fault, files.workspace)) throw new SaddleryError(fault.code, fault.message);
+    if (fault.code === "folder-unreadable") gaps.push(`${fault.path}: ${fault.message}`);
   };
-  const own: string[] = [];
+  const paths: string[] = [];
   let seen = 0;
   for (const file of filesIn(files, skill.folder, NOT_LISTED, onFault)) {
-    if (isOwn(file)) own.push(file);
     seen++;
-    if (own.length >= MAX_LISTED_FILES || seen >= 2 * MAX_LISTED_FILES) break;
+    const isListed = isOwn(file);
+    if ((isListed && paths.length >= MAX_LISTED_FILES) || seen > 2 * MAX_LISTED_FILES) {
+      gaps.push(`It has more than the limit of ${MAX_LISTED_FILES} files.`);
+      break;
+    }
+    if (isListed) paths.push(file);
   }
-  return own;
+  return { paths, gaps };
 }
 
 /** Reads a file of a skill, unless it is private, or its real path is outside the skill's folder. */

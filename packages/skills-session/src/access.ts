@@ -5,14 +5,16 @@ import type { ActivateOptions, SkillPolicy, SkillSessionOptions } from "./types.
 
 type Asker = NonNullable<ActivateOptions["by"]>;
 type Decision = Awaited<ReturnType<SkillPolicy["check"]>>;
+type ReadOptions = { signal?: AbortSignal; maxBytes?: number };
+type ListOptions = { signal?: AbortSignal; onGap?(reason: string): void };
 
 export interface Access {
   /** Rejects with `skill-forbidden`. `wasGated`: a registry has already asked the user, if a rule said to. */
   requireSkill(skill: CatalogSkill, by: Asker, wasGated?: boolean): Promise<void>;
   /** Asks the skill for the plain form of the path, or rejects with why the file may not be read. */
-  readFile(skill: CatalogSkill, path: string, by: Asker, signal?: AbortSignal): Promise<Uint8Array>;
+  readFile(skill: CatalogSkill, path: string, by: Asker, options?: ReadOptions): Promise<Uint8Array>;
   /** Those of a skill's files that `readFile` lets through. */
-  filesOf(skill: CatalogSkill, by: Asker, signal?: AbortSignal): Promise<string[]>;
+  filesOf(skill: CatalogSkill, by: Asker, options?: ListOptions): Promise<string[]>;
   /** Brings `denied` up to date for these skills. */
   screen(skills: readonly CatalogSkill[]): Promise<void>;
   /** The names of the skills that a rule denies by name, as of the last `screen`. The same set until that changes. */
@@ -67,12 +69,13 @@ export function createAccess({ policy: given, toolName = "skill" }: SkillSession
   }
 
   return {
-    async readFile(skill, path, by, signal) {
+    async readFile(skill, path, by, options = {}) {
+      const { signal, maxBytes } = options;
       if (!skill.readFile)
         throw new SaddleryError("file-not-found", `The skill "${skill.name}" has no files.`);
       const file = await requireFile(skill, path, by);
       signal?.throwIfAborted();
-      const reading = signal ? skill.readFile(file, { signal }) : skill.readFile(file);
+      const reading = signal || maxBytes !== undefined ? skill.readFile(file, options) : skill.readFile(file);
       return abortable(Promise.resolve(reading), signal);
     },
     async requireSkill({ name }, by, wasGated = false) {
@@ -80,8 +83,8 @@ export function createAccess({ policy: given, toolName = "skill" }: SkillSession
       if (outcome && refuses(outcome, by, wasGated))
         throw new SaddleryError("skill-forbidden", `The skill "${name}" is not allowed: ${outcome.reason}.`);
     },
-    async filesOf(skill, by, signal) {
-      const files = (await abortable(Promise.resolve(skill.files?.({ signal })), signal)) ?? [];
+    async filesOf(skill, by, options = {}) {
+      const files = (await abortable(Promise.resolve(skill.files?.(options)), options.signal)) ?? [];
       const outcomes = await Promise.allSettled(files.map((file) => requireFile(skill, file, by)));
       return files.filter((_, index) => outcomes[index]?.status === "fulfilled");
     },

@@ -1,5 +1,6 @@
 // What a file's bytes are, judged by the bytes alone: a provider refuses an image whose type is mislabelled.
 import { SaddleryError } from "@saddlery/contracts";
+import { decodeText } from "@saddlery/contracts/decoding";
 
 /** The image formats that every provider takes, by the way in which their files start. */
 const IMAGE_SIGNATURES: [mimeType: string, start: RegExp][] = [
@@ -38,11 +39,9 @@ export function imageTypeOf(bytes: Uint8Array): string | undefined {
   return IMAGE_SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
 }
 
-/** The text of a file in UTF-8, or in UTF-16 with a byte order mark. Undefined for any other file. */
+/** Undefined for a binary file. */
 export function textOf(bytes: Uint8Array): string | undefined {
-  const mark = hexOf(bytes.subarray(0, 2));
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8";
-  const text = new TextDecoder(encoding).decode(bytes);
+  const text = decodeText(bytes);
   const sample = text.slice(0, SAMPLE_LENGTH);
   const damaged = sample.split("\uFFFD").length - 1;
   const isDamaged = damaged > Math.max(1, sample.length * MAX_DAMAGED_SHARE);

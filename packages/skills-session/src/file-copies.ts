@@ -13,6 +13,8 @@ const HASH_LENGTH = 16;
 export interface FileCopies {
   /** Writes the files that the model may read, unless this session has written the same ones. Gives their folder. */
   write(skill: CatalogSkill, files: string[], signal?: AbortSignal): Promise<string>;
+  /** The skill with its latest copy as its folder, if it has one. */
+  located(skill: CatalogSkill): CatalogSkill;
   /** A path in a copy of the skill, made relative. Any other path stays as it is. */
   relativePath(skill: CatalogSkill, path: string): string;
 }
@@ -53,6 +55,7 @@ export function createFileCopies(writer: SkillFileWriter, access: Access): FileC
     );
   const root = writer.folder.replace(/[\\/]$/, "");
   const written = new Set<string>();
+  const latest = new Map<string, string>();
 
   // A skill's name is a stranger's text, and ends up in paths and shell commands.
   const prefixOf = ({ name }: CatalogSkill): string =>
@@ -66,7 +69,7 @@ export function createFileCopies(writer: SkillFileWriter, access: Access): FileC
       );
     let size = 0;
     return inBatches(paths, async (path) => {
-      const bytes = requireBytes(await access.readFile(skill, path, "model", signal), path);
+      const bytes = requireBytes(await access.readFile(skill, path, "model", { signal, maxBytes }), path);
       size += bytes.length;
       if (size > maxBytes)
         throw new SaddleryError(
@@ -85,15 +88,17 @@ export function createFileCopies(writer: SkillFileWriter, access: Access): FileC
       const manifest = JSON.stringify([skill.name, files.map(({ path, hash }) => [path, hash])]);
       const folder =
         prefixOf(skill) + (await hashOf(new TextEncoder().encode(manifest))).slice(0, HASH_LENGTH);
-      if (written.has(folder)) return folder;
-      const writing = inBatches(files, async ({ path, bytes }) => {
+      const unwritten = written.has(folder) ? [] : files;
+      const writing = inBatches(unwritten, async ({ path, bytes }) => {
         signal?.throwIfAborted();
         await writer.writeFile(`${folder}/${path}`, bytes, { executable: isScript(bytes), signal });
       });
       await abortable(writing, signal);
       written.add(folder);
+      latest.set(skill.name, folder);
       return folder;
     },
+    located: (skill) => ({ ...skill, folder: latest.get(skill.name) ?? skill.folder }),
     relativePath(skill, path) {
       const prefix = prefixOf(skill);
       const isInCopy = path.startsWith(prefix) && path[prefix.length + HASH_LENGTH] === "/";

@@ -7,9 +7,11 @@ import {
   type ToolResult,
   textResult,
 } from "@saddlery/contracts";
+import { fillSkillFolder, skillLocation } from "@saddlery/skills-core";
 import { block } from "./blocks.js";
 import { base64Of, imageTypeOf, requireBytes, textOf } from "./file-content.js";
 import { fileEntryOf } from "./listing.js";
+import type { ResourceContext } from "./resources.js";
 import type { SkillSession, SkillSessionOptions } from "./types.js";
 
 export const FILE_TOOL = "read_skill_file";
@@ -49,7 +51,16 @@ function pageOf(text: string, { name, path, offset }: FileRequest, length: numbe
   );
 }
 
-function resultOf(bytes: Uint8Array, request: FileRequest, options: SkillSessionOptions): ToolResult {
+/** Markdown is there to instruct the model, as a skill's body is. A script is given as it is written. */
+function withFolder(text: string, { name, path }: FileRequest, context: ResourceContext): string {
+  const { catalog, copies } = context;
+  const skill = catalog.get(name);
+  return skill && /\.md$/i.test(path)
+    ? fillSkillFolder(copies?.located(skill) ?? skill, text, context)
+    : text;
+}
+
+function resultOf(bytes: Uint8Array, request: FileRequest, options: ResourceContext): ToolResult {
   const { maxFilePageLength = PAGE_LENGTH, maxImageBytes = MAX_IMAGE_BYTES } = options;
   const { path } = request;
   const mimeType = imageTypeOf(bytes);
@@ -59,7 +70,7 @@ function resultOf(bytes: Uint8Array, request: FileRequest, options: SkillSession
     );
   if (mimeType) return { content: [{ type: "image", data: base64Of(bytes), mimeType }] };
   const text = textOf(bytes);
-  if (text !== undefined) return pageOf(text, request, maxFilePageLength);
+  if (text !== undefined) return pageOf(withFolder(text, request, options), request, maxFilePageLength);
   return errorResult(
     `"${path}" (${bytes.length} bytes) is neither text nor a PNG, JPEG, GIF or WebP image, so it cannot be shown.`,
   );
@@ -72,13 +83,16 @@ export function checkFileLimits({ maxFilePageLength, maxImageBytes }: SkillSessi
   }
 }
 
-export function fileTool(session: SkillSession, options: SkillSessionOptions): Tool {
+export function fileTool(session: SkillSession, options: ResourceContext): Tool {
   const { catalog, maxFilePageLength = PAGE_LENGTH } = options;
 
   async function read(request: FileRequest, signal?: AbortSignal): Promise<ToolResult> {
     const { name, path } = request;
     const asModel = { by: "model", signal } as const;
-    if (path !== ALL_FILES) {
+    const skill = catalog.get(name);
+    const isFolder =
+      path === ALL_FILES || (skill !== undefined && path.replace(/\/$/, "") === skillLocation(skill));
+    if (!isFolder) {
       const bytes = requireBytes(await session.readFile(name, path, asModel), path);
       return resultOf(bytes, request, options);
     }

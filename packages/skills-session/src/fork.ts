@@ -3,7 +3,7 @@ import { type CatalogSkill, subagentType } from "@saddlery/skills-core";
 import { block } from "./blocks.js";
 import { FILE_TOOL } from "./file-tool.js";
 import { instructionsOf } from "./instructions.js";
-import { needsFileTool, type ResourceContext } from "./resources.js";
+import { needsFileTool, type ResourceContext, withLocatedRules } from "./resources.js";
 
 const DEFAULT_TURNS = 20;
 
@@ -32,8 +32,8 @@ export async function runFork(
       `The skill "${name}" would pass the limit of ${maxDepth} nested sub-agents. Do the work here instead.`,
     );
   }
-  const { model, allowedTools, disallowedTools, maxTurns } = subagentType(skill);
   const instructions = await instructionsOf(skill, args, session, signal);
+  const { model, allowedTools, disallowedTools, maxTurns } = subagentType(withLocatedRules(skill, session));
   // In A3S the skill is the sub-agent's role; elsewhere it is its task.
   const prompts = isA3s(skill)
     ? { systemPrompt: instructions, task: args || "Carry out your instructions." }

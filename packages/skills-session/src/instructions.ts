@@ -30,10 +30,10 @@ async function rendered(
   return text;
 }
 
-function setUpSteps(skill: CatalogSkill): string[] {
+function setUpSteps(skill: CatalogSkill, session: ResourceContext): string[] {
   const { shell } = skill;
   if (!shell?.before?.length) return [];
-  const commands = fillSkillFolder(skill, shell.before.join("\n"));
+  const commands = fillSkillFolder(skill, shell.before.join("\n"), session);
   const longestRun = (commands.match(/`+/g) ?? []).reduce(
     (longest, { length }) => Math.max(longest, length),
     2,
@@ -66,11 +66,11 @@ export async function instructionsOf(
   const body = await substitute(located, written, args, { projectDir, sessionId, transform });
   const after = resourceLines(skill, resources);
   const gap = after.length > 0 && !body.endsWith("\n") ? "\n" : "";
-  return [...setUpSteps(located), body + gap, ...after].join("\n");
+  return [...setUpSteps(located, session), body + gap, ...after].join("\n");
 }
 
 /** The system prompt of the sub-agent type that a skill defines: its body, pointing to where its files are. */
 export async function subagentPromptOf(skill: CatalogSkill, session: ResourceContext): Promise<string> {
   const { folder } = session.copies ? await resourcesOf(skill, session) : skill;
-  return fillSkillFolder({ name: skill.name, folder }, await skill.body());
+  return fillSkillFolder({ name: skill.name, folder }, await skill.body(), session);
 }

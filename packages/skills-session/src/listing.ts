@@ -1,5 +1,5 @@
 import { estimateTokens } from "@saddlery/contracts/tokens";
-import type { CatalogSkill, SkillScope } from "@saddlery/skills-core";
+import { type CatalogSkill, fillSkillFolder, type SkillScope } from "@saddlery/skills-core";
 
 /** Skills as the model sees them, within a budget. */
 export interface Listing {
@@ -24,10 +24,10 @@ const PRIORITY: SkillScope[] = ["inline", "host", "managed", "project", "custom"
 
 const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 
-function summaryOf({ description, whenToUse, triggers }: CatalogSkill): string {
-  return oneLine(
-    `${description}${whenToUse ? ` When to use: ${whenToUse}` : ""}${triggers?.length ? ` Triggers: ${triggers.join("; ")}` : ""}`,
-  );
+function summaryOf(skill: CatalogSkill): string {
+  const { description, whenToUse, triggers } = skill;
+  const summary = `${description}${whenToUse ? ` When to use: ${whenToUse}` : ""}${triggers?.length ? ` Triggers: ${triggers.join("; ")}` : ""}`;
+  return oneLine(fillSkillFolder(skill, summary));
 }
 
 function hintOf(skill: CatalogSkill): string | undefined {

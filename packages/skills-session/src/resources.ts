@@ -1,6 +1,6 @@
 // Where the agent finds a skill's files, and how it is told.
 import { type Diagnostic, errorMessage } from "@saddlery/contracts";
-import { type CatalogSkill, skillLocation } from "@saddlery/skills-core";
+import { type CatalogSkill, fillSkillFolder, skillLocation } from "@saddlery/skills-core";
 import type { Access } from "./access.js";
 import type { FileCopies } from "./file-copies.js";
 import { ALL_FILES, FILE_TOOL } from "./file-tool.js";
@@ -43,16 +43,27 @@ export async function resourcesOf(
   const { name, path, folder } = skill;
   const needsTool = needsFileTool(skill, context);
   let files: string[] = [];
+  let isWhole = true;
+  const onGap = (reason: string): void => {
+    isWhole = false;
+    const message = `Some files of "${name}" are not listed: ${reason}`;
+    report({ code: "skill-files-unlisted", severity: "warning", path, message });
+  };
   try {
     // Nobody is asked before the tool or a copy gives a file, so one that a rule asks about is left out.
-    files = await access.filesOf(skill, needsTool ? "model" : "host", signal);
+    files = await access.filesOf(skill, needsTool ? "model" : "host", { signal, onGap });
   } catch (error) {
     signal?.throwIfAborted();
     const message = `The files of "${name}" could not be listed, so it was loaded without them: ${errorMessage(error)}`;
     report({ code: "skill-files-unlisted", severity: "warning", path, message });
   }
+  if (!folder && !skill.readFile && files.length > 0) {
+    const message = `The files of "${name}" are out of reach, since it has neither a folder nor readFile().`;
+    report({ code: "skill-files-unlisted", severity: "warning", path, message });
+  }
   if (!needsTool || !copies || files.length === 0) return { folder, files, needsTool };
   try {
+    if (!isWhole) throw new Error("Not all of them could be listed.");
     return { folder: await copies.write(skill, files, signal), files, needsTool: false };
   } catch (error) {
     signal?.throwIfAborted();
@@ -75,4 +86,16 @@ export function resourceLines(skill: CatalogSkill, { folder, files, needsTool }:
   const more = files.length - MAX_LISTED_FILES;
   if (more > 0) lines.push(`- and ${more} more${needsTool ? `, which the path "${ALL_FILES}" lists` : ""}`);
   return lines;
+}
+
+/** A skill's rules about tools, with their folder placeholders pointing to where its scripts are. */
+export function withLocatedRules(skill: CatalogSkill, context: ResourceContext): CatalogSkill {
+  const located = context.copies?.located(skill) ?? skill;
+  const filled = (rules?: string[]): string[] | undefined =>
+    rules?.map((rule) => fillSkillFolder(located, rule, context));
+  return {
+    ...skill,
+    allowedTools: filled(skill.allowedTools),
+    disallowedTools: filled(skill.disallowedTools),
+  };
 }

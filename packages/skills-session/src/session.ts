@@ -6,7 +6,7 @@ import {
   type Tool,
   type ToolGrants,
 } from "@saddlery/contracts";
-import { type CatalogSkill, subagentType } from "@saddlery/skills-core";
+import { type CatalogSkill, fillSkillFolder, subagentType } from "@saddlery/skills-core";
 import { createAccess, denialOf } from "./access.js";
 import { createActivations } from "./activations.js";
 import { block, pruneBlocks } from "./blocks.js";
@@ -16,7 +16,7 @@ import { isFork, runFork } from "./fork.js";
 import { bodyOf, instructionsOf, subagentPromptOf } from "./instructions.js";
 import { mayInvoke, parseCommand, requireSkill } from "./lookup.js";
 import { listingDiagnostics } from "./offer.js";
-import { needsFileTool, type ResourceContext } from "./resources.js";
+import { needsFileTool, type ResourceContext, withLocatedRules } from "./resources.js";
 import { followOffer, type SessionOffer } from "./session-offer.js";
 import { SEARCH_TOOL, searchTool, skillTool } from "./tools.js";
 import type { ActivateOptions, SkillSession, SkillSessionOptions, SkillSessionState } from "./types.js";
@@ -37,10 +37,12 @@ function checkState(state: SkillSessionState | undefined): void {
 }
 
 /** Stacked skills add up: none narrows what another allows. */
-function grantsOf(active: CatalogSkill[], options: SkillSessionOptions, ownTools: string[]): ToolGrants {
-  const allow = active.flatMap((skill) => (options.preApprove?.(skill) ? (skill.allowedTools ?? []) : []));
+function grantsOf(skills: CatalogSkill[], options: ResourceContext, ownTools: string[]): ToolGrants {
+  const approved = skills.filter((skill) => options.preApprove?.(skill));
+  const allow = approved.flatMap((skill) => withLocatedRules(skill, options).allowedTools ?? []);
   if (!options.enforceActiveSkillToolRestrictions) return { allow };
-  const fileTools = active.some((skill) => needsFileTool(skill, options)) ? [FILE_TOOL] : [];
+  const active = skills.map((skill) => withLocatedRules(skill, options));
+  const fileTools = skills.some((skill) => needsFileTool(skill, options)) ? [FILE_TOOL] : [];
   const declaring = active.filter(({ allowedTools }) => allowedTools);
   return {
     allow,
@@ -94,7 +96,7 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
   };
   const toolsOf = ({ skills, permitted }: SessionOffer): Tool[] => [
     ...(skills.length > 0 ? [skillTool(toolName, session, catalog), searchTool(toolName, session)] : []),
-    ...(permitted.some((skill) => needsFileTool(skill, options)) ? [fileTool(session, options)] : []),
+    ...(permitted.some((skill) => needsFileTool(skill, options)) ? [fileTool(session, preparation)] : []),
   ];
   const loadPinned = async (): Promise<string> => {
     const skills = new Set(await Promise.all(pinnedNames.map((name) => open(name))));
@@ -129,11 +131,11 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
       current()
         .permitted.filter(({ agent }) => agent && agent !== "false")
         .map((skill) => ({
-          ...subagentType(skill),
+          ...subagentType(withLocatedRules(skill, preparation)),
           systemPrompt: () => subagentPromptOf(skill, preparation),
         })),
     active: () => existing([...pinnedNames, ...activations.all().map(({ name }) => name)]),
-    grants: () => grantsOf(session.active(), options, [toolName, SEARCH_TOOL]),
+    grants: () => grantsOf(session.active(), preparation, [toolName, SEARCH_TOOL]),
     saveState: () => ({
       version: 1,
       turn,
@@ -181,10 +183,11 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
 
     body: async (name, { by, signal } = {}) => bodyOf(await open(name, by), signal),
     files: async (name, { by = "host", signal } = {}) =>
-      access.filesOf(await openForFiles(name, by), by, signal),
+      access.filesOf(await openForFiles(name, by), by, { signal }),
     async readFile(name, path, { by = "host", signal } = {}) {
       const skill = await openForFiles(name, by);
-      return access.readFile(skill, copies?.relativePath(skill, path) ?? path, by, signal);
+      const filled = fillSkillFolder(skill, path);
+      return access.readFile(skill, copies?.relativePath(skill, filled) ?? filled, by, { signal });
     },
 
     async beginTurn(input, { signal } = {}) {

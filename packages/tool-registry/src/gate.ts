@@ -80,7 +80,7 @@ export function createGate({ policy, consent, grants, workspace }: RegistryOptio
   }
 
   async function decide(tool: Tool, input: unknown): Promise<Decision> {
-    const { allow = [], deny = [], only }: ToolGrants = grants?.() ?? {};
+    const { allow = [], deny = [], only }: ToolGrants = grants?.(tool) ?? {};
     const refusal =
       only || deny.length > 0
         ? await narrowing(base(), { allowedTools: only, disallowedTools: deny })(tool, input)

@@ -65,7 +65,7 @@ export function matchSearch(
     const set = context.pathsOf(rule);
     const isReached = (folder: string): boolean =>
       set.reachesInto(folder) && (list(folder, Number.POSITIVE_INFINITY)?.some(set.has) ?? true);
-    return folders.some(isReached) && "perhaps";
+    return (set.isOpenEnded || folders.some(isReached)) && "perhaps";
   };
 }
 

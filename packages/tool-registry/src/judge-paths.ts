@@ -23,7 +23,10 @@ export function judgePaths(paths: string[], context: PathContext): Judge {
   const [only = ""] = destinations;
   return {
     exact: destinations.length === 1 && !GLOB.test(only) ? `/${only.replaceAll(sep, "/")}` : undefined,
-    meets: (rule) => spellings.some(context.pathsOf(rule).has),
+    meets(rule) {
+      const { has, isOpenEnded } = context.pathsOf(rule);
+      return spellings.some(has) || (isOpenEnded && paths.length > 0 && "perhaps");
+    },
     allowedBy: (rules) =>
       allowEach(destinations, rules, (rule, path) => context.pathsOf(rule).has(path), String),
   };

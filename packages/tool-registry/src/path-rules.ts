@@ -1,5 +1,6 @@
 // Which paths a rule's pattern stands for.
 import { isAbsolute, join, parse, resolve, sep } from "node:path";
+import { SaddleryError } from "@saddlery/contracts";
 import { globMatcher } from "@saddlery/contracts/glob";
 import { expandPath, type Files, findProject, isInside } from "@saddlery/workspace";
 import { type PatternRule, withoutPatternGroups } from "./rule.js";
@@ -11,6 +12,8 @@ export interface PathSet {
   has(path: string): boolean;
   /** Whether it can hold a path that lies below a folder. */
   reachesInto(folder: string): boolean;
+  /** It names a link that the file system cannot follow, so any path may be one of its own. */
+  isOpenEnded: boolean;
 }
 
 /** The disk as one check sees it. It remembers what it finds, so it must not outlive that check. */
@@ -30,6 +33,8 @@ function createResolver(files: Files, root: string): (path: string) => string {
   return (path) => {
     const known = realPaths.get(path);
     if (known !== undefined) return known;
+    // A file system may serve a folder and deny that those above it exist.
+    if (files.workspace.fs && !path.startsWith(withSlash(root))) return files.realPath(path);
     // Going down from the top ends at the first missing folder, however long the rest is.
     let existing = path.startsWith(withSlash(root)) ? root : parse(path).root;
     for (const name of path.slice(existing.length).split(sep).filter(Boolean)) {
@@ -74,6 +79,16 @@ export function createPathContext(files: Files): PathContext {
   const resolveLinks = createResolver(files, root);
   const sets = new Map<PatternRule, PathSet>();
 
+  /** Undefined if a link on the way is broken, or cannot be followed. */
+  function targetOf(path: string): string | undefined {
+    try {
+      return resolveLinks(path);
+    } catch (error) {
+      if (error instanceof SaddleryError && error.code === "link-broken") return undefined;
+      throw error;
+    }
+  }
+
   function setBelow(base: string, pattern: string, restricts: boolean): PathSet {
     const ignoresCase = restricts && (workspace.platform ?? process.platform) !== "linux";
     const fold = (text: string): string => (ignoresCase ? text.toLowerCase().normalize("NFC") : text);
@@ -88,10 +103,14 @@ export function createPathContext(files: Files): PathContext {
       globMatcher(text, { narrow: !restricts }),
     );
     // If the folder that an allow rule names is a link out of its base, the rule does not follow it there.
-    const real = resolveLinks(fixed);
-    const isDiverted = !restricts && isInside(base, fixed) && !isInside(resolveLinks(base), real);
-    const folders = isDiverted ? [] : [...new Set([fixed, real])].map((folder) => withSlash(fold(folder)));
+    const real = targetOf(fixed);
+    const isDiverted =
+      !restricts && (real === undefined || (isInside(base, fixed) && !isInside(resolveLinks(base), real)));
+    const names = isDiverted ? [] : [...new Set([fixed, real ?? fixed])];
+    const folders = names.map((folder) => withSlash(fold(folder)));
     return {
+      // Where links can be followed, this one leads to nothing that could be read.
+      isOpenEnded: restricts && real === undefined && !workspace.fs?.realPath,
       has(given) {
         const path = fold(given);
         return folders.some((folder) => {
@@ -113,6 +132,7 @@ export function createPathContext(files: Files): PathContext {
       .flatMap((text) => anchorsOf(text, restricts, files, root))
       .map(([base, rest]) => setBelow(base, rest, restricts));
     return {
+      isOpenEnded: parts.some((part) => part.isOpenEnded),
       has: (path) => parts.some((part) => part.has(path)),
       reachesInto: (folder) => parts.some((part) => part.reachesInto(folder)),
     };
@@ -127,7 +147,9 @@ export function createPathContext(files: Files): PathContext {
     },
     destinationsOf(path) {
       // A tool may tidy `..` away before it opens a path, or leave that to the system.
-      const tidy = resolveLinks(expandPath(path, workspace));
+      const spelling = expandPath(path, workspace);
+      // Some file systems leave a broken link out of a listing, and yet can say where a write to it would land.
+      const tidy = workspace.fs ? files.realPath(spelling) : resolveLinks(spelling);
       if (!path.includes("..")) return [tidy];
       const fromHome = /^~(?=$|[\\/])/.test(path);
       const absolute = isAbsolute(path) ? path : workspace.cwd + sep + path;

@@ -99,13 +99,18 @@ function decideByName(rules: ToolRules): Decision {
 }
 
 /** A call whose paths cannot be resolved might be one that a rule forbids. */
-function unjudged(rules: ToolRules, error: unknown): Decision {
-  const reason = `its paths cannot be checked: ${errorMessage(error)}`;
+function unjudged(rules: ToolRules, subject: Subject, error: unknown): Decision {
+  const reason = `its paths cannot be checked: ${errorMessage(error).replace(/\.$/, "")}`;
   const whole = decideByName(rules);
   if (whole.decision === "deny") return whole;
+  const mayApply = (rule: Rule): boolean =>
+    rules.own.has(rule) || guardsFiles(rule) || (guardsCommands(rule) && subject.isShell);
   // Nobody can see where the call leads, so nobody is asked to overrule a deny rule.
-  const denying = rules.deny.find((rule) => rules.own.has(rule) || guardsFiles(rule));
-  return denying ? { decision: "deny", rule: denying.text, reason } : { decision: "ask", reason };
+  for (const decision of ["deny", "ask"] as const) {
+    const rule = rules[decision].find(mayApply);
+    if (rule) return { decision, rule: rule.text, reason };
+  }
+  return { decision: "ask", reason };
 }
 
 /** A broken rule is reported in `diagnostics`, and costs no other rule its effect. */
@@ -170,7 +175,7 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
         (rules.guardsCommands && subject.isShell);
       const decision = needsJudge
         ? await judged(subject, (judge) => decide(rules, judge)).catch((error: unknown) =>
-            unjudged(rules, error),
+            unjudged(rules, subject, error),
           )
         : decideByName(rules);
       // An extra `command` beside a path must not be shown to the user in place of that path.

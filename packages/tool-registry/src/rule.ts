@@ -16,6 +16,8 @@ export type PatternRule = Rule & { pattern: string };
 const MCP = "mcp__";
 /** Forbidding edits to a path must not leave another way to write it. */
 const EDITING_TOOLS = ["edit", "write", "multiedit", "notebookedit"];
+/** Nor must forbidding a skill leave a way to read it. */
+const SKILL_FILE_TOOL = "read_skill_file";
 
 function isBalanced(text: string): boolean {
   let depth = 0;
@@ -88,7 +90,8 @@ export function namesTool(rule: Rule, toolName: string, origin: ToolOrigin | und
     const [wanted, actual] = [name.toLowerCase(), toolName.toLowerCase()];
     return (
       matchesWildcard(wanted, actual) ||
-      (restricts && wanted === "edit" && pattern !== undefined && EDITING_TOOLS.includes(actual))
+      (restricts && wanted === "edit" && pattern !== undefined && EDITING_TOOLS.includes(actual)) ||
+      (restricts && actual === SKILL_FILE_TOOL && matchesWildcard(wanted, "skill"))
     );
   }
   if (restricts && matchesWildcard(name, toolName)) return true;

@@ -61,7 +61,7 @@ export interface RegistryOptions {
   policy?: Policy;
   consent?: Consent;
   /** Asked at each call, as for a skill session's `grants`. */
-  grants?(): ToolGrants;
+  grants?(tool: Tool): ToolGrants;
   /** Outermost first. */
   middleware?: Middleware[];
   /** For the path rules of views and grants when there is no policy. Default: this process's. */

@@ -1,6 +1,6 @@
 // The files of a `FileSystem`, answered from what has been fetched so far. See `readFiles`.
 import { Buffer } from "node:buffer";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname } from "node:path";
 import {
   compareText,
   type FileEntry,
@@ -8,15 +8,15 @@ import {
   SaddleryError,
   type Workspace,
 } from "@saddlery/contracts";
-import { decodeText } from "./encoding.js";
+import { decodeText } from "@saddlery/contracts/decoding";
+import { type Answer, type Lookups, PENDING, resolveLinks } from "./fetched-paths.js";
 import { FILES, type Files } from "./files.js";
-import { isInside } from "./paths.js";
 import { DEFAULT_MAX_BYTES, START_BYTES, tooLarge, unlistable, unreadable } from "./read.js";
-import { isTimeout, type Request, send } from "./requests.js";
+import { concurrencyOf, createSender, isTimeout, type Request } from "./requests.js";
 
-const MAX_PATH_LENGTH = 4096;
 /** Nearly all skill files are shorter than this, so one read also tells their size. */
 const PROBE_BYTES = 64 * 1024;
+const ENTRY_TYPES: FileEntry["type"][] = ["file", "directory", "link"];
 const NOTHING = new Uint8Array();
 
 interface Probe {
@@ -37,8 +37,20 @@ export interface FetchedFiles extends Files {
 
 /** A name such as `..` or `a/b` would lead a walk out of its folder. */
 function listingOf(entries: FileEntry[]): Listing {
+  const odd = entries.find(
+    (entry) => !ENTRY_TYPES.includes(entry.type) || (entry.name ?? "/").startsWith("/"),
+  );
+  if (odd !== undefined)
+    throw new TypeError(
+      `list() gave ${JSON.stringify(odd)}. An entry needs a bare name, and one of the types ${ENTRY_TYPES.join(", ")}.`,
+    );
   const sound = entries.filter(({ name }) => !/^\.{0,2}$|\//.test(name));
   return new Map(sound.sort((a, b) => compareText(a.name, b.name)).map((entry) => [entry.name, entry]));
+}
+
+function requireBytes(content: unknown): Uint8Array {
+  if (content instanceof Uint8Array) return content;
+  throw new TypeError("read() must resolve with a Uint8Array");
 }
 
 export function fetchedFiles(
@@ -50,10 +62,11 @@ export function fetchedFiles(
   const missing = new Map<string, () => Promise<unknown>>();
   /** Paths whose `realPath` was a stand-in in this run. They are not read until a guard has seen the true one. */
   const unresolved = new Set<string>();
+  const send = createSender(fs, signal);
   let isSealed = false;
 
-  /** Gives `pending` until the answer has been fetched, and undefined for a path that does not exist. */
-  function ask<T>(method: string, path: string, request: Request<T>): T | undefined | "pending" {
+  /** Gives `PENDING` until the answer has been fetched, and undefined for a path that does not exist. */
+  function ask<T>(method: string, path: string, request: Request<T>): Answer<T> {
     const key = `${method} ${path}`;
     const answer = answers.get(key);
     if (answer?.status === "fulfilled") return answer.value as T | undefined;
@@ -61,24 +74,24 @@ export function fetchedFiles(
     if (answer) throw method === "list" ? unlistable(answer.reason) : unreadable(path, answer.reason);
     if (isSealed)
       throw new SaddleryError("file-system-unsupported", `${path} was asked for after readFiles had ended.`);
-    missing.set(key, () => send(fs, path, request, signal));
-    return "pending";
+    missing.set(key, () => send(path, request));
+    return PENDING;
   }
 
-  const known = <T>(answer: T | "pending"): T | undefined => (answer === "pending" ? undefined : answer);
+  const known = <T>(answer: Answer<T>): T | undefined => (answer === PENDING ? undefined : answer);
   const stat: Files["stat"] = (path) => known(ask("stat", path, (at, own) => fs.stat(at, { signal: own })));
-  const listing = (path: string): Listing | undefined | "pending" =>
+  const listing = (path: string): Answer<Listing> =>
     ask("list", path, async (at, own) => listingOf(await fs.list(at, { signal: own })));
-  const bytes = (path: string, maxBytes: number): Uint8Array | undefined | "pending" =>
-    ask(`read:${maxBytes}`, path, (at, own) =>
-      fs.read(at, { signal: own, ...(Number.isFinite(maxBytes) && { maxBytes }) }),
+  const bytes = (path: string, maxBytes: number): Answer<Uint8Array> =>
+    ask(`read:${maxBytes}`, path, async (at, own) =>
+      requireBytes(await fs.read(at, { signal: own, ...(Number.isFinite(maxBytes) && { maxBytes }) })),
     );
 
-  function typeOf(path: string): FileEntry["type"] | undefined | "pending" {
+  function typeOf(path: string): Answer<FileEntry["type"]> {
     if (dirname(path) === path) return "directory";
     try {
       const entries = listing(dirname(path));
-      return entries === "pending" ? entries : entries?.get(basename(path))?.type;
+      return entries === PENDING ? entries : entries?.get(basename(path))?.type;
     } catch (error) {
       // Nothing lies below a file.
       if (isTimeout(error) || stat(dirname(path))?.type === "directory") throw error;
@@ -86,40 +99,17 @@ export function fetchedFiles(
     }
   }
 
-  /** The file system's own answer. `..` is left to us, since some tidy it away before they follow a link. */
-  function reportedRealPath(path: string): { real: string | undefined } | undefined | "pending" {
-    if (!fs.realPath || /(^|[\\/])\.\.?([\\/]|$)/.test(path)) return undefined;
-    return ask("realPath", path, async (at, own) => ({ real: await fs.realPath?.(at, { signal: own }) }));
-  }
+  const lookups: Lookups = {
+    typeOf,
+    ...(fs.realPath && {
+      realPath: (path) => ask("realPath", path, async (at, own) => fs.realPath?.(at, { signal: own })),
+    }),
+  };
 
-  /** Most paths exist, so one is asked about alone. The folders above a missing one are asked about together. */
   function realPath(path: string): string {
-    if (path.length > MAX_PATH_LENGTH)
-      throw unreadable(
-        `${path.slice(0, 80)}…`,
-        `its path is over the limit of ${MAX_PATH_LENGTH} characters`,
-      );
-    if (reportedRealPath(path) !== "pending") return resolveUpward(path);
-    unresolved.add(path);
-    return path;
-  }
-
-  function resolveUpward(path: string): string {
-    const reported = reportedRealPath(path);
-    if (reported !== "pending" && reported?.real !== undefined) return resolve(reported.real);
-    if (dirname(path) === path) return resolve(path);
-    const parent = resolveUpward(dirname(path));
-    const real = join(parent, basename(path));
-    // The host chose its own two folders, links or not.
-    if (!fs.realPath && [workspace.cwd, workspace.home].some((own) => isInside(real, own))) return real;
-    const type = reported === "pending" || unresolved.has(parent) ? "pending" : typeOf(real);
-    if (type === "pending") unresolved.add(real);
-    if (type !== "link") return real;
-    if (fs.realPath && real !== path) return realPath(real);
-    const fault = fs.realPath
-      ? "leads nowhere"
-      : `cannot be followed, since the file system "${fs.name}" has no realPath`;
-    throw new SaddleryError("link-broken", `The link ${path} ${fault}. Mend or remove it.`);
+    const resolved = resolveLinks(path, lookups, workspace);
+    if (resolved.isGuess) unresolved.add(resolved.path);
+    return resolved.path;
   }
 
   const readBytes: Files["readBytes"] = (path, { maxBytes = DEFAULT_MAX_BYTES } = {}) => {
@@ -129,9 +119,9 @@ export function fetchedFiles(
     return content && Buffer.from(content.buffer, content.byteOffset, content.length);
   };
 
-  const probeOf = (path: string): Probe | undefined | "pending" =>
+  const probeOf = (path: string): Answer<Probe> =>
     ask("probe", path, async (at, own) => {
-      const content = await fs.read(at, { maxBytes: PROBE_BYTES, signal: own });
+      const content = requireBytes(await fs.read(at, { maxBytes: PROBE_BYTES, signal: own }));
       // A copy, so that the rest is not kept.
       return { start: new Uint8Array(content.subarray(0, START_BYTES)), length: content.length };
     });
@@ -165,13 +155,21 @@ export function fetchedFiles(
       return content && decodeText(content);
     },
     readStart,
-    isProvisional: () => missing.size > 0,
+    isProvisional: (path) => (path === undefined ? missing.size > 0 : unresolved.has(path)),
     async fetchMissing() {
-      const requests = [...missing];
+      const requests = [...missing].values();
+      const lanes = Math.min(missing.size, concurrencyOf(fs));
       missing.clear();
       unresolved.clear();
-      const outcomes = await Promise.allSettled(requests.map(([, request]) => request()));
-      for (const [index, outcome] of outcomes.entries()) answers.set(requests[index]?.[0] ?? "", outcome);
+      // Each lane has one request in the file system's queue, so a reader with thousands does not starve the others.
+      async function runLane(): Promise<void> {
+        for (const [key, request] of requests) {
+          if (signal?.aborted) return;
+          const [outcome] = await Promise.allSettled([request()]);
+          answers.set(key, outcome);
+        }
+      }
+      await Promise.all(Array.from({ length: lanes }, runLane));
     },
     seal() {
       isSealed = true;

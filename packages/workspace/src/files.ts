@@ -33,8 +33,11 @@ export interface Files {
    * path. Empty for a file that is over `maxBytes` or cannot be read, which `readBytes` will explain.
    */
   readStart(path: string, maxBytes: number): Uint8Array | undefined;
-  /** Whether some answer in this run was a stand-in, so that the work will run again. */
-  isProvisional(): boolean;
+  /**
+   * Whether some answer in this run was a stand-in, so that the work will run again. Given a result of
+   * `realPath`, whether that one was.
+   */
+  isProvisional(realPath?: string): boolean;
 }
 
 /** The key under which the `workspace` of a `Files` leads back to it. */

@@ -1,4 +1,4 @@
-export { decodeText } from "./encoding.js";
+export { decodeText } from "@saddlery/contracts/decoding";
 export { type Files, type FolderEntry, filesOf, requireLocalDisk, trustsHome } from "./files.js";
 export { filesBelow } from "./list.js";
 export {
@@ -13,6 +13,7 @@ export { expandPath, folderFromEnv, isInside, realPath } from "./paths.js";
 export { checkProjectLinks } from "./project-links.js";
 export { readBytes, readText, systemCode } from "./read.js";
 export { readFiles } from "./read-files.js";
+export { isTransient } from "./requests.js";
 export { type StoreTarget, settingsPath, storeFolder } from "./settings.js";
 export type { Mode, Settings } from "./settings-file.js";
 export { checkVersion, editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";

@@ -90,8 +90,9 @@ function readScope(
 function combined<T>(first: T, second: T): T {
   if (Array.isArray(first) && Array.isArray(second)) return [...new Set([...first, ...second])] as T;
   if (!isRecord(first) || !isRecord(second)) return first ?? second;
-  const keys = Object.keys({ ...second, ...first });
-  return Object.fromEntries(keys.map((key) => [key, combined(first[key], second[key])])) as T;
+  const fields = new Map(Object.entries(second));
+  for (const [key, value] of Object.entries(first)) fields.set(key, combined(value, fields.get(key)));
+  return Object.fromEntries(fields) as T;
 }
 
 /** Takes out of `loaded.project` what the user has not approved, and lists all that it asks for. */
@@ -131,7 +132,18 @@ async function withholdUnapproved(
   if (baseUrl && (await isWithheld("baseUrl", `sends your prompts and API key to ${baseUrl}`, baseUrl)))
     project.baseUrl = undefined;
   const { root } = findProject(workspace);
+  const isResolvable = (dir: string): boolean => {
+    try {
+      files.realPath(dir);
+      return true;
+    } catch (error) {
+      const message = `${errorMessage(error)} Until then, this folder of the settings is left out.`;
+      diagnostics.push({ code: codeOf(error), severity: "error", path: dir, message });
+      return false;
+    }
+  };
   for (const key of ["skillDirs", "agentDirs"] as const) {
+    project[key] &&= project[key].filter(isResolvable);
     const outside = new Set((project[key] ?? []).filter((dir) => !isInside(root, files.realPath(dir))));
     const detail = `reads folders outside the project: ${[...outside].join(", ")}`;
     const content = (project[key] ?? []).filter((dir) => outside.has(dir)).map((dir) => files.realPath(dir));

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { abortable, SaddleryError, type Workspace } from "@saddlery/contracts";
 import { fetchedFiles } from "./fetched-files.js";
 import type { Files } from "./files.js";
@@ -21,6 +22,12 @@ export async function readFiles<T>(
 ): Promise<T> {
   signal?.throwIfAborted();
   if (!workspace.fs) return work(localFiles(workspace));
+  // A relative path would be completed from this process's folder, which means nothing there.
+  if (!isAbsolute(workspace.cwd))
+    throw new SaddleryError(
+      "option-invalid",
+      `With an fs, cwd must be an absolute path; got "${workspace.cwd}".`,
+    );
   const files = fetchedFiles(workspace, workspace.fs, signal);
   try {
     for (let run = 0; run < MAX_RUNS; run++) {

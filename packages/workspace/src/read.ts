@@ -1,13 +1,15 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import { errorMessage, SaddleryError } from "@saddlery/contracts";
-import { decodeText } from "./encoding.js";
+import { decodeText } from "@saddlery/contracts/decoding";
 
 export const DEFAULT_MAX_BYTES: number = 4 * 1024 * 1024;
 /** How much of a file is read to see its header. */
 export const START_BYTES = 4096;
 
 export const unreadable = (path: string, cause: unknown): SaddleryError =>
-  new SaddleryError("file-unreadable", `Cannot read ${path}: ${errorMessage(cause)}.`, { cause });
+  new SaddleryError("file-unreadable", `Cannot read ${path}: ${errorMessage(cause).replace(/\.$/, "")}.`, {
+    cause,
+  });
 
 export const unlistable = (cause: unknown): SaddleryError =>
   new SaddleryError("folder-unreadable", `Cannot list this folder: ${errorMessage(cause)}`, { cause });

@@ -1,6 +1,6 @@
 // Sends requests to a `FileSystem`: side by side within its bound, and each within its time.
 import { sep } from "node:path";
-import { abortable, type FileSystem, SaddleryError } from "@saddlery/contracts";
+import { abortable, type FileSystem, SaddleryError, type Workspace } from "@saddlery/contracts";
 import { systemCode } from "./read.js";
 
 const MAX_CONCURRENCY = 64;
@@ -14,13 +14,24 @@ interface Slots {
   waiting: Set<() => void>;
 }
 
+/** Sends requests to one file system. Each resolves with undefined if there is nothing at its path. */
+export type Send = <T>(path: string, request: Request<T>) => Promise<T | undefined>;
+
 /** The bound belongs to the file system, however many loaders read from it. */
 const slotsByFileSystem = new WeakMap<FileSystem, Slots>();
 
-async function inSlot<T>(fs: FileSystem, work: () => Promise<T>): Promise<T> {
+export const concurrencyOf = (fs: FileSystem): number => Math.max(1, fs.maxConcurrency ?? MAX_CONCURRENCY);
+
+/** workerd ends a request that waits for another's promise, so there each reader has the bound to itself. */
+function slotsOf(fs: FileSystem): Slots {
+  const { navigator } = globalThis as { navigator?: { userAgent?: string } };
   const slots = slotsByFileSystem.get(fs) ?? { used: 0, waiting: new Set() };
-  slotsByFileSystem.set(fs, slots);
-  if (slots.used < Math.max(1, fs.maxConcurrency ?? MAX_CONCURRENCY)) slots.used++;
+  if (navigator?.userAgent !== "Cloudflare-Workers") slotsByFileSystem.set(fs, slots);
+  return slots;
+}
+
+async function inSlot<T>(slots: Slots, limit: number, work: () => Promise<T>): Promise<T> {
+  if (slots.used < limit) slots.used++;
   else await new Promise<void>((resolve) => slots.waiting.add(resolve));
   try {
     return await work();
@@ -58,23 +69,24 @@ async function inTime<T>(fs: FileSystem, path: string, request: Request<T>, oute
 
 export const isTimeout = (error: unknown): boolean => systemCode(error) === "read-timeout";
 
-/** Resolves with undefined if the request fails because there is nothing at that path. */
-export function send<T>(
-  fs: FileSystem,
-  path: string,
-  request: Request<T>,
-  signal: AbortSignal | undefined,
-): Promise<T | undefined> {
-  return inSlot(fs, async () => {
-    try {
-      return await inTime(fs, path, request, signal);
-    } catch (error) {
-      if (systemCode(error) === "ENOENT") return undefined;
-      if (isTimeout(error)) throw error;
-      // Each file system has an error of its own for a missing path, so `stat` decides.
-      const stat = await inTime(fs, path, (at, own) => fs.stat(at, { signal: own }), signal);
-      if (stat) throw error;
-      return undefined;
-    }
-  });
+/** Whether a diagnostic or an error says that a workspace's `fs` gave no answer, so that trying again may help. */
+export function isTransient({ code }: { code: string }, { fs }: Workspace): boolean {
+  return fs !== undefined && ["read-timeout", "file-unreadable", "folder-unreadable"].includes(code);
+}
+
+export function createSender(fs: FileSystem, signal: AbortSignal | undefined): Send {
+  const slots = slotsOf(fs);
+  return (path, request) =>
+    inSlot(slots, concurrencyOf(fs), async () => {
+      try {
+        return await inTime(fs, path, request, signal);
+      } catch (error) {
+        if (systemCode(error) === "ENOENT") return undefined;
+        if (isTimeout(error)) throw error;
+        // Each file system has an error of its own for a missing path, so `stat` decides.
+        const stat = await inTime(fs, path, (at, own) => fs.stat(at, { signal: own }), signal);
+        if (stat) throw error;
+        return undefined;
+      }
+    });
 }

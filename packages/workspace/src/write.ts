@@ -13,7 +13,8 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { errorMessage, SaddleryError, type Workspace } from "@saddlery/contracts";
-import { decodeText, encodeLike } from "./encoding.js";
+import { decodeText } from "@saddlery/contracts/decoding";
+import { encodeLike } from "./encoding.js";
 import { hasExited, isUntouchedFor, makeFolder, removeLeftovers } from "./leftovers.js";
 import { type LockOptions, withLock } from "./lock.js";
 import { linkTarget, realPath } from "./paths.js";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { errorMessage } from "@saddlery/contracts";
 import { type Approval, expandPath, type Files, isInside, openTrustStore } from "@saddlery/workspace";
+import { failureAt } from "../walk.js";
 import { readSkillDirs } from "./a3s-config.js";
 import type { Convention, Location, Places } from "./convention.js";
 
@@ -32,6 +33,16 @@ export function outsideFolders(places: Places): string[] {
   );
 }
 
+function isResolvable(path: string, { files, report }: Places): boolean {
+  try {
+    files.realPath(path);
+    return true;
+  } catch (error) {
+    report(failureAt(path, error));
+    return false;
+  }
+}
+
 async function configured(places: Places): Promise<Location[]> {
   const { root, home, workspace, files, options, report } = places;
   // Whoever names it, a folder in the project holds what the project's authors wrote.
@@ -43,6 +54,7 @@ async function configured(places: Places): Promise<Location[]> {
   const locations = dirsIn(join(home, ".a3s", "config.acl"), places).map(located);
   const projectFile = join(root, ".a3s", "config.acl");
   for (const path of root === files.realPath(home) ? [] : dirsIn(projectFile, places)) {
+    if (!isResolvable(path, places)) continue;
     if (isInside(root, files.realPath(path))) locations.push({ path, scope: "project" });
     else if (await openTrustStore(workspace).isApproved(skillFolderApproval(path, files)))
       locations.push({ path, scope: "host" });

@@ -22,6 +22,11 @@ export interface ConventionOptions extends SkillLimits {
   builtinSkills?: boolean;
   /** Where administrators' folders, such as `etc/`, are. Default: the root of the file system. */
   systemRoot?: string;
+  /**
+   * False spares the search through all of a project's folders, which over an `fs` costs a request for each. A
+   * sub-folder's skills then arrive when a file in it is touched. Default: true.
+   */
+  scanSubfolders?: boolean;
   /** Give the sources a `subscribe`, so that a catalog follows changes. */
   watch?: boolean;
   signal?: AbortSignal;

@@ -1,8 +1,31 @@
-// A role that may load a skill may read its files, and one that may not load it may not read them either.
-import { type Diagnostic, matchesWildcard } from "@saddlery/contracts";
+// Whoever may load a skill may read its files. A host's own tool of the same name gets none of that.
+import {
+  type Diagnostic,
+  matchesWildcard,
+  type Tool,
+  type ToolGrants,
+  type ToolSource,
+} from "@saddlery/contracts";
 import type { RegistryViewOptions } from "@saddlery/tool-registry";
 
 export const FILE_TOOL = "read_skill_file";
+
+/** Follows the tools of a skill session, to tell its `read_skill_file` from any other. */
+export function followFileTool(skills: ToolSource): { source: ToolSource; isFileTool(tool: Tool): boolean } {
+  const own = new WeakSet<Tool>();
+  async function tools(): Promise<Tool[]> {
+    const offered = await skills.tools();
+    for (const tool of offered) if (tool.name === FILE_TOOL) own.add(tool);
+    return offered;
+  }
+  const { name, subscribe, diagnostics } = skills;
+  return { source: { name, subscribe, diagnostics, tools }, isFileTool: (tool) => own.has(tool) };
+}
+
+export const allowingFileTool = (grants: ToolGrants): ToolGrants => ({
+  ...grants,
+  allow: [...(grants.allow ?? []), FILE_TOOL],
+});
 
 /** The rules, and for each that names the skill tool, the same rule about `read_skill_file`. */
 function mirrored(
