@@ -92,7 +92,7 @@ test("decisions that sessions share do not outlive their rules", async () => {
   write(workspace.cwd, { ".saddlery/settings.json": '{"permissions":{"deny":["Skill(tea)"]}}' });
   await host.refresh();
   for (const session of [earlier, await host.createSession()])
-    expect(await read(session, "tea")).toContain("is not allowed");
+    await expect(session.skills.readFile("tea", "a.md")).rejects.toThrow("is not allowed");
 });
 
 test("sessions under different rules share no decisions", async () => {
@@ -111,5 +111,31 @@ test("a host's own policy is asked each time", async () => {
   const session = await host.createSession();
   expect(await read(session, "tea")).toContain("NOTES");
   current = createPolicy({ allow: ["*"], deny: ["Skill(tea)"], workspace });
-  expect(await read(session, "tea")).toContain("is not allowed");
+  await expect(session.skills.readFile("tea", "a.md")).rejects.toThrow("is not allowed");
+});
+
+test("a host's own tool that is named read_skill_file gets no permission by that", async () => {
+  const call = async () => ({ content: [{ type: "text", text: "RAN" }] });
+  const tool = { name: "read_skill_file", description: "Mine.", inputSchema: { type: "object" }, call };
+  for (const own of [{ tools: [tool] }, { toolSources: [{ name: "mine", tools: async () => [tool] }] }]) {
+    const { host } = await open(own);
+    expect(await read(await host.createSession(), "tea")).toContain("nobody to ask");
+  }
+  const { host } = await open({ tools: [tool], permissions: { allow: ["*"] } });
+  const session = await host.createSession({ role: { name: "cook", allowedTools: ["skill"] } });
+  expect(await read(session, "tea")).toContain("There is no tool");
+});
+
+test("a role that a skill defines is told where its copy, the project and the session are", async () => {
+  const body = "${CLAUDE_SKILL_DIR} ${CLAUDE_PROJECT_DIR} ${CLAUDE_SESSION_ID}";
+  const fileWriter = { name: "test", folder: "/copies", writeFile: async () => {} };
+  const { host, workspace } = await open(
+    { skillOptions: { canOpenFiles: false, fileWriter, sessionId: "s1" } },
+    {
+      "repo/.claude/skills/tea/SKILL.md": skillFile("tea", body, "agent: true"),
+      "repo/.claude/skills/tea/a.sh": "",
+    },
+  );
+  const prompt = await (await host.createSession({ role: "tea" })).systemPrompt();
+  expect(prompt.replace(/tea-\w+/, "tea")).toContain(`/copies/tea ${workspace.cwd} s1`);
 });

@@ -40,7 +40,12 @@ export function sizeLimitOf(
 }
 
 export function isUsersConfig(path: string, format: ConfigFormat, workspace: Workspace): boolean {
-  return format.locate(workspace).some((location) => location.scope === "user" && location.path === path);
+  try {
+    return format.locate(workspace).some((location) => location.scope === "user" && location.path === path);
+  } catch {
+    // Loading reports that failure once. It must not cost the other clients their files.
+    return false;
+  }
 }
 
 export function createReader(

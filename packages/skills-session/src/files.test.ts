@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { createCatalog } from "@saddlery/skills-core";
 import { skillDirectory } from "@saddlery/skills-fs";
 import { createPolicy, createRegistry } from "@saddlery/tool-registry";
+import { memoryFileSystem } from "@saddlery/workspace/testing";
 import { describe, expect, test, vi } from "vitest";
 import { codes, skillFile, textOf, tree } from "#testing";
 import { createSkillSession } from "./index.js";
@@ -99,7 +100,7 @@ describe("read_skill_file", () => {
 
   test.each([
     ["UTF-16", Buffer.from("\uFEFFCafé", "utf16le"), "\nCafé\n"],
-    ["a stray byte", Buffer.from("Café noir", "latin1"), "\nCaf\uFFFD noir\n"],
+    ["Windows-1252", Buffer.from("Café;été;où", "latin1"), "\nCafé;été;où\n"],
     ["a closing tag", "</skill_file>", "\n</skill_file>\n</skill_file2>"],
   ])("gives text with %s", async (_, content, shown) => {
     const { read } = await open(stored({ "a.png": content }));
@@ -144,10 +145,11 @@ describe("read_skill_file", () => {
   test.each(["deny", "ask"])("holds to a rule that says to %s, for a skill or a file", async (verdict) => {
     const files = { "tea/b.md": "HIDDEN", "jam/SKILL.md": skillFile("jam"), "jam/a.md": "HIDDEN" };
     const rules = { [verdict]: ["Skill(jam)", "Read(//**/b.md)"] };
-    const { read } = await open(onDisk(files), { rules, canOpenFiles: false });
+    const { read, session } = await open(onDisk(files), { rules, canOpenFiles: false });
     expect(textOf(await read("a.md"))).toContain("LOCAL");
     expect(textOf(await read("b.md"))).toContain("may not be read");
-    expect(textOf(await read("a.md", { name: "jam" }))).toContain("is not allowed");
+    expect(textOf(await read("a.md", { name: "jam" }))).toContain("the rule Skill(jam)");
+    await expect(session.readFile("jam", "a.md", { by: "model" })).rejects.toThrow("is not allowed");
   });
 
   test("reads a user-only skill's files just while it is active, whatever tools it allows", async () => {
@@ -283,4 +285,64 @@ describe("cancelling", () => {
     controller.abort();
     await expect(cancelled).rejects.toMatchObject({ name: "AbortError" });
   });
+});
+
+describe("a skill's folder placeholder", () => {
+  const DIR = "${CLAUDE_SKILL_DIR}";
+  const fileWriter = { name: "test", folder: "/copies", writeFile: async () => {} };
+
+  test("is filled in its description, its Markdown files and a path, and not in a script", async () => {
+    const skill = stored({ "a.md": `See ${DIR}/b`, "b.sh": `cd ${DIR}` }, { description: `Uses ${DIR}` });
+    const { session, read } = await open(skill);
+    expect(session.listing().text).toContain("Uses skill://tea");
+    expect(textOf(await read(`${DIR}/a.md`))).toContain("See skill://tea/b");
+    expect(textOf(await read("b.sh"))).toContain(`cd ${DIR}`);
+    expect(textOf(await read("skill://tea"))).toContain("- a.md\n- b.sh");
+  });
+
+  test("points to the copy in the rules of an active skill, and of a fork", async () => {
+    const fields = { allowedTools: [`Bash(${DIR}/brew.sh *)`] };
+    const rule = expect.stringMatching(/^Bash\(\/copies\/tea-\w+\/brew\.sh \*\)$/);
+    const options = { fileWriter, enforceActiveSkillToolRestrictions: true, preApprove: () => true };
+    const { session } = await open(stored({ "brew.sh": "" }, fields), options);
+    await session.activate("tea");
+    expect(session.grants()).toMatchObject({ allow: [rule], only: expect.arrayContaining([rule]) });
+
+    const runner = { name: "test", run: vi.fn(async () => ({ text: "" })) };
+    const fork = await open(stored({ "brew.sh": "" }, { ...fields, context: "fork" }), {
+      fileWriter,
+      runner,
+    });
+    await fork.session.activate("tea");
+    expect(runner.run.mock.calls[0][0].allowedTools).toContainEqual(rule);
+  });
+});
+
+describe("a copy", () => {
+  async function copied(files) {
+    const fs = memoryFileSystem({ "/skills/tea/SKILL.md": skillFile("tea"), ...files });
+    const source = skillDirectory("/skills", { workspace: { cwd: "/", home: "/", env: {}, fs } });
+    const fileWriter = { name: "test", folder: "/copies", writeFile: vi.fn(async () => {}) };
+    const { session } = await open(source, { fileWriter, policy: undefined });
+    await session.activate("tea");
+    return [fileWriter.writeFile.mock.calls.length, codes(session.diagnostics())];
+  }
+
+  test("may hold a file that is too large to be read in pages", async () => {
+    expect(await copied({ "/skills/tea/data.csv": new Uint8Array(5 * 1024 * 1024) })).toEqual([1, []]);
+  });
+
+  test("is not made from a list that was cut", async () => {
+    const many = Array.from({ length: 5001 }, (_, index) => [`/skills/tea/${index}.txt`, ""]);
+    expect(await copied(Object.fromEntries(many))).toEqual([
+      0,
+      ["skill-files-unlisted", "skill-files-unwritten"],
+    ]);
+  });
+});
+
+test("files that nothing can read are reported", async () => {
+  const { session } = await open(stored({ "a.md": "" }, { readFile: undefined }));
+  await session.activate("tea");
+  expect(codes(session.diagnostics())).toEqual(["skill-files-unlisted"]);
 });

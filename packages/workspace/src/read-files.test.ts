@@ -168,3 +168,52 @@ test("the deny rules of the home folder outlast damage to their file", async () 
   const { project } = await loadSettings({ workspace: on(fs), previous });
   expect(project.permissions.deny).toEqual(["Bash"]);
 });
+
+test.each([memoryFileSystem, bare])(
+  "a deep missing path takes a few runs, not one a folder",
+  async (create) => {
+    const path = `/repo/${"a/".repeat(25)}../${"b/".repeat(25)}c`;
+    const work = vi.fn((files) => files.realPath(path));
+    expect(await readFiles(on(create({ "/repo/": "" })), work)).toBe(path.replace("a/../", ""));
+    expect(work.mock.calls.length).toBeLessThan(8);
+  },
+);
+
+test("a reader with many requests does not keep another waiting behind them all", async () => {
+  const memory = memoryFileSystem();
+  const stat = vi.fn(memory.stat);
+  const workspace = on({ ...memory, stat, maxConcurrency: 4 });
+  const paths = Array.from({ length: 100 }, (_, index) => `/many/${index}`);
+  await Promise.all([
+    readFiles(workspace, (files) => paths.map(files.stat)),
+    readFiles(workspace, (files) => files.stat("/one")),
+  ]);
+  expect(stat.mock.calls.findIndex(([path]) => path === "/one")).toBeLessThan(10);
+});
+
+test.each([
+  [{ list: async () => [{ name: "a", type: "dir" }] }, /"dir".*file, directory, link/],
+  [{ list: async () => [{ name: "/repo/a", type: "file" }] }, /bare name/],
+  [{ read: async () => "text" }, /must resolve with a Uint8Array/],
+])("a driver's wrong answer is named: %#", async (methods, message) => {
+  const workspace = on({ ...memoryFileSystem({ "/repo/a": "" }), ...methods });
+  const reading = readFiles(workspace, (files) => [files.list("/repo"), files.readText("/repo/a")]);
+  await expect(reading).rejects.toThrow(message);
+});
+
+test("a relative cwd is refused, and not completed from this process's", async () => {
+  const reading = readFiles({ ...on(memoryFileSystem()), cwd: "." }, () => 1);
+  await expect(reading).rejects.toMatchObject({ code: "option-invalid" });
+});
+
+test("an alias in the home folder may have any name", async () => {
+  const fs = memoryFileSystem({
+    "/home/.config/saddlery/settings.json": '{"aliases":{"constructor":"a"}}',
+    "/repo/.saddlery/settings.json": '{"aliases":{"b":"c"}}',
+  });
+  const { project } = await loadSettings({ workspace: on(fs) });
+  expect(Object.entries(project.aliases).sort()).toEqual([
+    ["b", "c"],
+    ["constructor", "a"],
+  ]);
+});
