@@ -57,6 +57,10 @@ describe("workerd", () => {
     expect(runJob(job).stdout).toBe(`Done: ${job}\n`);
   });
 
+  test("skills-fs: serves many requests at once from one file system", () => {
+    expect(workerd(app, "busy-worker-main.ts")().stdout).toBe(`${Array(12).fill("tea").join()}\n`);
+  });
+
   test("skills-template: says why it does not render when bundled without the condition", () => {
     expect(JSON.parse(workerd(app, "template-main.ts", [])().stdout)).toMatchObject({
       text: "{{ 1 + 1 }}",

@@ -71,7 +71,7 @@ using Workerd = import "/workerd/workerd.capnp";
 const config :Workerd.Config = (services = [
   (name = "main", worker = (
     modules = [${files.map((file) => `(name = "${file}", ${file.endsWith(".wasm") ? "wasm" : "esModule"} = embed "${file}")`)}],
-    bindings = [(name = "JOB", fromEnvironment = "JOB")],
+    bindings = [(name = "JOB", fromEnvironment = "JOB"), (name = "SELF", service = "main")],
     compatibilityDate = "2026-12-01",
   )),
   (name = "internet", network = (allow = [])),
