@@ -108,13 +108,21 @@ function repairValue(entry: Entry, textFields: readonly string[], depth: number)
   );
 }
 
+/**
+ * The commonest mistake, a colon in an unquoted sentence. Such a field is never YAML, and the parser's error for
+ * it is costly.
+ */
+const hasStrayColon = ({ head }: Entry): boolean => /^[\w\u00c0-\ud7ff][^#]*: /.test(head);
+
 /** Reads field by field, so that one mistake costs no other field its meaning. */
 function repairMap(lines: string[], textFields: readonly string[], report: Report, depth = 0): Header {
   const fields = new Map<string, HeaderValue>();
   for (const entry of splitEntries(lines, report)) {
     const { key, index } = entry;
     if (fields.has(key)) report(index, `"${key}" is given twice; the last one counts.`);
-    const parsed = parseSimpleYaml(entry.source) ?? parseStrictYaml(entry.source);
+    const parsed = hasStrayColon(entry)
+      ? undefined
+      : (parseSimpleYaml(entry.source) ?? parseStrictYaml(entry.source));
     const isValid = parsed !== undefined && Object.hasOwn(parsed, key) && Object.keys(parsed).length === 1;
     if (!isValid)
       report(
@@ -134,7 +142,13 @@ export function parseFullYaml(
   cut: Report,
 ): Header {
   const tidy = dedent(lines.map((line) => line.replace(/^[\t ]+/, (lead) => lead.replace(/\t/g, "  "))));
-  let header = parseStrictYaml(lines.join("\n"));
+  const entries = splitEntries(tidy);
+  // After plain fields, such a line cannot be part of a quoted value or of a map in braces.
+  const isPlainlyInvalid = (entry: Entry): boolean =>
+    lines[entry.index]?.startsWith(`${entry.key}: `) === true &&
+    parseSimpleYaml(lines.slice(0, entry.index).join("\n")) !== undefined;
+  const suspect = entries.find(hasStrayColon);
+  let header = suspect && isPlainlyInvalid(suspect) ? undefined : parseStrictYaml(lines.join("\n"));
   if (!header) {
     let reported = false;
     header = repairMap(tidy, textFields, (index, problem) => {
@@ -144,7 +158,7 @@ export function parseFullYaml(
     if (!reported)
       repaired(0, "The header is not valid YAML, and was read field by field. Indent with spaces.");
   }
-  for (const entry of splitEntries(tidy)) {
+  for (const entry of entries) {
     if (!textFields.includes(entry.key) || !Object.hasOwn(header, entry.key)) continue;
     const value = header[entry.key];
     const source = [entry.head, ...entry.tail.filter((line) => !line.startsWith("#"))].join("\n").trim();

@@ -235,7 +235,20 @@ describe("properties", () => {
 
   test("so it does on blocks of text, lists in brackets and doubled quotes", () => {
     const item = fc.oneof(
-      fc.constantFrom("a", "b c", "a ", '"a, b"', '""', "Bash(x *)", "'a'", "a -", "1."),
+      fc.constantFrom(
+        "a",
+        "b c",
+        "a ",
+        '"a, b"',
+        '""',
+        "Bash(x *)",
+        "'a'",
+        "a -",
+        "1.",
+        "a>=1",
+        "a@b+",
+        `'a, "b"'`,
+      ),
       noise,
     );
     const list = fc
@@ -292,4 +305,9 @@ describe("properties", () => {
 test("a list is never split inside brackets, and absent differs from empty", () => {
   expect(asList("*.{ts,js}, a(b,c)")).toEqual(["*.{ts,js}", "a(b,c)"]);
   expect([asList(undefined), asList("null"), asList([])]).toEqual([undefined, undefined, []]);
+});
+
+test("a second colon is no mistake inside a map in braces", async () => {
+  const { header, diagnostics } = await parseFrontmatter("---\nmetadata: {\na: b, c: d\n }\n---\n");
+  expect([header, diagnostics]).toEqual([{ metadata: { a: "b", c: "d" } }, []]);
 });

@@ -5,6 +5,9 @@ import type { Frontmatter, FrontmatterOptions, Report } from "./types.js";
 
 const OTHER_LANGUAGE = /^\s*---[ \t]*(?!ya?ml\s*$)([a-z]+)[ \t]*$/i;
 
+/** It loads on first use. Asking the module loader again costs as much as parsing a header. */
+let fullParser: Promise<typeof import("./full-yaml.js")> | undefined;
+
 function isOver(text: string, maxBytes: number): boolean {
   return text.length * 3 > maxBytes && new TextEncoder().encode(text).length > maxBytes;
 }
@@ -82,7 +85,8 @@ async function parseUnusual(
       `The header is over the limit of ${maxHeaderBytes} bytes. Shorten it, or raise maxHeaderBytes.`,
     );
   }
-  const { parseFullYaml } = await import("./full-yaml.js");
+  fullParser ??= import("./full-yaml.js");
+  const { parseFullYaml } = await fullParser;
   try {
     return {
       header: parseFullYaml(

@@ -6,8 +6,8 @@ const SAFE =
 const runOf = (others: string): string =>
   `${SAFE}(?:(?:${others}|[\\ud800-\\udbff][\\udc00-\\udfff])${SAFE})*`;
 const PLAIN = `(?![-?:,[\\]{}#&*!|>'"%@\`\\s]|$)${runOf(`["'\\\\]|:(?=\\S)|(?<! )#`)}`;
-/** A list in brackets, whose items are words such as `Read` and `src/*.ts`. */
-const ITEM = `(?:\\w[\\w./*() -]*|"[\\w./*():,#' -]*" *)`;
+/** A list in brackets, whose items are words such as `Read`, `src/*.ts` and `torch>=2`. */
+const ITEM = `(?:\\w[\\w./*()<>=+@ -]*|"[\\w./*():,#' -]*" *|'[\\w./*():,#" -]*' *)`;
 const LIST = `\\[ *(?:${ITEM}(?:, *${ITEM})*)?\\] *`;
 const VALUE = `${PLAIN}|"${runOf("['#:]")}" *|'${runOf(`["#:\\\\]|''`)}' *|${LIST}|[|>]-?(?=\\n )`;
 /** One line: its indentation, then a key or a dash, then perhaps a value. */

@@ -18,7 +18,7 @@ export function asBoolean(value: HeaderValue | undefined): boolean | undefined {
  * Undefined for a value that is absent, empty, `null` or `~`; `[]` is an empty list.
  */
 export function asList(value: HeaderValue | undefined, separators = ",\n"): string[] | undefined {
-  if (Array.isArray(value)) return value.flatMap((item) => itemText(item) ?? []);
+  if (Array.isArray(value)) return value.map(itemText).filter((item) => item !== undefined);
   const text = asText(value);
   if (text === undefined || /^(null|~)$/i.test(text)) return undefined;
   const items: string[] = [];
@@ -33,7 +33,7 @@ export function asList(value: HeaderValue | undefined, separators = ",\n"): stri
     start = index + 1;
   }
   items.push(text.slice(start));
-  return items.flatMap((item) => asText(item) ?? []);
+  return items.map((item) => item.trim()).filter((item) => item !== "");
 }
 
 /** YAML takes the item `- Note: this` for a map, where its author wrote a sentence. */

@@ -17,7 +17,7 @@ export interface Candidate {
 }
 
 const KEBAB_CASE = /^[a-z0-9]+(?:-[a-z0-9]+)*$/;
-const STANDARD_NAME = /^[\p{Ll}\p{Lo}\p{Lm}\p{M}\p{N}]+(?:-[\p{Ll}\p{Lo}\p{Lm}\p{M}\p{N}]+)*$/u;
+const STANDARD_NAME = /^(?!-|.*--|.*-$)[\p{Ll}\p{Lo}\p{Lm}\p{M}\p{N}-]+$/u;
 const STANDARD_FIELDS = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 
 function tooLong(field: string, text: unknown, limit: number): Breach[] {

@@ -83,6 +83,9 @@ interface Survey {
   realPath: string;
 }
 
+/** Enough to fill a file system's requests, and few enough that what parsing leaves behind is collected young. */
+const PARSED_AT_ONCE = 128;
+
 const nextTurn = (): Promise<void> => new Promise((resume) => setImmediate(resume));
 const byPath = (a: { path?: string }, b: { path?: string }): number =>
   compareText(a.path ?? "", b.path ?? "");
@@ -161,7 +164,7 @@ export function locationSource(path: string, options: LocationOptions): SkillSou
       else loaded.refused.push(refusal(file, parsed.diagnostics));
     };
     while (found.length > 0) {
-      const batch = found.splice(0, BATCH_SIZE);
+      const batch = found.splice(0, PARSED_AT_ONCE);
       const parsed = await Promise.all(batch.map((file) => loadFile(file, fileOptions, { signal })));
       for (const [index, file] of batch.entries()) record(file, parsed[index] ?? { diagnostics: [] });
       if (found.length > 0) await nextTurn();
