@@ -7,6 +7,7 @@ export type * from "./file-system.js";
 export type * from "./mcp.js";
 export { serverConfigFault, transportOf } from "./mcp-config.js";
 export { compareText, escapeAttribute, isRecord, matchesWildcard } from "./text.js";
+export type * from "./store.js";
 export type * from "./tool.js";
 export { errorResult, type ModelContent, modelContent, modelText, textResult } from "./tool-result.js";
 export type { Workspace } from "./workspace.js";

@@ -1,4 +1,5 @@
 import type { FileSystem } from "./file-system.js";
+import type { Store } from "./store.js";
 
 /** Everything that Saddlery knows about its surroundings. No package looks at the process instead. */
 export interface Workspace {
@@ -16,4 +17,6 @@ export interface Workspace {
    * outside the project are the user's own: their servers start and their allow rules apply, unapproved.
    */
   trustHome?: boolean;
+  /** Keeps approvals, secrets, logins, selections and lists of tools. Default: files in the home folder. */
+  store?: Store;
 }

@@ -1,0 +1,14 @@
+/** What JSON can hold. */
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+/** A plugin that keeps one user's or tenant's approvals, secrets, logins, selections and lists of tools. */
+export interface Store {
+  name: string;
+  /** Undefined if the key has no value. */
+  get(key: string): Promise<Json | undefined>;
+  /**
+   * Replaces a value with what `change` gives, and removes it on undefined. No other update of that key runs
+   * meanwhile, in any process. If `change` rejects, so does this, and the value stays.
+   */
+  update(key: string, change: (current: Json | undefined) => Promise<Json | undefined>): Promise<void>;
+}
