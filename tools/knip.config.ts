@@ -15,7 +15,7 @@ export default {
         "bench/**/*.ts",
         "examples/**/*.ts",
         "tools/*.{ts,mjs}",
-        "tools/interop/{vitest.config.ts,*.test.ts,runtimes/*-main.ts}",
+        "tools/interop/{vitest.config.ts,*.test.ts,runtimes/*-main.ts,postgres/*-main.ts}",
         "tools/testing/{pool-host.ts,loopback.cjs,servers/*.mjs}",
       ],
       project: [
@@ -38,7 +38,7 @@ export default {
       ],
     },
     // The drivers describe what they use of each framework, and import none.
-    "packages/adapters": { entry: ["src/{ai-sdk,deepagents,mastra}.ts"] },
+    "packages/adapters": { entry: ["src/{ai-sdk,deepagents,mastra,postgres}.ts"] },
     // Only the build reads it.
     "packages/skills-template": {
       entry: ["src/{index,engine-program,no-wasm}.ts"],

@@ -4,6 +4,8 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 /** A plugin that keeps one user's or tenant's approvals, secrets, logins, selections and lists of tools. */
 export interface Store {
   name: string;
+  /** How long a request may take, without the time spent in `change`. Default: 10,000. */
+  timeoutMs?: number;
   /** Undefined if the key has no value. */
   get(key: string): Promise<Json | undefined>;
   /**

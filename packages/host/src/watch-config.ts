@@ -18,7 +18,8 @@ function configFiles({ workspace }: Files, { store, clients = clientNames }: Hos
   return [
     settingsPath({ workspace, store }),
     settingsPath({ workspace, scope: "user" }),
-    openTrustStore(workspace).path,
+    // A store announces no changes, so its approvals are read again on `refresh`.
+    ...(workspace.store ? [] : [openTrustStore(workspace).path]),
     ...clients.flatMap((client) => formatOf(client).locate(workspace)).map(({ path }) => path),
     join(root, ".claude", "settings.json"),
     join(root, ".claude", "settings.local.json"),

@@ -43,11 +43,16 @@ export function lookUpLogin(server: ResolvedServer, pool: Surroundings): LoginLo
   }
 }
 
-async function askStore({ store, key }: LoginLocation): Promise<LoginLookup> {
+function askStore({ store, key }: LoginLocation): Promise<LoginLookup> {
+  return ifPrompt(async () => ({ login: await store.get(key) }));
+}
+
+/** A store's answer, or undefined if it fails or is slow. The cache is there to save time, so it is not waited for. */
+export async function ifPrompt<T>(ask: () => Promise<T>): Promise<T | undefined> {
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), STORE_WAIT_MS);
   try {
-    return { login: await abortable(store.get(key), deadline.signal) };
+    return await abortable(ask(), deadline.signal);
   } catch {
     return undefined;
   } finally {

@@ -11,7 +11,7 @@ import type { Connection } from "./connection.js";
 import type { Limits } from "./limits.js";
 import type { Surroundings } from "./link.js";
 import type { Listing } from "./listing.js";
-import { type LoginLookup, lookUpLogin } from "./logins.js";
+import type { LoginLookup } from "./logins.js";
 import { createRedactor, type Redactor } from "./redactor.js";
 import type { ResolvedServer } from "./resolve.js";
 import type { OpenLogin, ServerStatus } from "./types.js";
@@ -196,6 +196,7 @@ export function createMember(
     life.abort(new Error("it was stopped"));
     clearTimeout(idleTimer);
     await Promise.all([...connections].map((connection) => connection.close()));
+    await cache?.settled?.();
   };
 
   /** A remote server may offer each user other tools, so only the listing of the stored login is taken. */
@@ -219,7 +220,7 @@ export function createMember(
   }
 
   let restored = Promise.resolve();
-  const lookup = cache && lookUpLogin(server, pool);
+  const lookup = cache?.prepare();
   if (lookup instanceof Promise) restored = restoreLater(lookup);
   else restore(lookup);
 
@@ -252,6 +253,7 @@ export function createMember(
         message: `The server "${name}": ${text}`,
       });
       const { error, stderr } = trouble;
+      const unwritable = cacheFault ?? cache?.fault?.();
       return [
         ...warnings,
         ...(error
@@ -276,7 +278,7 @@ export function createMember(
               ),
             ]
           : []),
-        ...(cacheFault ? [about("cache-unwritable", "warning", cacheFault)] : []),
+        ...(unwritable ? [about("cache-unwritable", "warning", unwritable)] : []),
       ];
     },
     discovery: () =>

@@ -7,7 +7,7 @@ import type { Listing } from "./listing.js";
 import { createMember, type Member } from "./member.js";
 import { createProcessTable } from "./process-table.js";
 import { resolveServer } from "./resolve.js";
-import { memoryTokenStore } from "./token-store.js";
+import { tokenStoreFor } from "./token-store.js";
 import { type Contribution, contributionOf } from "./tools.js";
 import type { Pool, PoolOptions, PoolView, ServerStatus } from "./types.js";
 
@@ -36,8 +36,7 @@ export function createPool(options: PoolOptions): Pool {
   const surroundings: Surroundings = {
     ...options,
     workspace,
-    // The default store lies in the home folder, and logins never come from a workspace's `fs`.
-    tokenStore: options.tokenStore ?? (workspace.fs && memoryTokenStore()),
+    tokenStore: tokenStoreFor(workspace, options.tokenStore),
     limits: resolveLimits(options),
     processes: createProcessTable(),
     guard: createExitGuard(options.handleSignals ?? false),

@@ -1,6 +1,10 @@
 import { join } from "node:path";
-import { isRecord } from "@saddlery/contracts";
-import { editStoredFile, readStoredFile } from "@saddlery/workspace";
+import { isRecord, type Store, type Workspace } from "@saddlery/contracts";
+import { editStoredFile, readStoredFile, type StoredRecord, storedRecord } from "@saddlery/workspace";
+import { tokensOfOwner } from "./tenant-tokens.js";
+
+/** Another process may hold a login through several slow requests to its issuer. */
+const REFRESH_MS = 120_000;
 
 /** A server's tokens and client registration, as JSON. It is secret, and a store need not look inside. */
 export type StoredLogin = Record<string, unknown>;
@@ -8,6 +12,11 @@ export type StoredLogin = Record<string, unknown>;
 /** A plugin that keeps logins. A key is a string of hex digits. */
 export interface TokenStore {
   name: string;
+  /**
+   * Says that no other tenant uses this store. Without it, a workspace that has a `store` gets keys of its own,
+   * and so does not see the logins that were stored before it had one.
+   */
+  isSingleTenant?: boolean;
   get(key: string): Promise<StoredLogin | undefined>;
   /**
    * Stores what `change` makes of the current login. No other update of that key may run meanwhile, in any
@@ -36,7 +45,7 @@ export function fileTokenStore(folder: string): TokenStore {
 }
 
 /** Keeps logins for as long as the pool lasts. */
-export function memoryTokenStore(): TokenStore {
+function memoryTokenStore(): TokenStore {
   const logins = new Map<string, StoredLogin>();
   let queue: Promise<unknown> = Promise.resolve();
   return {
@@ -48,4 +57,26 @@ export function memoryTokenStore(): TokenStore {
       await update;
     },
   };
+}
+
+function tokensInStore(store: Store): TokenStore {
+  const recordFor = (key: string): StoredRecord<StoredLogin> =>
+    storedRecord(store, `login:${key}`, { isEntry: isRecord, turnMs: REFRESH_MS });
+  return {
+    name: `store:${store.name}`,
+    get: async (key) => (await recordFor(key).read()).login,
+    update: (key, change) =>
+      recordFor(key).update(async (data) => ({ ...data, login: await change(data.login) })),
+  };
+}
+
+/** The store that a pool uses. Undefined stands for the files in the user's state folder. */
+export function tokenStoreFor(
+  { fs, store }: Workspace,
+  given: TokenStore | undefined,
+): TokenStore | undefined {
+  if (given) return store && !given.isSingleTenant ? tokensOfOwner(given, store) : given;
+  if (store) return tokensInStore(store);
+  // Those files lie in the home folder, and logins never come from a workspace's `fs`.
+  return fs && memoryTokenStore();
 }

@@ -8,7 +8,8 @@ export async function verifyServer(
   config: McpServerConfig,
   options: Omit<PoolOptions, "servers" | "cacheDir"> = {},
 ): Promise<string[]> {
-  const pool = createPool({ ...options, servers: { [name]: config } });
+  // A list that is cached in the workspace's store must not stand in for the connection.
+  const pool = createPool({ ...options, cacheMaxAgeMs: 0, servers: { [name]: config } });
   try {
     await pool.settled();
     const failure = pool.diagnostics().find(({ severity }) => severity === "error");

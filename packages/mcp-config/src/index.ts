@@ -6,5 +6,5 @@ export { type ClientName, clientNames, formatOf } from "./formats/index.js";
 export { type LoadOptions, loadServers, runnableServers, type ServerEntry } from "./load.js";
 export { type MapFormat, mapFormat } from "./map-format.js";
 export { parseArgumentLines, parseRows } from "./rows.js";
-export { fileSecretStore, type SecretScope, type SecretStore } from "./secrets.js";
+export { fileSecretStore, openSecretStore, type SecretScope, type SecretStore } from "./secrets.js";
 export type { AddOptions, ConfigTarget, EditOptions, EditResult, WriteOptions } from "./types.js";

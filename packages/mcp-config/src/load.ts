@@ -9,7 +9,14 @@ import {
   type Workspace,
 } from "@saddlery/contracts";
 import { REDACTED, redactServer } from "@saddlery/contracts/redact";
-import { type Approval, type Files, openTrustStore, readFiles, trustsHome } from "@saddlery/workspace";
+import {
+  type Approval,
+  type Files,
+  openTrustStore,
+  readFiles,
+  trustsHome,
+  withStoreSnapshot,
+} from "@saddlery/workspace";
 import { mapValues } from "./data.js";
 import type { ConfigFormat, ConfigLocation, FormatContext, FoundServer } from "./format.js";
 import { type ClientName, clientNames, formatOf } from "./formats/index.js";
@@ -25,6 +32,7 @@ export interface LoadOptions {
   clients?: readonly (ClientName | ConfigFormat)[];
   /** Default: both. */
   scope?: "project" | "user";
+  /** Default: the workspace's `store`, or else `secrets.json` beside the settings. */
   secretStore?: SecretStore;
   /** The size of a file. Default: 64 MiB, and 1 MiB for a project's TOML. */
   maxBytes?: number;
@@ -148,9 +156,13 @@ async function readServers(
     };
   const entries = new Map<string, ServerEntry | undefined>();
 
-  /** A store outside the project holds only the user's secrets. In the project, what is not known to be theirs is shown. */
+  /**
+   * A project's values can come with a clone, or be copied from its other files, so what is not known to be the
+   * user's is shown. Neither can happen in an `fs`, and a `SecretStore` of the host's holds only the user's.
+   */
   async function secretsForReview(context: FormatContext): Promise<Record<string, string>> {
-    if (context.location.scope === "project" && isFileStore(secretStore))
+    const mayBeProjects = !workspace.fs && (!secretStore || isFileStore(secretStore));
+    if (context.location.scope === "project" && mayBeProjects)
       return hideOwnSecrets(context).catch(orElse(context.secrets, context.location.path));
     return mapValues(context.secrets, () => REDACTED);
   }
@@ -257,7 +269,7 @@ async function readServers(
 export async function loadServers(
   options: LoadOptions,
 ): Promise<{ servers: ServerEntry[]; diagnostics: Diagnostic[] }> {
-  return readFiles(options.workspace, (files) => readServers(files, options), options);
+  return readFiles(withStoreSnapshot(options.workspace), (files) => readServers(files, options), options);
 }
 
 /** A config that runs in its own file's folder, wherever the agent works. */

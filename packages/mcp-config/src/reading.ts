@@ -18,7 +18,13 @@ import type {
   ServerSwitch,
 } from "./format.js";
 import { MAX_CONFIG_BYTES } from "./limits.js";
-import { fileSecretStore, isFileStore, type SecretScope, type SecretStore } from "./secrets.js";
+import {
+  fileSecretStore,
+  isFileStore,
+  openSecretStore,
+  type SecretScope,
+  type SecretStore,
+} from "./secrets.js";
 import { openDocument } from "./text/document.js";
 
 /** Parses files, each once. A missing one is empty. */
@@ -72,9 +78,9 @@ export const secretScope = ({ scope }: ConfigLocation, workspace: Workspace): Se
 export async function contextFor(
   location: ConfigLocation,
   workspace: Workspace,
-  store: SecretStore = fileSecretStore(),
+  store: SecretStore = workspace.store ? openSecretStore(workspace) : fileSecretStore(),
 ): Promise<FormatContext> {
-  // The default store is a file beside the settings, and secrets never come from a workspace's `fs`.
+  // The file store lies beside the settings, and secrets never come from a workspace's `fs`.
   const isReadable = !(workspace.fs && isFileStore(store));
   return {
     workspace,

@@ -1,7 +1,15 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Workspace } from "@saddlery/contracts";
-import { checkProjectLinks, checkVersion, editFile, readText } from "@saddlery/workspace";
+import type { Store, Workspace } from "@saddlery/contracts";
+import {
+  checkProjectLinks,
+  checkVersion,
+  editFile,
+  readText,
+  requireLocalDisk,
+  type StoredRecord,
+  storedRecord,
+} from "@saddlery/workspace";
 import { MAX_CONFIG_BYTES } from "./limits.js";
 import { openDocument } from "./text/document.js";
 
@@ -29,7 +37,7 @@ const IGNORED = ["secrets.json", "secrets.json.*"];
 const FILE_NAME = "secrets.json";
 
 /** Whether a store keeps its values in the project, where a clone could have put them. */
-export const isFileStore = (store: SecretStore | undefined): boolean => !store || store.name === FILE_NAME;
+export const isFileStore = (store: SecretStore): boolean => store.name === FILE_NAME;
 
 function keepOutOfGit(ignoreFile: string): Promise<unknown> {
   return editFile(ignoreFile, (text = "") => {
@@ -73,4 +81,24 @@ export function fileSecretStore(): SecretStore {
       await editFile(path, change, { mode: 0o600, maxBytes: MAX_CONFIG_BYTES });
     },
   };
+}
+
+function secretsInStore(store: Store): SecretStore {
+  const recordFor = (settingsPath: string): StoredRecord<string> =>
+    storedRecord(store, `secrets:${settingsPath}`, { isEntry: (value) => typeof value === "string" });
+  return {
+    name: `store:${store.name}`,
+    read: (settingsPath) => recordFor(settingsPath).read(),
+    async write(settingsPath, changes) {
+      if (Object.keys(changes).length === 0) return;
+      await recordFor(settingsPath).update((secrets) => ({ ...secrets, ...changes }));
+    },
+  };
+}
+
+/** Where a workspace's secrets are, unless a `secretStore` is given: in its `store`, or else in `secrets.json`. */
+export function openSecretStore(workspace: Workspace): SecretStore {
+  if (workspace.store) return secretsInStore(workspace.store);
+  requireLocalDisk(workspace, "Keeping secrets without a store");
+  return fileSecretStore();
 }

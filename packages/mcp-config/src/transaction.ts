@@ -18,7 +18,7 @@ import { recordOwnSecrets } from "./own-secrets.js";
 import { contextFor, secretScope, sizeLimitOf } from "./reading.js";
 import type { Rollback } from "./rollback.js";
 import { openScaffolding, type Scaffolding } from "./scaffolding.js";
-import { fileSecretStore } from "./secrets.js";
+import { openSecretStore } from "./secrets.js";
 import { redactDiff, secretsIn } from "./shown-diff.js";
 import { unifiedDiff } from "./text/diff.js";
 import { openDocument } from "./text/document.js";
@@ -121,7 +121,7 @@ export async function transact(
   options: EditOptions,
   rollback: Rollback,
 ): Promise<EditResult> {
-  const { workspace, secretStore = fileSecretStore() } = target;
+  const { workspace, secretStore = openSecretStore(workspace) } = target;
   const { location } = edit;
   const { path, scope, hasSecrets } = location;
   const { maxBytes = MAX_CONFIG_BYTES, signal } = options;

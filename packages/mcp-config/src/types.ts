@@ -9,7 +9,7 @@ export interface ConfigTarget {
   client?: ClientName | ConfigFormat;
   scope: "project" | "user";
   workspace: Workspace;
-  /** Default: `secrets.json` beside the settings. */
+  /** Default: the workspace's `store`, or else `secrets.json` beside the settings. */
   secretStore?: SecretStore;
 }
 

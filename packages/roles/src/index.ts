@@ -3,4 +3,4 @@ export { parseRole } from "./parse.js";
 export type { Role, RoleSource } from "./role.js";
 export { searchSelector } from "./search-selector.js";
 export { type SelectOptions, selectForRole } from "./select.js";
-export { fileSelectionStore, type SelectionStore } from "./selection-store.js";
+export { fileSelectionStore, openSelectionStore, type SelectionStore } from "./selection-store.js";

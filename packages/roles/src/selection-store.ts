@@ -1,10 +1,13 @@
 import { join } from "node:path";
-import { isRecord, type Selection, type Workspace } from "@saddlery/contracts";
+import { isRecord, type Selection, type Store, type Workspace } from "@saddlery/contracts";
 import {
   editStoredFile,
   findProject,
+  projectRoot,
   readStoredFile,
   requireLocalDisk,
+  type StoredRecord,
+  storedRecord,
   userFolders,
 } from "@saddlery/workspace";
 
@@ -36,4 +39,27 @@ export function fileSelectionStore(workspace: Workspace): SelectionStore {
         };
       }),
   };
+}
+
+const isNames = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((name) => typeof name === "string");
+
+function selectionsInStore(store: Store, workspace: Workspace): SelectionStore {
+  const recordFor = async (flow: string, role: string): Promise<StoredRecord<string[]>> => {
+    const key = `selections:${JSON.stringify([await projectRoot(workspace), flow, role])}`;
+    return storedRecord(store, key, { isEntry: isNames });
+  };
+  return {
+    name: `store:${store.name}`,
+    get: async (flow, role) => (await recordFor(flow, role)).read(),
+    async set(flow, role, selection) {
+      const record = await recordFor(flow, role);
+      await record.update((current) => ({ ...current, ...selection }));
+    },
+  };
+}
+
+/** Where a project's selections are: in the workspace's `store`, or else in the user's state folder. */
+export function openSelectionStore(workspace: Workspace): SelectionStore {
+  return workspace.store ? selectionsInStore(workspace.store, workspace) : fileSelectionStore(workspace);
 }

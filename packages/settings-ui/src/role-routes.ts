@@ -1,12 +1,12 @@
 import type { Selection, Workspace } from "@saddlery/contracts";
 import { estimateTokens, estimateToolTokens } from "@saddlery/contracts/tokens";
 import type { Host } from "@saddlery/host";
-import { fileSelectionStore } from "@saddlery/roles";
+import { openSelectionStore } from "@saddlery/roles";
 import { Hono } from "hono";
 import type { Views } from "./api.js";
 
 export function roleRoutes(host: Host, workspace: Workspace): Hono {
-  const store = fileSelectionStore(workspace);
+  const store = openSelectionStore(workspace);
   return new Hono()
     .get("/", async (context) => {
       const within = (names: string[], allowed: string[] | undefined): string[] =>

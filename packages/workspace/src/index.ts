@@ -11,12 +11,15 @@ export { currentWorkspace, findProject, type Project, type UserFolders, userFold
 export { type LockOptions, withLock } from "./lock.js";
 export { expandPath, folderFromEnv, isInside, realPath } from "./paths.js";
 export { checkProjectLinks } from "./project-links.js";
+export { projectRoot } from "./project-root.js";
 export { readBytes, readText, systemCode } from "./read.js";
 export { readFiles } from "./read-files.js";
 export { isTransient } from "./requests.js";
 export { type StoreTarget, settingsPath, storeFolder } from "./settings.js";
 export type { Mode, Settings } from "./settings-file.js";
+export { withStoreSnapshot } from "./store-requests.js";
 export { checkVersion, editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";
+export { type StoredRecord, type StoredRecordOptions, storedRecord } from "./stored-record.js";
 export { type Approval, openTrustStore, type TrustStore } from "./trust.js";
 export { type WatchOptions, watchFolders } from "./watch.js";
 export { editFile, type WriteOptions, writeAtomically } from "./write.js";

@@ -1,10 +1,11 @@
-import { type Diagnostic, errorMessage, isRecord, SaddleryError } from "@saddlery/contracts";
+import { type Diagnostic, errorMessage, isRecord, SaddleryError, type Workspace } from "@saddlery/contracts";
 import { type Files, requireLocalDisk, trustsHome } from "./files.js";
 import { findProject } from "./locations.js";
 import { expandPath, isInside } from "./paths.js";
 import { readFiles } from "./read-files.js";
 import { type StoreTarget, settingsPath } from "./settings.js";
 import { readSettingsFile, type Settings } from "./settings-file.js";
+import { withStoreSnapshot } from "./store-requests.js";
 import { editStoredFile } from "./stored-file.js";
 import { type Approval, openTrustStore } from "./trust.js";
 
@@ -95,6 +96,12 @@ function combined<T>(first: T, second: T): T {
   return Object.fromEntries(fields) as T;
 }
 
+/** The command knows only the local disk and the user's own folder. */
+function remedyFor({ fs, store }: Workspace): string {
+  if (store) return "it is approved";
+  return fs ? "the host sets trustProject" : '"saddlery trust" approves it';
+}
+
 /** Takes out of `loaded.project` what the user has not approved, and lists all that it asks for. */
 async function withholdUnapproved(
   files: Files,
@@ -119,7 +126,7 @@ async function withholdUnapproved(
       code: "needs-approval",
       severity: "warning",
       path: settingsPath({ workspace, store }),
-      message: `${name} ${detail}. That has no effect until ${workspace.fs ? "the host sets trustProject" : '"saddlery trust" approves it'}.`,
+      message: `${name} ${detail}. That has no effect until ${remedyFor(workspace)}.`,
     });
     return true;
   };
@@ -160,7 +167,7 @@ async function withholdUnapproved(
 export async function loadSettings(options: LoadSettingsOptions): Promise<LoadedSettings> {
   const { workspace, store, previous } = options;
   return readFiles(
-    workspace,
+    withStoreSnapshot(workspace),
     async (files) => {
       const diagnostics: Diagnostic[] = [];
       const isUsers = trustsHome(workspace);

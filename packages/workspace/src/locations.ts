@@ -11,6 +11,7 @@ export function currentWorkspace(overrides: Partial<Workspace> = {}): Workspace 
     env: overrides.env ?? { ...process.env },
     platform: overrides.platform ?? process.platform,
     ...(overrides.fs && { fs: overrides.fs, trustHome: overrides.trustHome }),
+    ...(overrides.store && { store: overrides.store }),
   };
 }
 

@@ -69,8 +69,9 @@ async function inTime<T>(fs: FileSystem, path: string, request: Request<T>, oute
 
 export const isTimeout = (error: unknown): boolean => systemCode(error) === "read-timeout";
 
-/** Whether a diagnostic or an error says that a workspace's `fs` gave no answer, so that trying again may help. */
+/** Whether a diagnostic or an error says that a workspace's `fs` or `store` gave no answer, so that trying again may help. */
 export function isTransient({ code }: { code: string }, { fs }: Workspace): boolean {
+  if (code === "store-timeout" || code === "store-failed") return true;
   return fs !== undefined && ["read-timeout", "file-unreadable", "folder-unreadable"].includes(code);
 }
 

@@ -1,8 +1,10 @@
 import { join } from "node:path";
-import { compareText, isRecord, type Workspace } from "@saddlery/contracts";
+import { compareText, isRecord, type Store, type Workspace } from "@saddlery/contracts";
 import { requireLocalDisk } from "./files.js";
 import { findProject, userFolders } from "./locations.js";
+import { projectRoot } from "./project-root.js";
 import { editStoredFile, readStoredFile, type StoredData } from "./stored-file.js";
+import { type StoredRecord, storedRecord } from "./stored-record.js";
 
 /** Something that a project asks for and cannot grant itself. */
 export interface Approval {
@@ -12,8 +14,9 @@ export interface Approval {
   content: unknown;
 }
 
-/** What the user has approved for one project. It is kept in the user's folder, never the project's. */
+/** What the user has approved for one project. It is kept in the user's folder or store, never in the project. */
 export interface TrustStore {
+  /** The file that holds the approvals. With a `Workspace.store`, only a label for messages. */
   path: string;
   isApproved(approval: Approval): Promise<boolean>;
   approve(approvals: Approval[]): Promise<void>;
@@ -31,26 +34,39 @@ async function hash(content: unknown): Promise<string> {
 
 const record = (value: unknown): StoredData => (isRecord(value) ? value : {});
 
-/**
- * The approvals of the project around a workspace, tied to that project's real path. A workspace with an `fs`
- * has none, since the agent could write its own there.
- */
-export function openTrustStore(workspace: Workspace): TrustStore {
-  const path = join(userFolders(workspace).state, "trust.json");
-  if (workspace.fs) {
-    const approve = async (): Promise<void> => requireLocalDisk(workspace, "Keeping an approval");
-    return { path, isApproved: async () => false, approve, revoke: async () => [] };
-  }
+/** One project's hashes, by the id of what was approved. */
+type Hashes = {
+  read(): Promise<StoredData>;
+  edit(change: (hashes: StoredData) => StoredData): Promise<void>;
+};
+
+function hashesInFile(path: string, workspace: Workspace): Hashes {
   const { root } = findProject(workspace);
   const hashesIn = (data: StoredData): StoredData => record(record(data.projects)[root]);
-  const edit = (change: (hashes: StoredData) => StoredData): Promise<void> =>
-    editStoredFile(path, (data) => ({
-      ...data,
-      projects: { ...record(data.projects), [root]: change(hashesIn(data)) },
-    }));
+  return {
+    read: async () => hashesIn(readStoredFile(path)),
+    edit: (change) =>
+      editStoredFile(path, (data) => ({
+        ...data,
+        projects: { ...record(data.projects), [root]: change(hashesIn(data)) },
+      })),
+  };
+}
+
+function hashesInStore(store: Store, workspace: Workspace): Hashes {
+  const isEntry = (value: unknown): value is unknown => typeof value === "string";
+  const open = async (): Promise<StoredRecord<unknown>> =>
+    storedRecord(store, `approvals:${await projectRoot(workspace)}`, { isEntry });
+  return {
+    read: async () => (await open()).read(),
+    edit: async (change) => (await open()).update(change),
+  };
+}
+
+function trustStoreOver(path: string, { read, edit }: Hashes): TrustStore {
   return {
     path,
-    isApproved: async ({ id, content }) => hashesIn(readStoredFile(path))[id] === (await hash(content)),
+    isApproved: async ({ id, content }) => (await read())[id] === (await hash(content)),
     async approve(approvals) {
       const added = await Promise.all(approvals.map(async ({ id, content }) => [id, await hash(content)]));
       await edit((hashes) => ({ ...hashes, ...Object.fromEntries(added) }));
@@ -59,7 +75,7 @@ export function openTrustStore(workspace: Workspace): TrustStore {
       const chosenIn = (hashes: StoredData): string[] =>
         Object.keys(hashes).filter((id) => ids?.includes(id) ?? true);
       // With nothing to withdraw, the store need not be writable.
-      if (chosenIn(hashesIn(readStoredFile(path))).length === 0) return [];
+      if (chosenIn(await read()).length === 0) return [];
       let revoked: string[] = [];
       await edit((hashes) => {
         revoked = chosenIn(hashes);
@@ -68,4 +84,19 @@ export function openTrustStore(workspace: Workspace): TrustStore {
       return revoked;
     },
   };
+}
+
+/**
+ * The approvals of the project around a workspace, tied to that project's real path. They are in the
+ * workspace's `store`, or else in the user's state folder. A workspace with an `fs` and no `store` has none,
+ * since the agent could write its own there.
+ */
+export function openTrustStore(workspace: Workspace): TrustStore {
+  const { fs, store } = workspace;
+  if (store) return trustStoreOver(`${store.name}:approvals`, hashesInStore(store, workspace));
+  const path = join(userFolders(workspace).state, "trust.json");
+  if (!fs) return trustStoreOver(path, hashesInFile(path, workspace));
+  const approve = async (): Promise<void> =>
+    requireLocalDisk(workspace, "Keeping an approval without a store");
+  return { path, isApproved: async () => false, approve, revoke: async () => [] };
 }

@@ -1,0 +1,111 @@
+import { SaddleryError, type Store } from "@saddlery/contracts";
+import {
+  type PostgresConnection,
+  type PostgresPool,
+  type Query,
+  shareSession,
+  type WithSession,
+} from "./postgres-session.js";
+import { addressOf, createTable, readValue, withKeyLock, writeValue } from "./postgres-table.js";
+
+export type { PostgresConnection, PostgresPool };
+
+const MAX_NAMESPACE_LENGTH = 256;
+
+/** Whose store it is. */
+export interface PostgresStoreOptions {
+  /** One for each tenant, of 1 to 256 characters. Stores see each other's values only if theirs is the same. */
+  namespace: string;
+  /** How long Saddlery waits for a request. Default: 10,000. */
+  timeoutMs?: number;
+}
+
+/** What the stores over one client have in common. */
+interface Database {
+  /** Runs `work` on the shared connection, once the table is there. */
+  use: WithSession;
+  /** Runs `work` after the earlier work of the same id, so that only one update of a key polls for its lock. */
+  inTurn(id: string, work: () => Promise<void>): Promise<void>;
+}
+
+/** The connection belongs to the client, however many tenants' stores use it. No tenant's value is kept here. */
+const databasesByClient = new WeakMap<PostgresConnection | PostgresPool, Database>();
+
+function openDatabase(client: PostgresConnection | PostgresPool): Database {
+  const withSession = shareSession(client);
+  const lastTurns = new Map<string, Promise<void>>();
+  let table: Promise<void> | undefined;
+
+  /** A failed attempt is made again by the next request. */
+  function ensureTable(query: Query): Promise<void> {
+    table ??= createTable(query).catch((error: unknown) => {
+      table = undefined;
+      throw error;
+    });
+    return table;
+  }
+
+  return {
+    use: (work) =>
+      withSession(async (query) => {
+        await ensureTable(query);
+        return work(query);
+      }),
+    async inTurn(id, work) {
+      const turn = (lastTurns.get(id) ?? Promise.resolve()).then(work, work);
+      lastTurns.set(id, turn);
+      try {
+        await turn;
+      } finally {
+        if (lastTurns.get(id) === turn) lastTurns.delete(id);
+      }
+    },
+  };
+}
+
+function checkArguments(client: unknown, namespace: unknown): void {
+  if (typeof client !== "object" || client === null || !("query" in client || "connect" in client)) {
+    throw new SaddleryError(
+      "option-invalid",
+      'postgresStore needs a pool with "connect", or a connection with "query".',
+    );
+  }
+  if (typeof namespace !== "string" || namespace === "" || namespace.length > MAX_NAMESPACE_LENGTH) {
+    throw new SaddleryError(
+      "option-invalid",
+      `postgresStore needs a namespace of 1 to ${MAX_NAMESPACE_LENGTH} characters, such as the tenant's id.`,
+    );
+  }
+}
+
+/**
+ * A `Store` in the table `saddlery_store`, which is created at first use. All stores over one pool borrow one
+ * connection between them, and only while they are busy. The client stays yours to close.
+ */
+export function postgresStore(
+  client: PostgresConnection | PostgresPool,
+  options: PostgresStoreOptions,
+): Store {
+  checkArguments(client, options?.namespace);
+  const { namespace, timeoutMs } = options;
+  const database = databasesByClient.get(client) ?? openDatabase(client);
+  databasesByClient.set(client, database);
+  return {
+    name: "postgres",
+    timeoutMs,
+    async get(key) {
+      const address = await addressOf(namespace, key);
+      return database.use((query) => readValue(query, address));
+    },
+    update: (key, change) =>
+      database.inTurn(JSON.stringify([namespace, key]), async () => {
+        const address = await addressOf(namespace, key);
+        await database.use((query) =>
+          withKeyLock(query, address, async () => {
+            const next = await change(await readValue(query, address));
+            await writeValue(query, address, next);
+          }),
+        );
+      }),
+  };
+}
