@@ -28,6 +28,9 @@ export default {
         "@saddlery/.*",
         "@modelcontextprotocol/server-.*",
         "publint",
+        // tools/interop installs these for itself.
+        "pg",
+        "postgres",
         "@arethetypeswrong/cli",
       ],
     },
