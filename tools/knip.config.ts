@@ -28,8 +28,7 @@ export default {
         "@saddlery/.*",
         "@modelcontextprotocol/server-.*",
         "publint",
-        // tools/interop installs these for itself.
-        "pg",
+        // tools/interop installs this for itself.
         "postgres",
         "@arethetypeswrong/cli",
       ],
@@ -41,7 +40,11 @@ export default {
       ],
     },
     // The drivers describe what they use of each framework, and import none.
-    "packages/adapters": { entry: ["src/{ai-sdk,deepagents,mastra,postgres}.ts"] },
+    // Only the OpenTelemetry subpath imports its peer, which therefore stays optional.
+    "packages/adapters": {
+      entry: ["src/{ai-sdk,deepagents,mastra,opentelemetry,postgres}.ts"],
+      ignoreDependencies: ["@opentelemetry/api"],
+    },
     // Only the build reads it.
     "packages/skills-template": {
       entry: ["src/{index,engine-program,no-wasm}.ts"],

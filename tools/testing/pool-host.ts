@@ -2,8 +2,9 @@
 import { createRequire } from "node:module";
 import { createPool } from "@saddlery/mcp-client-pool";
 
-const [options = "{}", ending] = process.argv.slice(2);
+const [options = "{}", ending, callbackUrl = ""] = process.argv.slice(2);
 const pool = createPool({ graceMs: 30_000, ...JSON.parse(options) });
+if (ending === "finish-login") await pool.finishLogin(callbackUrl);
 const tools = await pool.tools();
 
 if (ending === "exit") process.exit(0);

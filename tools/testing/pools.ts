@@ -1,10 +1,10 @@
 import type { CallContext, McpServerConfig } from "@saddlery/contracts";
-import { createPool, type Pool, type PoolOptions } from "@saddlery/mcp-client-pool";
+import { createPool, type FullPool, type PoolOptions } from "@saddlery/mcp-client-pool";
 import { onTestFinished } from "vitest";
 import { type Sandbox, sandbox, textOf } from "./files.js";
 
 export interface TestPool {
-  pool: Pool;
+  pool: FullPool;
   /** The text of a call to a tool, by `<server>__<tool>`. */
   call(name: string, input?: unknown, context?: CallContext): Promise<string>;
   names(): Promise<string[]>;

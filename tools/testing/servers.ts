@@ -78,6 +78,16 @@ export async function hostile(args: string, env: Record<string, string> = {}): P
   return { url: `http://127.0.0.1:${port}/mcp`, transport: args.startsWith("sse") ? "sse" : "http" };
 }
 
+/** The config of a server that asks the user. `kind` is an era and a transport, such as `legacy http`. */
+export async function asking(kind: string): Promise<McpServerConfig> {
+  const args = [here("servers/asking.mjs"), ...kind.split(" ")];
+  const protocol = kind.startsWith("legacy") ? "legacy" : "modern";
+  if (kind.endsWith("stdio")) return { command: process.execPath, args, protocol };
+  const port = await freePort();
+  await runHttpServer(args, port);
+  return { url: `http://127.0.0.1:${port}/mcp`, transport: kind.endsWith("sse") ? "sse" : "http", protocol };
+}
+
 /** Answers one streamable HTTP request as the least of servers would. Its one tool, `go`, gives `result`. */
 export function answerMcp(
   response: ServerResponse,

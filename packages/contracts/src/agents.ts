@@ -51,6 +51,8 @@ export interface SubagentRequest {
   allowedTools?: string[];
   /** Rules for what the sub-agent may not use. */
   disallowedTools?: string[];
+  /** The MCP servers that its skill needs, which it is offered for as long as it runs. */
+  servers?: string[];
   maxTurns: number;
   /** 1 for a child of the main conversation. Give it to the child's own skill session. */
   depth: number;

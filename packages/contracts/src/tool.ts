@@ -1,4 +1,5 @@
 import type { Diagnostic } from "./diagnostic.js";
+import type { ElicitationHandler } from "./elicitation.js";
 
 /** A JSON Schema object, of any draft. */
 export type JsonSchema = { [keyword: string]: unknown };
@@ -41,6 +42,11 @@ export interface CallContext {
   /** The provider's id of the model's tool call. */
   callId?: string;
   onProgress?(progress: ToolProgress): void;
+  /**
+   * Answers the questions that an MCP server asks during this call, in place of the pool's handler. Pass one
+   * function for all the calls of a session: that is how a pool knows that they have the same user.
+   */
+  onElicit?: ElicitationHandler;
 }
 
 /** An MCP tool's server and name as they were before being made legal for providers. */

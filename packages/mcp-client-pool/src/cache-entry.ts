@@ -41,13 +41,19 @@ function checksumOf(text: string, forms: () => string[]): string {
 }
 
 /** All but the login that decides what a listing holds. */
-export function keyOf(server: ResolvedServer, { roots, onElicit, workspace, limits }: Surroundings): string {
+export function keyOf(
+  server: ResolvedServer,
+  { roots, elicitation, workspace, limits }: Surroundings,
+): string {
   const environment = server.config.transport === "stdio" ? baseEnvironment(workspace) : {};
   const folders = Object.entries(environment)
     .filter(([name]) => USER_FOLDERS.test(name))
     .sort(([a], [b]) => compareText(a, b));
   // Servers offer other tools to a client that has roots or can be asked. A relative root depends on the folder.
-  const abilities = [roots && [workspace.cwd, roots], Boolean(onElicit)];
+  const abilities = [
+    roots && [workspace.cwd, roots],
+    elicitation.includes("url") ? elicitation : elicitation.length > 0,
+  ];
   return sha256(JSON.stringify([server.identity, folders, abilities, limits])).slice(0, 40);
 }
 

@@ -4,19 +4,21 @@ import { pathToFileURL } from "node:url";
 import {
   abortable,
   type CallContext,
-  callSafely,
   errorMessage,
   type JsonSchema,
-  SaddleryError,
-  type ToolProgress,
+  type SaddleryError,
 } from "@saddlery/contracts";
+import { wrapRequests } from "./around-request.js";
+import { createCalls } from "./calls.js";
+import { createClocks } from "./clocks.js";
 import { createInbox } from "./inbox.js";
 import type { Link, LinkOptions } from "./link.js";
-import type { Listing } from "./listing.js";
+import type { Listing, Problem } from "./listing.js";
 import type { Login } from "./oauth-flow.js";
 import { fetchListing } from "./pages.js";
 import { openStdio } from "./stdio-link.js";
-import { type ClientHooks, type Json, NEVER_MS, undelivered, type Wire, whyAnswerIsLost } from "./wire.js";
+import { type ClientHooks, type Json, NEVER_MS, undelivered, type Wire } from "./wire.js";
+import { createWorkCounter } from "./work-counter.js";
 
 /** A server that announces a change after every listing must not keep the host listing. */
 const RELIST_PAUSE_MS = 250;
@@ -26,8 +28,8 @@ export interface ConnectionOptions
   onListing(listing: Listing): void;
   /** The server announced a change, and then gave no new list. */
   onListingFailed(reason: string): void;
-  /** A message was dropped. The reasons are few, and quote nothing from the server. */
-  onRefused(reason: string): void;
+  /** A message or a question was dropped. The reasons are few, and quote nothing from the server. */
+  onRefused(refusal: Problem): void;
   /** The server went away by itself, after it had started. */
   onLost(reason: string): void;
 }
@@ -42,6 +44,8 @@ export interface Connection {
   stderr(): string;
   /** Rejects with `server-unreachable` if the request provably never arrived, and `outcome-unknown` if it may have run. */
   request(method: string, params: Json, context: CallContext, inputSchema?: JsonSchema): Promise<Json>;
+  /** Whether this caller could get no questions here, and a new connection would hold up no running call. */
+  needsReplacingFor(context: CallContext): boolean;
   /** Closes once the running requests have finished. */
   drain(): Promise<void>;
   close(): Promise<void>;
@@ -49,37 +53,17 @@ export interface Connection {
 
 export function openConnection(options: ConnectionOptions): Connection {
   const { server, pool, redactor } = options;
-  const { startupTimeoutMs = 30_000, timeoutMs = 60_000, totalTimeoutMs = 3_600_000 } = server.config;
+  const { startupTimeoutMs = 30_000, timeoutMs = 60_000 } = server.config;
   const life = new AbortController();
+  const clocks = createClocks();
+  const requests = createWorkCounter();
+  const calls = createCalls({ ...options, clocks, signal: life.signal });
   let wire: Wire | undefined;
   let link: Link | undefined;
   let login: Login | undefined;
   let closed: Promise<void> | undefined;
   let isReady = false;
-  let running = 0;
-  let onQuiet: (() => void) | undefined;
-  let peopleAsked = 0;
-  const clocks = new Set<NodeJS.Timeout>();
-
-  /** A timer that does not run out while a person is being asked, and starts again once they answer. */
-  const startClock = (ms: number, onExpiry: () => void): NodeJS.Timeout => {
-    const timer = setTimeout(() => (peopleAsked > 0 ? timer.refresh() : onExpiry()), Math.min(ms, NEVER_MS));
-    clocks.add(timer);
-    return timer;
-  };
-  const stopClock = (timer: NodeJS.Timeout): void => {
-    clearTimeout(timer);
-    clocks.delete(timer);
-  };
-  async function withPerson<T>(work: () => Promise<T>): Promise<T> {
-    peopleAsked++;
-    try {
-      return await work();
-    } finally {
-      peopleAsked--;
-      for (const timer of clocks) timer.refresh();
-    }
-  }
+  let blocked: SaddleryError | undefined;
 
   const close = (reason = "it was stopped"): Promise<void> => {
     life.abort(new Error(reason));
@@ -119,26 +103,21 @@ export function openConnection(options: ConnectionOptions): Connection {
     }
     isListing = false;
   };
-  const { roots, onElicit, workspace } = pool;
+  const { roots, elicitation, workspace } = pool;
   const hooks: ClientHooks = {
     roots: roots?.map((root) => ({
       uri: pathToFileURL(resolve(workspace.cwd, root)).href,
       name: basename(root),
     })),
-    elicit:
-      onElicit &&
-      ((message, requestedSchema) =>
-        withPerson(async () =>
-          withContent(await onElicit({ server: server.name, message, requestedSchema })),
-        )),
+    elicitation,
+    elicit: calls.answer,
   };
 
-  const progressListeners = new Map<number, (progress: ToolProgress) => void>();
-  let lastProgressToken = 0;
   const inbox = createInbox(pool.limits, {
     onLost,
-    onRefused: options.onRefused,
-    onProgress: (token, progress) => progressListeners.get(token)?.(progress),
+    onRefused: (text) => options.onRefused({ code: "message-refused", text }),
+    onSent: calls.onSent,
+    onProgress: calls.onProgress,
     onToolsChanged() {
       isStale = true;
       void relist();
@@ -150,8 +129,11 @@ export function openConnection(options: ConnectionOptions): Connection {
     hooks,
     inbox,
     signal: life.signal,
-    withPerson,
+    withPerson: clocks.pauseAll,
     onLost,
+    onBlocked(error) {
+      blocked = error;
+    },
     onLoginUsed(used) {
       login = used;
     },
@@ -162,38 +144,23 @@ export function openConnection(options: ConnectionOptions): Connection {
       : import("./http-link.js").then(({ openHttp }) => openHttp(linkOptions));
 
   async function start(): Promise<Listing> {
-    const deadline = startClock(startupTimeoutMs, () =>
+    const deadline = clocks.start(startupTimeoutMs, () =>
       onLost(`it did not start within ${startupTimeoutMs} ms (startupTimeoutMs)`),
     );
     try {
       link = await opened;
       wire = await abortable(link.handshake(), life.signal);
+      if (pool.aroundRequest) wire = wrapRequests(wire, server, pool.aroundRequest);
       const listing = await abortable(list(wire, NEVER_MS), life.signal);
       [isReady, isListing] = [true, false];
       setImmediate(relist);
       return listing;
     } catch (error) {
       void close();
-      throw error;
+      throw blocked ?? error;
     } finally {
-      stopClock(deadline);
+      deadline.stop();
     }
-  }
-
-  function failure(error: unknown, own: AbortSignal): unknown {
-    const unknown = (why: string): SaddleryError => new SaddleryError("outcome-unknown", why);
-    if (error instanceof SaddleryError)
-      return error.code === "connection-lost" ? unknown(error.message) : error;
-    if (own.aborted || life.signal.aborted)
-      return unknown(errorMessage(own.aborted ? own.reason : life.signal.reason));
-    const lost = whyAnswerIsLost(error);
-    if (lost !== undefined) return unknown(lost);
-    const message = errorMessage(error);
-    if (/Request timed out$/.test(message))
-      return unknown(`it took over ${totalTimeoutMs} ms (totalTimeoutMs)`);
-    // A JSON-RPC error is the server's own answer. Anything else happened on the way.
-    const { code } = error as { code?: unknown };
-    return typeof code === "number" && (code < 500 || code > 599) ? error : unknown(message);
   }
 
   return {
@@ -202,51 +169,19 @@ export function openConnection(options: ConnectionOptions): Connection {
     pid: () => link?.pid,
     stderr: () => link?.stderr?.() ?? "",
     close: () => close(),
+    needsReplacingFor: (context) => calls.areQuestionsBlocked(context) && !requests.isBusy(),
     async drain() {
-      if (running > 0) {
-        await new Promise<void>((quiet) => {
-          onQuiet = quiet;
-        });
-      }
+      if (requests.isBusy()) await requests.finished();
       await close();
     },
-    async request(method, params, { signal, onProgress }, inputSchema) {
+    async request(method, params, context, inputSchema) {
       if (!wire || life.signal.aborted) throw undelivered(errorMessage(life.signal.reason));
-      // Each request has its own controller, because the SDK never removes its listener from a signal.
-      const own = new AbortController();
-      const cancel = (): void => own.abort(signal?.reason);
-      signal?.addEventListener("abort", cancel);
-      const idle = startClock(timeoutMs, () =>
-        own.abort(new Error(`it gave no answer or progress for ${timeoutMs} ms (timeoutMs)`)),
-      );
-      const progressToken = ++lastProgressToken;
-      progressListeners.set(progressToken, ({ progress, total, message }) => {
-        idle.refresh();
-        if (onProgress)
-          callSafely(() => onProgress({ progress, total, message: message && redactor.excerpt(message) }));
-      });
-      running++;
+      requests.begin();
       try {
-        return await wire.request(
-          method,
-          { ...params, _meta: { progressToken } },
-          { signal: own.signal, timeout: Math.min(totalTimeoutMs, NEVER_MS) },
-          inputSchema,
-        );
-      } catch (error) {
-        signal?.throwIfAborted();
-        throw failure(error, own.signal);
+        return await calls.run(wire, method, params, context, inputSchema);
       } finally {
-        stopClock(idle);
-        progressListeners.delete(progressToken);
-        signal?.removeEventListener("abort", cancel);
-        if (--running === 0) onQuiet?.();
+        requests.end();
       }
     },
   };
-}
-
-/** The SDKs fill in defaults only where there is content to put them in. */
-function withContent<Answer extends { action: string }>(answer: Answer): Answer {
-  return answer.action === "accept" ? { content: {}, ...answer } : answer;
 }

@@ -12,8 +12,8 @@ export interface EventFilter {
   isResumable(): boolean;
 }
 
-/** Throws if an event passes `maxBytes`, after telling the inbox. */
-export function createEventFilter(inbox: Inbox, maxBytes: number): EventFilter {
+/** Throws if an event passes `maxBytes`, after telling the inbox. `streamOf` is passed on to it. */
+export function createEventFilter(inbox: Inbox, maxBytes: number, streamOf?: unknown): EventFilter {
   const decoder = new TextDecoder();
   let partialLine = "";
   let partialBytes = 0;
@@ -45,7 +45,8 @@ export function createEventFilter(inbox: Inbox, maxBytes: number): EventFilter {
     }
     if (type === "endpoint") write(type, data.join(""));
     if (type && type !== "message") return;
-    for (const message of inbox.admit(data.join("\n")) ?? []) write("message", JSON.stringify(message));
+    for (const message of inbox.admit(data.join("\n"), streamOf) ?? [])
+      write("message", JSON.stringify(message));
   }
 
   function readField(line: string): void {

@@ -2,7 +2,7 @@ import { errorMessage, SaddleryError } from "@saddlery/contracts";
 import { createEventFilter } from "./event-stream.js";
 import { readBody, withBody } from "./http-body.js";
 import type { Inbox } from "./inbox.js";
-import { type Json, undelivered } from "./wire.js";
+import { type Json, progressTokenOf, undelivered } from "./wire.js";
 
 export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
 
@@ -29,14 +29,14 @@ export interface StreamWatch {
   onStream(id: unknown): (isResumable: boolean) => void;
 }
 
-function screenEvents(
-  response: Response,
-  watch: StreamWatch,
-  onEnd?: (isResumable: boolean) => void,
-): Response {
+/** `request` is the message that the stream answers. It is empty for a stream that the server speaks on unasked. */
+function screenEvents(response: Response, watch: StreamWatch, request: Json): Response {
+  const isRequest = request.id !== undefined && request.method !== undefined;
+  const onEnd = isRequest ? watch.onStream(request.id) : undefined;
   const reader = response.body?.getReader();
   if (!reader) return response;
-  const filter = createEventFilter(watch.inbox, watch.maxMessageBytes);
+  const isCall = progressTokenOf(request) !== undefined;
+  const filter = createEventFilter(watch.inbox, watch.maxMessageBytes, isCall ? request.id : undefined);
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
       try {
@@ -85,9 +85,7 @@ export function watchedFetch(next: Fetch, watch: StreamWatch): Fetch {
     // The SDKs read the answer to a GET as events, whatever its type.
     const isGet = (init?.method ?? "GET") === "GET";
     if (ok && (isGet || /^text\/event-stream/i.test(headers.get("content-type") ?? ""))) {
-      const { id, method }: Json = isPost ? JSON.parse(String(init?.body)) : {};
-      const isRequest = id !== undefined && method !== undefined;
-      return screenEvents(response, watch, isRequest ? watch.onStream(id) : undefined);
+      return screenEvents(response, watch, isPost ? JSON.parse(String(init?.body)) : {});
     }
 
     const hasSession =

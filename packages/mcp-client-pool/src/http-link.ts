@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorMessage, SaddleryError } from "@saddlery/contracts";
+import { isBlocked } from "./blocked.js";
 import { withDeadline } from "./deadline.js";
+import { withHostHeaders, withVetting } from "./host-fetch.js";
 import { readBody } from "./http-body.js";
 import { type Fetch, plainFetch, watchedFetch } from "./http-fetch.js";
 import type { Link, LinkOptions } from "./link.js";
@@ -22,10 +24,23 @@ const STREAM_CUT = "its response stream ended before the answer";
 /** The search stops at either bracket, so that it takes linear time. */
 const OFFERS_MODERN = new RegExp(`"supported(Versions)?"\\s*:\\s*\\[[^[\\]]*"${MODERN_VERSION}"`);
 
+/** What every request to the server passes on its way to `fetch`: the host's headers, the login, and `vetUrl`. */
+function createRequestChain(options: LinkOptions): (next: Fetch) => Fetch {
+  const authenticate = createAuthenticator(options);
+  return (next) => {
+    const chain = withHostHeaders(authenticate(withVetting(next, options)), options);
+    return (url, init) =>
+      chain(url, init).catch((error: unknown) => {
+        if (isBlocked(error)) options.onBlocked(error);
+        throw error;
+      });
+  };
+}
+
 /** Asked first, since a server that speaks both protocols over HTTP can elicit and announce changes only in the newer. */
 async function speaksModern(
   { server, pool, hooks, signal }: LinkOptions,
-  authenticate: (next: Fetch) => Fetch,
+  prepare: (next: Fetch) => Fetch,
 ): Promise<boolean> {
   const method = "server/discover";
   const meta = {
@@ -38,7 +53,7 @@ async function speaksModern(
   );
   const patient: Fetch = (url, init) => plainFetch(url, { ...init, signal: withDeadline(signal, PROBE_MS) });
   try {
-    const response = await authenticate(patient)(server.config.url ?? "", {
+    const response = await prepare(patient)(server.config.url ?? "", {
       method: "POST",
       redirect: "manual",
       headers: {
@@ -60,7 +75,7 @@ async function speaksModern(
 export function openHttp(options: LinkOptions): Link {
   const { server, pool, hooks, inbox, signal, onLost } = options;
   const url = new URL(server.config.url ?? "");
-  const authenticate = createAuthenticator(options);
+  const prepare = createRequestChain(options);
   /** Requests whose answer has not come, and whether their stream has been cut. */
   const awaited = new Map<unknown, { isCut: boolean }>();
   let transport: Transport | undefined;
@@ -70,7 +85,7 @@ export function openHttp(options: LinkOptions): Link {
   };
   const settings = {
     requestInit: { headers: server.config.headers },
-    fetch: watchedFetch(authenticate(plainFetch), {
+    fetch: watchedFetch(prepare(plainFetch), {
       maxMessageBytes: pool.limits.maxMessageBytes,
       inbox,
       onStream(id) {
@@ -118,7 +133,7 @@ export function openHttp(options: LinkOptions): Link {
     async handshake() {
       if (server.config.transport === "sse") return legacy();
       const known = server.config.protocol ?? options.protocol;
-      if (known ? known === "modern" : await speaksModern(options, authenticate)) return modern();
+      if (known ? known === "modern" : await speaksModern(options, prepare)) return modern();
       return legacy().catch((error: unknown) => {
         if (!server.config.protocol && errorMessage(error).includes("-32022")) return modern();
         const { code } = error as { code?: unknown };

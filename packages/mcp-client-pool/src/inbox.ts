@@ -1,13 +1,16 @@
 import { isRecord, type ToolProgress } from "@saddlery/contracts";
 import { isDeeperThan, parseBoundedJson } from "./bounded-json.js";
 import { describeLimit, type LimitName, type Limits } from "./limits.js";
-import { type Json, lostAnswer, RESULT_LISTS, type Transport } from "./wire.js";
+import { markQuestions } from "./question-origin.js";
+import { type Json, lostAnswer, progressTokenOf, RESULT_LISTS, type Transport } from "./wire.js";
 
 /** The notifications that the SDKs act on. Others would be validated at some cost, and then ignored. */
 const SDK_NOTIFICATIONS = /^notifications\/(cancelled$|subscriptions\/)/;
 
 export interface InboxEvents {
   onProgress(token: number, progress: ToolProgress): void;
+  /** The request of the call with this progress token is being sent. */
+  onSent(token: number, requestId: string | number): void;
   onToolsChanged(): void;
   /** A message was dropped, and the connection goes on. */
   onRefused(reason: string): void;
@@ -17,11 +20,14 @@ export interface InboxEvents {
 
 /** The check that every message of a server passes, on every transport, before an SDK sees it. */
 export interface Inbox {
-  /** The messages in `text` that are for the SDK, or undefined if it holds no JSON-RPC. */
-  admit(text: string): Json[] | undefined;
+  /**
+   * The messages in `text` that are for the SDK, or undefined if it holds no JSON-RPC. If they came on the HTTP
+   * stream of a call, `streamOf` is the id of its request.
+   */
+  admit(text: string, streamOf?: unknown): Json[] | undefined;
   /** Ends the connection over a limit that a transport has seen passed. */
   overflow(limit: LimitName): void;
-  /** Follows the answers that `transport` sends, so that the server's open requests can be counted. */
+  /** Follows what `transport` sends, to count the server's open requests and to learn the ids of ours. */
   watch(transport: Transport): void;
 }
 
@@ -128,7 +134,7 @@ export function createInbox(limits: Limits, events: InboxEvents): Inbox {
 
   return {
     overflow,
-    admit(text) {
+    admit(text, streamOf) {
       if (hasOverflowed) return [];
       // A failed parse is slow, so a server's stray log lines are told apart without one.
       const opening = /^\s*([[{])/.exec(text)?.[1];
@@ -153,11 +159,15 @@ export function createInbox(limits: Limits, events: InboxEvents): Inbox {
       });
       // An SDK works through a batch without a pause. A real one holds requests, and one answer.
       if (admitted.length > limits.maxServerRequests + 1) overflow("maxServerRequests");
-      return hasOverflowed ? [] : admitted;
+      if (hasOverflowed) return [];
+      for (const message of admitted) markQuestions(message, streamOf);
+      return admitted;
     },
     watch(transport) {
       const send = transport.send.bind(transport);
       transport.send = (message, options) => {
+        const token = progressTokenOf(message);
+        if (token !== undefined && isId(message.id)) events.onSent(token, message.id);
         if ("method" in message) return send(message, options);
         unanswered.delete(message.id);
         answersInTransit++;

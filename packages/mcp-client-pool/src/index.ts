@@ -1,3 +1,4 @@
+export type { Elicitation, ElicitationAnswer } from "@saddlery/contracts";
 export { createPool } from "./pool.js";
 export { tenantTokenStore } from "./tenant-tokens.js";
 export { fileTokenStore, type StoredLogin, type TokenStore } from "./token-store.js";

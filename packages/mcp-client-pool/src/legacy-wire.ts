@@ -15,7 +15,7 @@ import {
 
 /** Speaks protocol 2025-11-25 and earlier. */
 export async function connectLegacy(transport: Transport, hooks: ClientHooks): Promise<Wire> {
-  const { roots, elicit } = hooks;
+  const { roots, elicitation, elicit } = hooks;
   const client = new Client(CLIENT_INFO, {
     capabilities: clientCapabilities(hooks),
     // Output schemas are not enforced: that would fail a call after it has run. This spares building Ajv.
@@ -24,14 +24,23 @@ export async function connectLegacy(transport: Transport, hooks: ClientHooks): P
     },
   });
   if (roots) client.setRequestHandler(ListRootsRequestSchema, () => ({ roots }));
-  if (elicit) {
-    client.setRequestHandler(ElicitRequestSchema, async ({ params }) => ({
-      ...(await elicit(params.message, "requestedSchema" in params ? params.requestedSchema : {})),
+  if (elicitation.length > 0) {
+    client.setRequestHandler(ElicitRequestSchema, async ({ params }, { signal }) => ({
+      ...(await elicit(params, signal)),
     }));
   }
+  // The SDK tells only the transport which version was agreed on.
+  let version: string | undefined;
+  const setVersion = transport.setProtocolVersion?.bind(transport);
+  transport.setProtocolVersion = (agreed) => {
+    version = agreed;
+    setVersion?.(agreed);
+  };
   await client.connect(transport as Parameters<Client["connect"]>[0], { timeout: NEVER_MS });
   return {
     protocol: "legacy",
+    version,
+    sessionId: transport.sessionId,
     capabilities: client.getServerCapabilities() ?? {},
     instructions: client.getInstructions(),
     request: (method, params, options) => client.request({ method, params }, ResultSchema, options),

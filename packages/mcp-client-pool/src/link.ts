@@ -1,4 +1,4 @@
-import type { Workspace } from "@saddlery/contracts";
+import type { ElicitationMode, SaddleryError, Workspace } from "@saddlery/contracts";
 import type { ExitGuard } from "./exit-guard.js";
 import type { Inbox } from "./inbox.js";
 import type { Limits } from "./limits.js";
@@ -12,6 +12,7 @@ import type { ClientHooks, Wire } from "./wire.js";
 /** What a pool shares with its connections. */
 export interface Surroundings extends PoolOptions {
   workspace: Workspace;
+  elicitation: ElicitationMode[];
   limits: Limits;
   guard: ExitGuard;
   processes: ProcessTable;
@@ -32,6 +33,8 @@ export interface LinkOptions {
   withPerson<T>(work: () => Promise<T>): Promise<T>;
   /** Hears of the login that requests are sent with from now on. */
   onLoginUsed(login: Login | undefined): void;
+  /** Hears of a request that was blocked on our side, since the SDKs may pass on only its message. */
+  onBlocked(error: SaddleryError): void;
   onLost(reason: string): void;
 }
 

@@ -6,19 +6,21 @@ import {
   type JsonSchema,
   SaddleryError,
 } from "@saddlery/contracts";
-import { listingCache } from "./cache.js";
+import { createBackoff } from "./backoff.js";
+import { isBlocked } from "./blocked.js";
 import type { Connection } from "./connection.js";
+import { createKnownListing } from "./known-listing.js";
 import type { Limits } from "./limits.js";
 import type { Surroundings } from "./link.js";
 import type { Listing } from "./listing.js";
-import type { LoginLookup } from "./logins.js";
 import { createRedactor, type Redactor } from "./redactor.js";
 import type { ResolvedServer } from "./resolve.js";
+import { createServerReport } from "./server-report.js";
+import { type Failure, failureOf, mayFollow, type ServerState, type Start } from "./server-state.js";
 import type { OpenLogin, ServerStatus } from "./types.js";
 import type { Json } from "./wire.js";
+import { createWorkCounter } from "./work-counter.js";
 
-const FIRST_BACKOFF_MS = 100;
-const MAX_BACKOFF_MS = 30_000;
 /** A call waits out a backoff this short, and fails at once during a longer one. */
 const MAX_CALL_WAIT_MS = 2000;
 
@@ -34,10 +36,13 @@ export interface Member {
   diagnostics(): Diagnostic[];
   /** Starts the server if its tools are not known yet. With `again`, also if it had failed. */
   discover(again?: boolean): void;
-  /** The first start, while it is under way. `done` never rejects. */
-  discovery(): { since: number; done: Promise<unknown> } | undefined;
+  /** Starts a failed server now, whatever its backoff, unless its config is at fault. */
+  retry(): void;
+  /** The start that is under way. */
+  pendingStart(): Start | undefined;
   request(method: string, params: Json, context: CallContext, inputSchema?: JsonSchema): Promise<Json>;
-  login(open: OpenLogin): Promise<void>;
+  /** Replaces the connection with one that uses the stored login, or logs in through `open`. */
+  reconnect(open?: OpenLogin): Promise<void>;
   isBusy(): boolean;
   /** Takes no more calls, and closes after the running ones. */
   retire(): Promise<void>;
@@ -51,275 +56,207 @@ export function createMember(
   onChange: (toolsChanged: boolean) => void,
   predecessor?: Promise<void>,
 ): Member {
-  const { name, config, warnings } = server;
-  const { limits } = pool;
-  const cache = server.fault ? undefined : listingCache(server, pool);
-  const redactor = createRedactor(server.secrets, limits);
-  let listing: Listing | undefined;
-  let protocol: Listing["protocol"] | undefined;
-  let state: ServerStatus["state"] = "idle";
-  let trouble: Pick<ServerStatus, "error" | "stderr"> = {};
-  let cacheFault: string | undefined;
-  let relistFault: string | undefined;
-  const refusals = new Set<string>();
-
+  const redactor = createRedactor(server.secrets, pool.limits);
+  const known = createKnownListing(server, pool);
+  const report = createServerReport(server, known, redactor);
+  const backoff = createBackoff();
+  const calls = createWorkCounter();
   const life = new AbortController();
+  /** The current connection, and earlier ones that still have calls to finish. */
   const connections = new Set<Connection>();
-  let current: Connection | undefined;
-  let starting: { since: number; done: Promise<Connection> } | undefined;
   let previousGone = predecessor;
-  let failures = 0;
-  let retryAt = 0;
-  let calls = 0;
-  let onQuiet: (() => void) | undefined;
   let idleTimer: NodeJS.Timeout | undefined;
 
-  const setState = (next: typeof state, toolsChanged = false): void => {
-    if (state === "closed") return;
+  const atRest = (): ServerState => ({ name: known.current() ? "cached" : "idle" });
+  const restoring = known.restore();
+  let state: ServerState = restoring ? { name: "restoring" } : atRest();
+  const restored = restoring?.then(finishRestoring) ?? Promise.resolve();
+
+  const isCurrent = (connection: Connection): boolean =>
+    state.name === "ready" && state.connection === connection;
+  const hasFailed = (): boolean => state.name === "failed" || state.name === "needs-login";
+  const unavailable = ({ code, error }: Failure): SaddleryError =>
+    new SaddleryError(code, `The server "${server.name}" is not available: ${error}`);
+
+  function enter(next: ServerState, toolsChanged = false): void {
+    if (!mayFollow(state, next)) return;
     state = next;
     onChange(toolsChanged);
-  };
-  const useCache = (action: () => void): void => {
-    try {
-      action();
-    } catch (error) {
-      cacheFault = errorMessage(error);
-    }
-  };
-  const setListing = (next: Listing, source: Connection): boolean => {
-    const isNew = JSON.stringify(next) !== JSON.stringify(listing);
-    if (isNew) listing = next;
-    protocol = next.protocol;
-    relistFault = undefined;
-    useCache(() => cache?.write(source.login(), next));
-    return isNew;
-  };
-  /** Nothing starts in a connection's place until it is gone, unless it still has calls to finish. */
-  const release = (connection: Connection): void => {
-    if (current === connection) current = undefined;
-    if (!connections.has(connection)) return;
+  }
+
+  function finishRestoring(): void {
+    // A login or a close may have come first.
+    if (state.name !== "restoring") return;
+    // The status shows `restoring` as `idle`, so only a listing is news.
+    if (known.current()) enter({ name: "cached" }, true);
+    else state = { name: "idle" };
+  }
+
+  /** Closes a connection after its running calls. A local server's next process waits for that. */
+  function release(connection: Connection): void {
     const gone = connection.drain().then(() => void connections.delete(connection));
-    if (config.transport === "stdio") previousGone = gone;
-  };
-  const fail = (reason: string, connection: Connection | undefined, next: typeof state = "failed"): void => {
-    // The first retry is immediate.
-    retryAt =
-      Date.now() + (failures === 0 ? 0 : Math.min(FIRST_BACKOFF_MS * 2 ** (failures - 1), MAX_BACKOFF_MS));
-    failures++;
-    const stderr = redactor.tailExcerpt(connection?.stderr().trim() ?? "");
-    const cause = redactor.excerpt(reason).trimEnd();
-    trouble = life.signal.aborted
-      ? {}
-      : {
-          error: [cause.endsWith(".") ? cause : `${cause}.`, ...warnings.map(({ message }) => message)].join(
-            " ",
-          ),
-          ...(stderr && { stderr }),
-        };
+    if (server.config.transport === "stdio") previousGone = gone;
+  }
+
+  function fail(code: string, reason: string, connection: Connection | undefined): Failure {
+    const failure = report.describeFailure(code, reason, connection?.stderr());
+    backoff.recordFailure();
     if (connection) release(connection);
-    setState(next);
-  };
-  const restartIdleTimer = (): void => {
+    enter({ name: code === "login-required" ? "needs-login" : "failed", failure });
+    return failure;
+  }
+
+  /** Stops a healthy server. Its next call starts it again. */
+  function stop(): void {
+    if (state.name !== "ready") return;
+    release(state.connection);
+    enter({ name: "idle" });
+  }
+
+  function restartIdleTimer(): void {
     clearTimeout(idleTimer);
-    if (pool.idleMs === undefined || state === "closed") return;
+    if (pool.idleMs === undefined || state.name === "closed") return;
     idleTimer = setTimeout(() => {
-      if (calls > 0 || !current) return;
-      release(current);
-      setState("idle");
+      if (!calls.isBusy()) stop();
     }, pool.idleMs).unref();
-  };
+  }
+
+  function takeListing(listing: Listing, source: Connection): boolean {
+    report.setRelistFault(undefined);
+    return known.update(listing, source.login());
+  }
+
+  async function open(onLogin: OpenLogin | undefined): Promise<Connection> {
+    if (server.fault) throw server.fault;
+    const [{ openConnection }, { setTimeout: sleep }] = await Promise.all([
+      import("./connection.js"),
+      import("node:timers/promises"),
+      previousGone,
+    ]);
+    if (backoff.remainingMs() > 0) await sleep(backoff.remainingMs(), undefined, { signal: life.signal });
+    life.signal.throwIfAborted();
+    report.clearRefusals();
+    const connection: Connection = openConnection({
+      server,
+      pool,
+      protocol: known.protocol(),
+      onLogin,
+      redactor,
+      onRefused: report.addRefusal,
+      onListingFailed(reason) {
+        if (isCurrent(connection)) report.setRelistFault(reason);
+      },
+      onListing(listing) {
+        if (!isCurrent(connection)) return;
+        const isNew = takeListing(listing, connection);
+        if (isNew) onChange(true);
+      },
+      onLost(reason) {
+        if (isCurrent(connection)) fail("server-failed", reason, connection);
+      },
+    });
+    connections.add(connection);
+    return connection;
+  }
 
   async function start(onLogin: OpenLogin | undefined): Promise<Connection> {
     let connection: Connection | undefined;
     try {
-      if (server.fault) throw new Error(server.fault);
-      const [{ openConnection }, { setTimeout: sleep }] = await Promise.all([
-        import("./connection.js"),
-        import("node:timers/promises"),
-        previousGone,
-      ]);
-      if (retryAt > Date.now()) await sleep(retryAt - Date.now(), undefined, { signal: life.signal });
-      life.signal.throwIfAborted();
-      refusals.clear();
-      const opened: Connection = openConnection({
-        server,
-        pool,
-        protocol,
-        onLogin,
-        redactor,
-        onRefused: (reason) => refusals.add(reason),
-        onListingFailed(reason) {
-          if (current === opened) relistFault = redactor.excerpt(reason);
-        },
-        onListing: (next) => current === opened && setListing(next, opened) && onChange(true),
-        onLost: (reason) => current === opened && fail(reason, opened),
-      });
-      connection = opened;
-      connections.add(opened);
-      const toolsChanged = setListing(await opened.ready, opened);
-      [current, starting, trouble] = [opened, undefined, {}];
+      connection = await open(onLogin);
+      const toolsChanged = takeListing(await connection.ready, connection);
       restartIdleTimer();
-      setState("ready", toolsChanged);
-      return opened;
+      enter({ name: "ready", connection }, toolsChanged);
+      return connection;
     } catch (error) {
-      [starting, protocol] = [undefined, undefined];
-      const needsLogin = /^(SSE error: .*)?it needs a login/.test(errorMessage(error));
-      if (!life.signal.aborted) useCache(() => cache?.remove(connection?.login()));
-      fail(errorMessage(error), connection, needsLogin ? "needs-login" : "failed");
-      throw new SaddleryError(
-        needsLogin ? "login-required" : "server-failed",
-        `The server "${name}" is not available: ${trouble.error}`,
+      if (!life.signal.aborted) known.invalidate(connection?.login());
+      throw unavailable(
+        fail(isBlocked(error) ? error.code : "server-failed", errorMessage(error), connection),
       );
     }
   }
 
   function connect(onLogin = pool.onLogin): Promise<Connection> {
-    if (starting) return starting.done;
-    const done = Promise.resolve(onLogin).then(start);
+    if (state.name === "starting") return state.start.done;
+    const done = start(onLogin);
+    // The state tells of a failure, so nobody has to wait for a start.
     done.catch(() => {});
-    starting = { since: Date.now(), done };
-    setState("starting");
+    enter({ name: "starting", start: { since: Date.now(), done }, failure: failureOf(state) });
     return done;
   }
 
   function connectForCall(signal: AbortSignal | undefined): Promise<Connection> {
-    const wait = retryAt - Date.now();
-    if (starting || wait <= MAX_CALL_WAIT_MS) return abortable(connect(), signal);
-    throw new SaddleryError(
-      "server-failed",
-      `The server "${name}" is not available: ${trouble.error} It can be tried again in ${Math.ceil(wait / 1000)} s.`,
-    );
+    const failure = hasFailed() ? failureOf(state) : undefined;
+    const wait = backoff.remainingMs();
+    if (!failure || server.fault || wait <= MAX_CALL_WAIT_MS) return abortable(connect(), signal);
+    const error = `${failure.error} It can be tried again in ${Math.ceil(wait / 1000)} s.`;
+    throw unavailable({ code: "server-failed", error });
   }
 
-  const close = async (): Promise<void> => {
-    setState("closed");
+  function discover(again = false): void {
+    if (state.name === "restoring") void restored.then(() => discover(again));
+    else if (!known.current() && (state.name === "idle" || (again && hasFailed()))) void connect();
+  }
+
+  async function close(): Promise<void> {
+    enter({ name: "closed", failure: failureOf(state) });
     life.abort(new Error("it was stopped"));
     clearTimeout(idleTimer);
     await Promise.all([...connections].map((connection) => connection.close()));
-    await cache?.settled?.();
-  };
-
-  /** A remote server may offer each user other tools, so only the listing of the stored login is taken. */
-  function restore(lookup: LoginLookup): void {
-    const cached = lookup && cache?.read(lookup.login);
-    protocol = cached?.listing.protocol;
-    if (!cached?.isFresh) return;
-    listing = cached.listing;
-    state = "cached";
-  }
-
-  let isRestoring = false;
-  async function restoreLater(pending: Promise<LoginLookup>): Promise<void> {
-    isRestoring = true;
-    const lookup = await pending;
-    isRestoring = false;
-    // A login or a close came first.
-    if (state !== "idle" || listing) return;
-    restore(lookup);
-    if (listing) onChange(true);
-  }
-
-  let restored = Promise.resolve();
-  const lookup = cache?.prepare();
-  if (lookup instanceof Promise) restored = restoreLater(lookup);
-  else restore(lookup);
-
-  function discover(again = false): void {
-    if (isRestoring) void restored.then(() => discover(again));
-    else if (!listing && (state === "idle" || (again && trouble.error))) void connect();
+    await known.settled();
   }
 
   return {
     server,
-    limits,
+    limits: pool.limits,
     redactor,
     restored,
     discover,
     close,
-    listing: () => listing,
-    isBusy: () => calls > 0,
-    status: () => ({
-      name,
-      state,
-      transport: config.transport,
-      ...(protocol && { protocol }),
-      ...(state === "ready" && current?.pid() && { pid: current.pid() }),
-      ...trouble,
-    }),
-    diagnostics() {
-      const about = (code: string, severity: Diagnostic["severity"], text: string): Diagnostic => ({
-        code,
-        severity,
-        message: `The server "${name}": ${text}`,
-      });
-      const { error, stderr } = trouble;
-      const unwritable = cacheFault ?? cache?.fault?.();
-      return [
-        ...warnings,
-        ...(error
-          ? [
-              about(
-                state === "needs-login" ? "login-required" : "server-failed",
-                "error",
-                stderr ? `${error} It wrote:\n${stderr}` : error,
-              ),
-            ]
-          : []),
-        ...(listing?.problems ?? []).map(({ code, text }) =>
-          about(code, "warning", `${redactor.redact(text)}.`),
-        ),
-        ...[...refusals].map((reason) => about("message-refused", "warning", `${reason}.`)),
-        ...(relistFault
-          ? [
-              about(
-                "tool-list-stale",
-                "warning",
-                `its last list of tools stands, since a new one failed: ${relistFault}`,
-              ),
-            ]
-          : []),
-        ...(unwritable ? [about("cache-unwritable", "warning", unwritable)] : []),
-      ];
+    listing: known.current,
+    isBusy: calls.isBusy,
+    status: () => report.status(state),
+    diagnostics: () => report.diagnostics(state),
+    pendingStart: () => (state.name === "starting" ? state.start : undefined),
+
+    retry() {
+      if (!hasFailed() || server.fault) return;
+      backoff.skipWait();
+      void connect();
     },
-    discovery: () =>
-      starting && !listing ? { since: starting.since, done: starting.done.catch(() => {}) } : undefined,
 
     async request(method, params, context, inputSchema) {
       context.signal?.throwIfAborted();
-      calls++;
+      calls.begin();
       try {
+        if (state.name === "ready" && state.connection.needsReplacingFor(context)) stop();
         for (let attempt = 1; ; attempt++) {
-          const connection = current ?? (await connectForCall(context.signal));
+          const connection = state.name === "ready" ? state.connection : await connectForCall(context.signal);
           try {
             const result = await connection.request(method, params, context, inputSchema);
-            failures = 0;
+            backoff.recordSuccess();
             return result;
           } catch (error) {
             // Only a request that never arrived is sent again, and only once.
             if (!(error instanceof SaddleryError && error.code === "server-unreachable")) throw error;
-            if (current === connection) fail(error.message, connection);
+            if (isCurrent(connection)) fail("server-failed", error.message, connection);
             if (attempt === 2) throw error;
           }
         }
       } finally {
         restartIdleTimer();
-        if (--calls === 0) onQuiet?.();
+        calls.end();
       }
     },
 
-    async login(open) {
-      await starting?.done.catch(() => {});
-      if (current) release(current);
-      retryAt = 0;
-      await connect(open);
+    async reconnect(onLogin) {
+      if (state.name === "starting") await state.start.done.catch(() => {});
+      if (state.name === "ready") release(state.connection);
+      backoff.skipWait();
+      await connect(onLogin);
     },
 
     async retire() {
-      if (calls > 0) {
-        await new Promise<void>((quiet) => {
-          onQuiet = quiet;
-        });
-      }
+      if (calls.isBusy()) await calls.finished();
       await close();
     },
   };

@@ -35,7 +35,7 @@ function restoreLists({ [SET_ASIDE]: lists, ...result }: Json): Json {
 
 /** Speaks protocol 2026-07-28. */
 export async function connectModern(transport: Transport, hooks: ClientHooks): Promise<Wire> {
-  const { roots, elicit } = hooks;
+  const { roots, elicitation, elicit } = hooks;
   const client = new Client(CLIENT_INFO, {
     capabilities: clientCapabilities(hooks),
     versionNegotiation: { mode: { pin: MODERN_VERSION } },
@@ -44,9 +44,9 @@ export async function connectModern(transport: Transport, hooks: ClientHooks): P
     logger: {},
   });
   if (roots) client.setRequestHandler("roots/list", () => ({ roots }));
-  if (elicit) {
-    client.setRequestHandler("elicitation/create", async ({ params }) => ({
-      ...(await elicit(params.message, "requestedSchema" in params ? params.requestedSchema : {})),
+  if (elicitation.length > 0) {
+    client.setRequestHandler("elicitation/create", async ({ params }, { mcpReq }) => ({
+      ...(await elicit(params, mcpReq.signal)),
     }));
   }
   // The SDK calls the handler that it finds on a transport before its own.
@@ -58,14 +58,18 @@ export async function connectModern(transport: Transport, hooks: ClientHooks): P
   await client.connect(transport as Parameters<Client["connect"]>[0], { timeout: NEVER_MS });
   return {
     protocol: "modern",
+    version: MODERN_VERSION,
     capabilities: client.getServerCapabilities() ?? {},
     instructions: client.getInstructions(),
-    async request(method, params, options, inputSchema) {
+    async request(method, params, options, details) {
       if (method !== "tools/call")
         return restoreLists(await client.request({ method, params }, ANY_RESULT, options));
       // The definition tells the SDK which arguments to mirror in HTTP headers.
       const call = params as { name: string };
-      const toolDefinition = { name: call.name, inputSchema: { ...inputSchema, type: "object" as const } };
+      const toolDefinition = {
+        name: call.name,
+        inputSchema: { ...details?.inputSchema, type: "object" as const },
+      };
       return restoreLists(await client.callTool(call, { ...options, toolDefinition }));
     },
     close: () => client.close(),

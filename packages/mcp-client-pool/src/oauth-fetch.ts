@@ -45,6 +45,8 @@ export function createAuthenticator(options: LinkOptions): (next: Fetch) => Fetc
 
   return (next) => async (target, init) => {
     if (new URL(target).origin !== origin) return next(target, init);
+    // The host's `headers` function has given credentials, which take the place of a login.
+    if (pool.headers && new Headers(init?.headers).has("authorization")) return next(target, init);
     for (let logins = 0; ; logins++) {
       token ??= store.get(key).then(tokenOf);
       const used = token;

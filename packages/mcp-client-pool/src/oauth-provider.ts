@@ -16,6 +16,9 @@ export interface Attempt {
   state: string;
   redirectUrl?: string;
   authorizationUrl?: URL;
+  /** The PKCE secret, and the issuer that was found. The first leg sets them for the second. */
+  verifier?: string;
+  discovery?: OAuthDiscoveryState;
   fetch: Fetch;
 }
 
@@ -34,12 +37,11 @@ export function createProvider(
     signingAlgorithm = "RS256",
     identityProvider,
   } = config;
-  let verifier = "";
-  let discovery: OAuthDiscoveryState | undefined;
 
   const assertionFor = async (wanted: string | undefined): Promise<string> => {
     const { assertion = "" } = config;
     if (!identityProvider) return assertion;
+    const { discovery } = attempt;
     const audience =
       discovery?.authorizationServerMetadata?.issuer ?? discovery?.authorizationServerUrl ?? "";
     const resource = discovery?.resourceMetadata?.resource ?? serverUrl;
@@ -93,13 +95,13 @@ export function createProvider(
     redirectToAuthorization(url) {
       attempt.authorizationUrl = url;
     },
-    codeVerifier: () => verifier,
+    codeVerifier: () => attempt.verifier ?? "",
     saveCodeVerifier(value) {
-      verifier = value;
+      attempt.verifier = value;
     },
-    discoveryState: () => discovery,
+    discoveryState: () => attempt.discovery,
     saveDiscoveryState(value) {
-      discovery = value;
+      attempt.discovery = value;
     },
     ...(privateKey &&
       clientId && {

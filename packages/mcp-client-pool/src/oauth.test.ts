@@ -1,12 +1,14 @@
+import { createHash } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
-import { expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { answerMcp, openPool, runSource, sandbox, serveHttp, textOf } from "#testing";
 
 /** A server and its issuer, whose refresh tokens work once. */
 async function guarded() {
-  const issuer = { generation: 0, refreshes: 0, isExpired: false, codes: [] };
+  const issuer = { generation: 0, refreshes: 0, isExpired: false, codes: [], paths: [] };
   const origin = await serveHttp(async ({ url, headers }, response, body) => {
     const { pathname, searchParams } = new URL(url, origin);
+    issuer.paths.push(pathname);
     const json = (value, status = 200) =>
       response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(value));
     const { override } = issuer;
@@ -37,6 +39,7 @@ async function guarded() {
         })
         .end();
     if (pathname === "/token") {
+      issuer.tokenRequest = new URLSearchParams(body);
       issuer.codes.push(...new URLSearchParams(body).getAll("code"));
       const spent = new URLSearchParams(body).get("refresh_token");
       if (spent && ++issuer.refreshes && spent !== `refresh-${issuer.generation}`)
@@ -51,11 +54,17 @@ async function guarded() {
     }
     const isCall = body.includes("tools/call");
     if (isCall && issuer.beforeCall) await issuer.beforeCall();
+    if (isCall && issuer.demands)
+      return response
+        .writeHead(403, {
+          "www-authenticate": `Bearer error="insufficient_scope", scope="${issuer.demands}"`,
+        })
+        .end();
     if (headers.authorization === `Bearer access-${issuer.generation}` && !(issuer.isExpired && isCall))
       answerMcp(response, body);
     else response.writeHead(401).end();
   });
-  return { issuer, servers: { s: { url: `${origin}/mcp` } } };
+  return { issuer, origin, servers: { s: { url: `${origin}/mcp` } } };
 }
 
 test("a server waits for a login, which is kept in a private file", async () => {
@@ -173,4 +182,123 @@ test("a server that refuses every token gets two logins, and no more", async () 
   const { pool } = openPool(servers, { lazy: true });
   await expect(pool.login("s", ({ url }) => fetch(url))).rejects.toThrow("still answers HTTP 401");
   expect(issuer.generation).toBe(2);
+});
+
+test.each(["protected-resource", "authorization-server", "registration", "token"])(
+  "vetUrl can refuse a login's request for %s",
+  async (path) => {
+    const { issuer, servers } = await guarded();
+    const { pool } = openPool(servers, { lazy: true, vetUrl: (url) => !url.pathname.includes(path) });
+    await expect(pool.login("s", ({ url }) => fetch(url))).rejects.toMatchObject({ code: "url-refused" });
+    expect(issuer.paths.filter((asked) => asked.includes(path))).toEqual([]);
+  },
+);
+
+test("a refresh that vetUrl refuses is reported as that", async () => {
+  const { issuer, servers } = await guarded();
+  const vetUrl = (url) => !(issuer.isExpired && url.pathname === "/token");
+  const { pool, call } = openPool(servers, { lazy: true, vetUrl });
+  await pool.login("s", ({ url }) => fetch(url));
+  issuer.isExpired = true;
+  expect(await call("s__go")).toContain("(vetUrl)");
+});
+
+describe("a login at the host's own redirect URL", () => {
+  const redirectUrl = "http://127.0.0.1/oauth/done";
+  /** Where the login page sends the browser. Nothing listens there, so it is not followed. */
+  const visit = async (page) => (await fetch(page, { redirect: "manual" })).headers.get("location");
+
+  async function begun(metadata = {}) {
+    const { issuer, origin, servers } = await guarded();
+    issuer.metadata = metadata;
+    const box = sandbox();
+    const opened = openPool(servers, {}, box);
+    await opened.pool.settled();
+    const page = await opened.pool.beginLogin("s", { redirectUrl });
+    return { ...opened, issuer, origin, servers, box, page, callback: await visit(page) };
+  }
+
+  test("finishes in another process, and retry() brings it to the first", async () => {
+    const { pool, call, issuer, servers, box, page, callback } = await begun();
+    const args = [JSON.stringify({ servers }), "finish-login", callback];
+    const { stdout } = await runSource("tools/testing/pool-host.ts", args, box.workspace);
+    expect(JSON.parse(stdout).tools).toBe(1);
+    expect(issuer.tokenRequest.get("redirect_uri")).toBe(redirectUrl);
+    expect(createHash("sha256").update(issuer.tokenRequest.get("code_verifier")).digest("base64url")).toBe(
+      new URL(page).searchParams.get("code_challenge"),
+    );
+    expect(pool.status()).toMatchObject([{ state: "needs-login" }]);
+    await pool.retry();
+    issuer.isExpired = true;
+    expect(await call("s__go")).toBe("ok");
+    expect(issuer.refreshes).toBe(1);
+  });
+
+  test("works once, even for two pools at the same moment", async () => {
+    const { pool, issuer, servers, box, callback } = await begun();
+    const outcomes = await Promise.all(
+      [pool, openPool(servers, {}, box).pool].map((each) =>
+        each.finishLogin(callback).then(
+          ({ server }) => server,
+          ({ code }) => code,
+        ),
+      ),
+    );
+    expect(outcomes.sort()).toEqual(["login-state-invalid", "s"]);
+    expect(issuer.codes).toEqual(["x"]);
+  });
+
+  test("refuses a wrong state, and another user's, without spending the right one", async () => {
+    const { pool, issuer, servers, callback } = await begun();
+    const invalid = { code: "login-state-invalid" };
+    await expect(pool.finishLogin(`${callback}0`)).rejects.toMatchObject(invalid);
+    await expect(pool.finishLogin("/oauth/done?code=x")).rejects.toMatchObject(invalid);
+    await expect(openPool(servers).pool.finishLogin(callback)).rejects.toMatchObject(invalid);
+    expect(issuer.codes).toEqual([]);
+    await pool.finishLogin(`/oauth/done${new URL(callback).search}`);
+    expect(pool.status()).toMatchObject([{ state: "ready" }]);
+  });
+
+  test("expires", async () => {
+    const { pool, callback } = await begun();
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 11 * 60_000 });
+    onTestFinished(() => void vi.useRealTimers());
+    await expect(pool.finishLogin(callback)).rejects.toMatchObject({ code: "login-state-invalid" });
+  });
+
+  test.each(["&iss=http://127.0.0.1/other", ""])("refuses %j where the issuer names itself", async (iss) => {
+    const { pool, issuer, origin, callback } = await begun({
+      authorization_response_iss_parameter_supported: true,
+    });
+    await expect(pool.finishLogin(callback + iss)).rejects.toMatchObject({ code: "login-failed" });
+    expect(issuer.codes).toEqual([]);
+    const second = await visit(await pool.beginLogin("s", { redirectUrl }));
+    expect(await pool.finishLogin(`${second}&iss=${origin}`)).toEqual({ server: "s" });
+  });
+
+  test("reports the user's refusal", async () => {
+    const { pool, callback } = await begun();
+    await expect(pool.finishLogin(callback.replace("code=x", "error=access_denied"))).rejects.toThrow(
+      "access_denied",
+    );
+  });
+
+  test("a second one leaves the first working, reuses its client, and asks for a scope that a call lacked", async () => {
+    const { pool, call, issuer, servers, box, callback } = await begun();
+    await pool.finishLogin(callback);
+    issuer.demands = "write";
+    expect(await call("s__go")).toContain("needs a login");
+    issuer.demands = undefined;
+    const page = await openPool(servers, { lazy: true }, box).pool.beginLogin("s", { redirectUrl });
+    expect(new URL(page).searchParams.get("scope")).toBe("write");
+    expect(issuer.paths.filter((path) => path === "/registration")).toHaveLength(1);
+    expect(await call("s__go")).toBe("ok");
+  });
+
+  test("asks vetUrl first", async () => {
+    const { issuer, servers } = await guarded();
+    const { pool } = openPool(servers, { lazy: true, vetUrl: () => false });
+    await expect(pool.beginLogin("s", { redirectUrl })).rejects.toMatchObject({ code: "url-refused" });
+    expect(issuer.paths).toEqual([]);
+  });
 });

@@ -1,4 +1,10 @@
-import { callSafely, type McpServerConfig, SaddleryError, type Tool } from "@saddlery/contracts";
+import {
+  callSafely,
+  type ElicitationMode,
+  type McpServerConfig,
+  SaddleryError,
+  type Tool,
+} from "@saddlery/contracts";
 import { currentWorkspace } from "@saddlery/workspace";
 import { createExitGuard } from "./exit-guard.js";
 import { resolveLimits } from "./limits.js";
@@ -9,34 +15,46 @@ import { createProcessTable } from "./process-table.js";
 import { resolveServer } from "./resolve.js";
 import { tokenStoreFor } from "./token-store.js";
 import { type Contribution, contributionOf } from "./tools.js";
-import type { Pool, PoolOptions, PoolView, ServerStatus } from "./types.js";
+import type { FullPool, PoolOptions, PoolView, ServerStatus } from "./types.js";
+
+const ELICITATION_MODES: ElicitationMode[] = ["form", "url"];
 
 /** Waits for the members that are starting: for a required one to the end, for the others until their grace is over. */
-async function awaitDiscovery(members: Member[], graceMs: number): Promise<void> {
-  await Promise.all(members.map((member) => member.restored));
+async function awaitStarts(members: Member[], graceMs: number): Promise<void> {
   const timers: NodeJS.Timeout[] = [];
   await Promise.all(
     members.map((member) => {
-      const discovery = member.discovery();
-      if (!discovery || member.server.config.required || graceMs === Number.POSITIVE_INFINITY)
-        return discovery?.done;
-      const left = discovery.since + graceMs - Date.now();
+      const start = member.pendingStart();
+      if (!start) return undefined;
+      const done = start.done.catch(() => {});
+      if (member.server.config.required || graceMs === Number.POSITIVE_INFINITY) return done;
+      const left = start.since + graceMs - Date.now();
       return (
-        left > 0 &&
-        Promise.race([discovery.done, new Promise((resolve) => timers.push(setTimeout(resolve, left)))])
+        left > 0 && Promise.race([done, new Promise((resolve) => timers.push(setTimeout(resolve, left)))])
       );
     }),
   );
   timers.forEach(clearTimeout);
 }
 
+/** Waits likewise, for the members whose tools are not known yet. */
+async function awaitDiscovery(members: Member[], graceMs: number): Promise<void> {
+  await Promise.all(members.map((member) => member.restored));
+  await awaitStarts(
+    members.filter((member) => !member.listing()),
+    graceMs,
+  );
+}
+
 /** Starts the servers side by side, and returns at once. Close it when done: running servers keep the process alive. */
-export function createPool(options: PoolOptions): Pool {
+export function createPool(options: PoolOptions): FullPool {
   const { workspace = currentWorkspace(), graceMs = 5000, lazy, onStatus } = options;
+  const { elicitation = options.onElicit ? ["form"] : [] } = options;
   const surroundings: Surroundings = {
     ...options,
     workspace,
     tokenStore: tokenStoreFor(workspace, options.tokenStore),
+    elicitation: ELICITATION_MODES.filter((mode) => elicitation.includes(mode)),
     limits: resolveLimits(options),
     processes: createProcessTable(),
     guard: createExitGuard(options.handleSignals ?? false),
@@ -74,7 +92,7 @@ export function createPool(options: PoolOptions): Pool {
   function configure(servers: Record<string, McpServerConfig>): Promise<unknown> {
     const previous = members;
     const resolved = new Map(
-      Object.entries(servers).map(([name, config]) => [name, resolveServer(name, config, workspace)]),
+      Object.entries(servers).map(([name, config]) => [name, resolveServer(name, config, surroundings)]),
     );
     const leaving = new Map(
       [...previous]
@@ -142,28 +160,54 @@ export function createPool(options: PoolOptions): Pool {
     };
   }
 
+  function assertOpen(): void {
+    if (isClosed) throw new SaddleryError("pool-closed", "This pool is closed. Create a new one.");
+  }
+
+  function remoteMember(name: string): Member {
+    const member = members.get(name);
+    if (!member)
+      throw new SaddleryError(
+        "server-not-found",
+        `There is no server "${name}". There are: ${[...members.keys()].join(", ") || "none"}.`,
+      );
+    if (member.server.config.transport === "stdio")
+      throw new SaddleryError(
+        "login-unsupported",
+        `"${name}" is a local server, which has no login. Give it its credentials in "env".`,
+      );
+    return member;
+  }
+
   void configure(options.servers);
   return {
     ...createView(() => true),
     view: (servers) => createView((name) => servers.includes(name)),
     async reload(servers) {
-      if (isClosed) throw new SaddleryError("pool-closed", "This pool is closed. Create a new one.");
+      assertOpen();
       await configure(servers);
       await awaitDiscovery([...members.values()], graceMs);
     },
+    async retry() {
+      const failed = [...members.values()].filter((member) => member.status().error);
+      for (const member of failed) member.retry();
+      await awaitStarts(failed, graceMs);
+    },
     async login(name, open) {
-      const member = members.get(name);
-      if (!member)
-        throw new SaddleryError(
-          "server-not-found",
-          `There is no server "${name}". There are: ${[...members.keys()].join(", ") || "none"}.`,
-        );
-      if (member.server.config.transport === "stdio")
-        throw new SaddleryError(
-          "login-unsupported",
-          `"${name}" is a local server, which has no login. Give it its credentials in "env".`,
-        );
-      await member.login(open);
+      await remoteMember(name).reconnect(open);
+    },
+    async beginLogin(name, { redirectUrl }) {
+      assertOpen();
+      const { beginLogin } = await import("./redirect-login.js");
+      return beginLogin(remoteMember(name), surroundings, redirectUrl);
+    },
+    async finishLogin(callbackUrl) {
+      assertOpen();
+      const { finishLogin } = await import("./redirect-login.js");
+      const member = await finishLogin([...members.values()], surroundings, String(callbackUrl));
+      // The login is stored by now. If the server then fails to start, its status says so.
+      await member.reconnect().catch(() => {});
+      return { server: member.server.name };
     },
     async close() {
       const wasOpen = !isClosed;

@@ -64,7 +64,7 @@ describe.each([
     expect(await names()).toContain("s__extra");
 
     expect(await call("s__ask")).toBe("2 green in kitchen");
-    expect(onElicit.mock.calls).toMatchObject([[{ server: "s", message: "Which?" }]]);
+    expect(onElicit.mock.calls).toMatchObject([[{ server: "s", message: "Which?" }, {}]]);
 
     const controller = new AbortController();
     await expect(

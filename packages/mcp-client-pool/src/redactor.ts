@@ -5,11 +5,15 @@ import { describeLimit, type LimitName, type Limits } from "./limits.js";
 const SHORTEST_SECRET = 4;
 /** Shorter text turns up in base64 by chance. */
 const SHORTEST_SECRET_IN_BASE64 = 8;
+/** Each secret slows the search of every error, so only the latest of those that rotate are kept. */
+const MAX_ROTATING = 256;
 
 /** Hides one server's secrets in what it says, and cuts text without leaving half of a secret to be read. */
 export interface Redactor {
   /** Learns a secret that the config does not hold, such as a login's token. */
   add(secret: string): void;
+  /** Learns one of a series of secrets. One that has long been out of use is forgotten. */
+  addRotating(secret: string): void;
   redact(text: string): string;
   /** Whether the bytes that `data` encodes, or `data` itself, hold a secret. */
   isInBase64(data: string): boolean;
@@ -31,7 +35,9 @@ function spellingsOf(secret: string): string[] {
 
 export function createRedactor(configured: () => string[], limits: Limits): Redactor {
   const learned = new Set<string>();
-  const secrets = (): string[] => [...configured(), ...learned];
+  /** In the order of their last use. */
+  const rotating = new Set<string>();
+  const secrets = (): string[] => [...configured(), ...learned, ...rotating];
   const spellings = (): string[] =>
     secrets()
       .filter((secret) => secret.length >= SHORTEST_SECRET)
@@ -66,6 +72,12 @@ export function createRedactor(configured: () => string[], limits: Limits): Reda
     redact,
     head,
     add: (secret) => void learned.add(secret),
+    addRotating(secret) {
+      rotating.delete(secret);
+      rotating.add(secret);
+      const [oldest = secret] = rotating;
+      if (rotating.size > MAX_ROTATING) rotating.delete(oldest);
+    },
     isInBase64(data) {
       const bytes = Buffer.from(data, "base64");
       return spellings().some(

@@ -3,6 +3,7 @@ import {
   type Diagnostic,
   type McpServerConfig,
   type McpTransport,
+  SaddleryError,
   serverConfigFault,
   transportOf,
   type Workspace,
@@ -31,7 +32,7 @@ export interface ResolvedServer {
   secrets(): string[];
   warnings: Diagnostic[];
   /** Why it cannot be started. */
-  fault?: string;
+  fault?: SaddleryError;
 }
 
 function sorted(value: unknown): unknown {
@@ -42,7 +43,21 @@ function sorted(value: unknown): unknown {
     .map(([key, item]) => [key, sorted(item)]);
 }
 
-export function resolveServer(name: string, written: McpServerConfig, workspace: Workspace): ResolvedServer {
+function faultOf(config: ResolvedServer["config"], allowStdio: boolean): SaddleryError | undefined {
+  if (config.transport === "stdio" && !allowStdio)
+    return new SaddleryError(
+      "stdio-forbidden",
+      "it is a local program, and the host allows only remote servers (allowStdio)",
+    );
+  const fault = serverConfigFault(config);
+  return fault === undefined ? undefined : new SaddleryError("server-failed", fault);
+}
+
+export function resolveServer(
+  name: string,
+  written: McpServerConfig,
+  { workspace, allowStdio = true }: { workspace: Workspace; allowStdio?: boolean },
+): ResolvedServer {
   const warnings: Diagnostic[] = [];
   const values: string[] = [];
   const fault = serverConfigFault(written);
@@ -53,7 +68,7 @@ export function resolveServer(name: string, written: McpServerConfig, workspace:
       identity: fault,
       secrets: () => [],
       warnings,
-      fault,
+      fault: new SaddleryError("server-failed", fault),
     };
 
   const expand = (value: unknown, field: string): unknown => {
@@ -94,7 +109,7 @@ export function resolveServer(name: string, written: McpServerConfig, workspace:
     config,
     identity: JSON.stringify(sorted(config)),
     warnings,
-    fault: serverConfigFault(config),
+    fault: faultOf(config, allowStdio),
     secrets() {
       secrets ??= [...new Set([...serverSecrets(config), ...values])];
       return secrets;

@@ -1,6 +1,9 @@
 import type {
+  AroundRequest,
   Diagnostic,
-  JsonSchema,
+  Elicitation,
+  ElicitationAnswer,
+  ElicitationMode,
   McpServerConfig,
   McpTransport,
   ToolSource,
@@ -23,29 +26,15 @@ export interface ServerStatus {
   stderr?: string;
 }
 
-/** A server's question for the user. */
-export interface Elicitation {
-  server: string;
-  message: string;
-  /** A flat object schema of what it asks for. */
-  requestedSchema: JsonSchema;
-}
-
-/** The user's answer. Fields that are left out take the schema's defaults. */
-export interface ElicitationAnswer {
-  action: "accept" | "decline" | "cancel";
-  content?: Record<string, string | number | boolean | string[]>;
-}
-
 /** Sends the user to a login page. The pool waits for the browser to come back to it on loopback. */
 export type OpenLogin = (request: { server: string; url: string }) => unknown;
 
 /** What a pool connects to, and how. */
 export interface PoolOptions {
   servers: Record<string, McpServerConfig>;
-  /** Gives `${VAR}`, the children's base environment and their folder. Default: this process's. */
+  /** Gives `${VAR}`, the children's base environment and their folder. Default: this process's, which a backend must not give its tenants. */
   workspace?: Workspace;
-  /** Keeps tool lists here, so that a later pool starts a server only at its first call. Each login has its own. */
+  /** Keeps tool lists here, so that a later pool starts a server only at its first call. Each login has its own. Default: in the workspace's `store`, if it has one. */
   cacheDir?: string;
   /** An older list is fetched anew. Default: a day. */
   cacheMaxAgeMs?: number;
@@ -92,12 +81,36 @@ export interface PoolOptions {
   roots?: string[];
   /** End the servers on SIGINT, SIGTERM and SIGHUP too. They always end when the process exits. */
   handleSignals?: boolean;
-  /** Default: files in the user's state folder. */
+  /** Default: the workspace's `store`, or else files in the user's state folder. */
   tokenStore?: TokenStore;
   /** Without it, a server that needs a login waits in `needs-login`. */
   onLogin?: OpenLogin;
-  /** Without it, servers are told that nobody can be asked. */
-  onElicit?(question: Elicitation): ElicitationAnswer | Promise<ElicitationAnswer>;
+  /** Answers the questions of calls that have no `onElicit` of their own, and those asked outside any call. */
+  onElicit?(
+    question: Elicitation,
+    options: { signal: AbortSignal },
+  ): ElicitationAnswer | Promise<ElicitationAnswer>;
+  /** What servers are told that they can ask. Default: `["form"]` with `onElicit`, and otherwise nothing. */
+  elicitation?: ElicitationMode[];
+  /** With `false`, a stdio server fails with `stdio-forbidden`, and is neither started nor listed. Default: true. */
+  allowStdio?: boolean;
+  /**
+   * Asked before every HTTP request: to a server, after a redirect, and during a login. `false` or a throw
+   * refuses it with `url-refused`.
+   */
+  // biome-ignore lint/suspicious/noConfusingVoidType: a function that refuses by throwing returns nothing.
+  vetUrl?(url: URL, context: { server: string }): boolean | void | Promise<boolean | void>;
+  /**
+   * Gives more headers for each request to a remote server's own origin. They win over configured ones, and are
+   * hidden in errors. All must be for one user. With this, remote servers' tool lists are not cached.
+   */
+  headers?(request: {
+    server: string;
+    url: URL;
+    signal: AbortSignal;
+  }): Record<string, string> | undefined | Promise<Record<string, string> | undefined>;
+  /** Wraps each request after the handshake, as for tracing. */
+  aroundRequest?: AroundRequest;
   onStatus?(status: ServerStatus): void;
 }
 
@@ -123,4 +136,21 @@ export interface Pool extends PoolView {
   login(server: string, open: OpenLogin): Promise<void>;
   /** Ends every server's process tree. Harmless to repeat. */
   close(): Promise<void>;
+  /** As in `FullPool`. A pool of your own may leave out this and the next two. */
+  retry?: FullPool["retry"];
+  beginLogin?: FullPool["beginLogin"];
+  finishLogin?: FullPool["finishLogin"];
+}
+
+/** What `createPool` gives: a `Pool` with all its optional methods. */
+export interface FullPool extends Pool {
+  /** Starts the servers that had failed or needed a login, and no others. Waits for them up to `graceMs`. */
+  retry(): Promise<void>;
+  /** Gives the page to send the user to. The browser comes back to `redirectUrl`, which you serve. */
+  beginLogin(server: string, options: { redirectUrl: string }): Promise<string>;
+  /**
+   * Takes the URL that the browser came back to, or its path and query, stores the tokens and connects. Any pool
+   * with that server and the same token store can do it: once, and within ten minutes.
+   */
+  finishLogin(callbackUrl: string | URL): Promise<{ server: string }>;
 }

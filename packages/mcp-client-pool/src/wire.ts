@@ -1,6 +1,11 @@
-import { isRecord, type JsonSchema, SaddleryError } from "@saddlery/contracts";
+import {
+  type ElicitationAnswer,
+  type ElicitationMode,
+  isRecord,
+  type JsonSchema,
+  SaddleryError,
+} from "@saddlery/contracts";
 import manifest from "../package.json" with { type: "json" };
-import type { ElicitationAnswer } from "./types.js";
 
 export type Json = Record<string, unknown>;
 
@@ -12,6 +17,8 @@ export interface Transport {
   onmessage?(message: Json): void;
   onerror?(error: Error): void;
   onclose?(): void;
+  sessionId?: string;
+  setProtocolVersion?(version: string): void;
   terminateSession?(): Promise<void>;
 }
 
@@ -20,18 +27,30 @@ export interface RequestOptions {
   timeout: number;
 }
 
+/** What is known of a request that a call makes. */
+export interface CallDetails {
+  inputSchema: JsonSchema | undefined;
+  /** Undefined until it has been sent. */
+  requestId(): string | number | undefined;
+}
+
 /** What a client does for its server. */
 export interface ClientHooks {
   roots?: { uri: string; name: string }[];
-  elicit?(message: string, requestedSchema: JsonSchema): Promise<ElicitationAnswer>;
+  /** Empty if nobody can be asked. The SDKs refuse a question in any other mode. */
+  elicitation: ElicitationMode[];
+  /** `withdrawn` aborts if the server takes the question back. */
+  elicit(params: Json, withdrawn: AbortSignal): Promise<ElicitationAnswer>;
 }
 
 /** One SDK's client, after its handshake. Results come unvalidated. */
 export interface Wire {
   protocol: "legacy" | "modern";
+  version: string | undefined;
+  sessionId?: string;
   capabilities: { tools?: unknown; resources?: unknown; prompts?: unknown };
   instructions?: string;
-  request(method: string, params: Json, options: RequestOptions, inputSchema?: JsonSchema): Promise<Json>;
+  request(method: string, params: Json, options: RequestOptions, call?: CallDetails): Promise<Json>;
   close(): Promise<void>;
 }
 
@@ -45,11 +64,21 @@ export function undelivered(reason: string): SaddleryError {
   return new SaddleryError("server-unreachable", reason);
 }
 
-export function clientCapabilities({ roots, elicit }: ClientHooks): {
+export function clientCapabilities({ roots, elicitation }: ClientHooks): {
   roots?: Json;
-  elicitation?: { form: { applyDefaults: true } };
+  elicitation?: { form?: { applyDefaults: true }; url?: Record<string, never> };
 } {
-  return { ...(roots && { roots: {} }), ...(elicit && { elicitation: { form: { applyDefaults: true } } }) };
+  const modes = {
+    ...(elicitation.includes("form") && { form: { applyDefaults: true as const } }),
+    ...(elicitation.includes("url") && { url: {} }),
+  };
+  return { ...(roots && { roots: {} }), ...(elicitation.length > 0 && { elicitation: modes }) };
+}
+
+/** The token by which a call's request is known. Other messages have none. */
+export function progressTokenOf({ params }: Json): number | undefined {
+  const token = isRecord(params) && isRecord(params._meta) ? params._meta.progressToken : undefined;
+  return typeof token === "number" ? token : undefined;
 }
 
 export const MODERN_VERSION = "2026-07-28";

@@ -1,0 +1,95 @@
+import {
+  type Attributes,
+  type Context,
+  context,
+  createContextKey,
+  type Span,
+  type SpanKind,
+  SpanStatusCode,
+  type Tracer,
+  trace,
+} from "@opentelemetry/api";
+import { callSafely, isRecord, type Tool } from "@saddlery/contracts";
+import { EXECUTE_TOOL, errorType, OPERATION, TOOL_NAME } from "./opentelemetry-attributes.js";
+
+const ENCLOSING: symbol = createContextKey("saddlery.span");
+
+/** A span that work is recorded on. No failure of the tracer's gets out of it, so none changes the work's outcome. */
+export interface Recording {
+  span: Span | undefined;
+  /** Set on the span of a call through a registry. */
+  tool?: Tool;
+  /** Values are computed inside the guard too, since an input may not turn into JSON. */
+  set(attributes: () => Attributes): void;
+  rename(name: string): void;
+  /** The first cause stands: a request's JSON-RPC code says more than the failed result that it becomes. */
+  fail(type: string): void;
+  end(): void;
+}
+
+function recordOn(span: Span | undefined): Recording {
+  let hasFailed = false;
+  return {
+    span,
+    set: (attributes) => callSafely(() => span?.setAttributes(attributes())),
+    rename: (name) => callSafely(() => span?.updateName(name)),
+    fail(type) {
+      if (hasFailed) return;
+      hasFailed = true;
+      callSafely(() => span?.setAttribute("error.type", type).setStatus({ code: SpanStatusCode.ERROR }));
+    },
+    end: () => callSafely(() => span?.end()),
+  };
+}
+
+export function startRecording(
+  tracer: Tracer,
+  name: string,
+  kind: SpanKind,
+  attributes: Attributes,
+): Recording {
+  try {
+    return recordOn(tracer.startSpan(name, { kind, attributes }));
+  } catch {
+    return recordOn(undefined);
+  }
+}
+
+/** The recording that the running code was started under. */
+function enclosing(): Recording | undefined {
+  return context.active().getValue(ENCLOSING) as Recording | undefined;
+}
+
+/** Our own span of the tool call that is running, if `isWanted` takes its tool. Its owner ends it. */
+export function ownToolSpan(isWanted: (tool: Tool) => boolean): Recording | undefined {
+  const recording = enclosing();
+  if (!recording?.tool || !isWanted(recording.tool) || !recording.span?.isRecording()) return undefined;
+  return { ...recording, tool: undefined, end: () => {} };
+}
+
+/**
+ * The active span, if other instrumentation opened it for a tool of one of these names. Its owner ends it. The API
+ * cannot read a span, so this works only with an SDK whose spans show their attributes, as the official one's do.
+ */
+export function foreignToolSpan(names: string[]): Recording | undefined {
+  const span = trace.getActiveSpan();
+  if (!span?.isRecording() || span === enclosing()?.span) return undefined;
+  const attributes = "attributes" in span && isRecord(span.attributes) ? span.attributes : {};
+  const isToolSpan =
+    attributes[OPERATION] === EXECUTE_TOOL && names.some((name) => name === attributes[TOOL_NAME]);
+  return isToolSpan ? { ...recordOn(span), end: () => {} } : undefined;
+}
+
+/** Runs `work` with the recording's span as the active one, and then ends the recording. */
+export async function within<T>(recording: Recording, work: (active: Context) => Promise<T>): Promise<T> {
+  const parent = context.active().setValue(ENCLOSING, recording);
+  const active = recording.span ? trace.setSpan(parent, recording.span) : parent;
+  try {
+    return await context.with(active, () => work(active));
+  } catch (error) {
+    recording.fail(errorType(error));
+    throw error;
+  } finally {
+    recording.end();
+  }
+}

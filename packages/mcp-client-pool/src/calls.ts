@@ -1,0 +1,132 @@
+import {
+  type CallContext,
+  callSafely,
+  errorMessage,
+  type JsonSchema,
+  SaddleryError,
+  type ToolProgress,
+} from "@saddlery/contracts";
+import type { Clocks } from "./clocks.js";
+import type { LinkOptions } from "./link.js";
+import type { Problem } from "./listing.js";
+import { createQuestionRouter } from "./question-router.js";
+import { createQuestions, pagesRequiredBy, type Questions } from "./questions.js";
+import type { RunningCall } from "./running-call.js";
+import { type Json, NEVER_MS, type Wire, whyAnswerIsLost } from "./wire.js";
+
+export interface CallsOptions extends Pick<LinkOptions, "server" | "pool" | "redactor" | "signal"> {
+  clocks: Clocks;
+  onRefused(refusal: Problem): void;
+}
+
+/** The calls that run on one connection, with their time limits, progress and questions. A token names each. */
+export interface Calls {
+  run(
+    wire: Wire,
+    method: string,
+    params: Json,
+    context: CallContext,
+    inputSchema?: JsonSchema,
+  ): Promise<Json>;
+  onSent(token: number, requestId: string | number): void;
+  onProgress(token: number, progress: ToolProgress): void;
+  answer: Questions["answer"];
+  /** Whether an abandoned call would keep this caller from getting its questions. */
+  areQuestionsBlocked(context: CallContext): boolean;
+}
+
+export function createCalls(options: CallsOptions): Calls {
+  const { server, pool, redactor, clocks, signal: life } = options;
+  const { timeoutMs = 60_000, totalTimeoutMs = 3_600_000 } = server.config;
+  const tookTooLong = `it took over ${totalTimeoutMs} ms (totalTimeoutMs)`;
+  const running = new Map<number, RunningCall>();
+  const router = createQuestionRouter(running, pool.onElicit);
+  const questions = createQuestions({ ...options, server: server.name, router });
+  let lastToken = 0;
+
+  /** Why a failed request may have run all the same. Undefined if the server answered it, or never got it. */
+  function whyOutcomeIsUnknown(error: unknown, own: AbortSignal): string | undefined {
+    if (error instanceof SaddleryError) return error.code === "connection-lost" ? error.message : undefined;
+    if (own.aborted || life.aborted) return errorMessage(own.aborted ? own.reason : life.reason);
+    const lost = whyAnswerIsLost(error);
+    if (lost !== undefined) return lost;
+    const message = errorMessage(error);
+    if (/Request timed out$/.test(message)) return tookTooLong;
+    // A JSON-RPC error is the server's own answer. Anything else happened on the way.
+    const { code } = error as { code?: unknown };
+    return typeof code === "number" && (code < 500 || code > 599) ? undefined : message;
+  }
+
+  /** Agreeing to open a page is not finishing there, so the call is not sent again. */
+  async function explainRefusal(error: unknown, call: RunningCall): Promise<unknown> {
+    const pages = pool.elicitation.includes("url") ? pagesRequiredBy(error) : [];
+    if (pages.length === 0) return error;
+    const hasAgreed = await questions.askToOpen(pages, call);
+    const advice = hasAgreed
+      ? "They have agreed to open it. Call again once they are done."
+      : "They have not agreed to open it.";
+    return new SaddleryError("page-required", `it first needs the user to visit a web page. ${advice}`);
+  }
+
+  function end(token: number): void {
+    const call = running.get(token);
+    running.delete(token);
+    call?.clock.stop();
+    for (const listener of call?.endListeners ?? []) listener();
+  }
+
+  return {
+    answer: questions.answer,
+    areQuestionsBlocked: ({ onElicit = pool.onElicit }) =>
+      onElicit !== undefined && router.isBlockedFor(onElicit),
+    onProgress: (token, progress) => running.get(token)?.onProgress(progress),
+    onSent(token, requestId) {
+      const call = running.get(token);
+      if (call) call.requestId = requestId;
+    },
+
+    async run(wire, method, params, { signal, onProgress, onElicit }, inputSchema) {
+      const token = ++lastToken;
+      // Each request has its own controller, because the SDK never removes its listener from a signal.
+      const own = new AbortController();
+      const giveUp = (reason: unknown): void => {
+        router.abandon(call);
+        own.abort(reason);
+        end(token);
+      };
+      const cancel = (): void => giveUp(signal?.reason);
+      const call: RunningCall = {
+        handler: onElicit ?? pool.onElicit,
+        clock: clocks.start(timeoutMs, () =>
+          giveUp(new Error(`it gave no answer or progress for ${timeoutMs} ms (timeoutMs)`)),
+        ),
+        deadline: Date.now() + totalTimeoutMs,
+        expire: () => giveUp(new Error(tookTooLong)),
+        onProgress({ progress, total, message }) {
+          call.clock.restart();
+          if (onProgress)
+            callSafely(() => onProgress({ progress, total, message: message && redactor.excerpt(message) }));
+        },
+      };
+      running.set(token, call);
+      signal?.addEventListener("abort", cancel);
+      try {
+        return await wire.request(
+          method,
+          { ...params, _meta: { progressToken: token } },
+          { signal: own.signal, timeout: Math.min(totalTimeoutMs, NEVER_MS) },
+          { inputSchema, requestId: () => call.requestId },
+        );
+      } catch (error) {
+        signal?.throwIfAborted();
+        const unknown = whyOutcomeIsUnknown(error, own.signal);
+        if (unknown === undefined) throw await explainRefusal(error, call);
+        router.abandon(call);
+        throw new SaddleryError("outcome-unknown", unknown);
+      } finally {
+        end(token);
+        signal?.removeEventListener("abort", cancel);
+      }
+    },
+  };
+}

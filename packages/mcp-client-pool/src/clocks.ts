@@ -1,0 +1,58 @@
+import { NEVER_MS } from "./wire.js";
+
+/** A time limit that does not run out while a person is being asked, and starts again once they answer. */
+export interface Clock {
+  restart(): void;
+  /** Returns what ends this pause. Pauses may overlap. */
+  pause(): () => void;
+  stop(): void;
+}
+
+/** The clocks of one connection. */
+export interface Clocks {
+  start(ms: number, onExpiry: () => void): Clock;
+  /** Pauses every clock during `work`, those that start meanwhile too. */
+  pauseAll<T>(work: () => Promise<T>): Promise<T>;
+}
+
+export function createClocks(): Clocks {
+  const running = new Set<NodeJS.Timeout>();
+  let sharedPauses = 0;
+  return {
+    start(ms, onExpiry) {
+      let pauses = 0;
+      const onTime = (): void => {
+        if (pauses + sharedPauses > 0) timer.refresh();
+        else onExpiry();
+      };
+      const timer = setTimeout(onTime, Math.min(ms, NEVER_MS));
+      const restart = (): void => {
+        if (running.has(timer)) timer.refresh();
+      };
+      running.add(timer);
+      return {
+        restart,
+        pause() {
+          pauses++;
+          return () => {
+            pauses--;
+            restart();
+          };
+        },
+        stop() {
+          clearTimeout(timer);
+          running.delete(timer);
+        },
+      };
+    },
+    async pauseAll(work) {
+      sharedPauses++;
+      try {
+        return await work();
+      } finally {
+        sharedPauses--;
+        for (const timer of running) timer.refresh();
+      }
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { errorMessage } from "@saddlery/contracts";
+import { type ListingCache, listingCache } from "./cache.js";
+import type { Surroundings } from "./link.js";
+import type { Listing } from "./listing.js";
+import type { LoginLookup } from "./logins.js";
+import type { Login } from "./oauth-flow.js";
+import type { ResolvedServer } from "./resolve.js";
+
+/** What is known of one server's tools and protocol, from the server or from the cache. */
+export interface KnownListing {
+  current(): Listing | undefined;
+  /** What the server spoke last time. */
+  protocol(): Listing["protocol"] | undefined;
+  /** Why the cache could not be written. */
+  cacheFault(): string | undefined;
+  /** Resolves once the cache is written. Never rejects. */
+  settled(): Promise<void>;
+  /** Takes a fresh listing from the cache. Gives a promise, which never rejects, only if it has to wait. */
+  restore(): Promise<void> | undefined;
+  /** Takes the listing that the server gave to this login. True if it differs from the last. */
+  update(listing: Listing, login: Login | undefined): boolean;
+  /** After a failed start. The tools stay on offer here, but a later pool asks the server again. */
+  invalidate(login: Login | undefined): void;
+}
+
+function cacheFor(server: ResolvedServer, pool: Surroundings): ListingCache | undefined {
+  if (server.fault) return undefined;
+  // A function's headers may name any user, so nothing says whose list an entry would be.
+  if (pool.headers && server.config.transport !== "stdio") return undefined;
+  return listingCache(server, pool);
+}
+
+export function createKnownListing(server: ResolvedServer, pool: Surroundings): KnownListing {
+  const cache = cacheFor(server, pool);
+  let listing: Listing | undefined;
+  let protocol: Listing["protocol"] | undefined;
+  let cacheFault: string | undefined;
+
+  function changeCache(change: () => void): void {
+    try {
+      change();
+    } catch (error) {
+      cacheFault = errorMessage(error);
+    }
+  }
+
+  /** A remote server may offer each user other tools, so only the listing of the stored login is taken. */
+  function readCache(lookup: LoginLookup): void {
+    // The server itself may have answered while the token store was asked.
+    if (listing) return;
+    const cached = lookup && cache?.read(lookup.login);
+    protocol = cached?.listing.protocol;
+    if (cached?.isFresh) listing = cached.listing;
+  }
+
+  return {
+    current: () => listing,
+    protocol: () => protocol,
+    cacheFault: () => cacheFault ?? cache?.fault?.(),
+    settled: async () => cache?.settled?.(),
+    restore() {
+      const lookup = cache?.prepare();
+      if (lookup instanceof Promise) return lookup.then(readCache);
+      readCache(lookup);
+      return undefined;
+    },
+    update(next, login) {
+      const isNew = JSON.stringify(next) !== JSON.stringify(listing);
+      if (isNew) listing = next;
+      protocol = next.protocol;
+      changeCache(() => cache?.write(login, next));
+      return isNew;
+    },
+    invalidate(login) {
+      protocol = undefined;
+      changeCache(() => cache?.remove(login));
+    },
+  };
+}
