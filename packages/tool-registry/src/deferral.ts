@@ -12,6 +12,8 @@ export interface Deferral {
   /** The tools to list, in at most `maxTools` places. The rest wait behind `search_tools`. */
   shown(tools: Tool[], maxTools: number): Tool[];
   tool: Tool;
+  /** The names that searches have found, oldest first. */
+  found: Set<string>;
 }
 
 export function createDeferral(
@@ -20,7 +22,6 @@ export function createDeferral(
   onFound: () => void,
   report: (diagnostic: Diagnostic) => void,
 ): Deferral {
-  /** Oldest first. */
   const found = new Set<string>();
   const indexes = new WeakMap<Tool[], SearchIndex>();
 
@@ -67,6 +68,7 @@ export function createDeferral(
 
   return {
     tool,
+    found,
     shown(tools, maxTools) {
       let listed = defer ? tools.filter((item) => !defer(item)) : tools;
       if (listed.length === tools.length && tools.length <= maxTools) return tools;

@@ -2,12 +2,12 @@ import { abortable, errorMessage, type Tool, type ToolGrants } from "@saddlery/c
 import { redactText, redactValue } from "@saddlery/contracts/redact";
 import { createPolicy } from "./policy.js";
 import type { Decision, Policy } from "./policy-types.js";
-import type { ConsentRequest, RegistryOptions, RegistryViewOptions } from "./types.js";
+import type { CallOptions, ConsentRequest, RegistryOptions, RegistryViewOptions } from "./types.js";
 
 const PREVIEW_LENGTH = 240;
 
 /** Resolves with why a call may not run, or with undefined if it may. */
-export type Check = (tool: Tool, input: unknown, signal?: AbortSignal) => Promise<string | undefined>;
+export type Check = (tool: Tool, input: unknown, call?: CallOptions) => Promise<string | undefined>;
 
 function requestFor(
   { name, origin }: Tool,
@@ -19,6 +19,7 @@ function requestFor(
     kind: origin ? "mcp-tool" : "tool",
     name,
     ...origin,
+    input,
     preview: json.length > PREVIEW_LENGTH ? `${json.slice(0, PREVIEW_LENGTH - 1)}…` : json,
     // What looks like a secret may be code, as in `node -e token=…`, so nothing in a command is hidden.
     ...(command !== undefined && { command }),
@@ -41,17 +42,26 @@ export function narrowing(
   };
 }
 
-/** What an answer of `allow-session` covers. */
-const grantKey = (tool: Tool, { rule, command }: Decision): string =>
-  JSON.stringify([tool.origin ?? tool.name, rule, command]);
+/** What an answer of `allow-session` covers. It is a hash, since it may be saved and a command may hold a secret. */
+async function grantKey(tool: Tool, { rule, command }: Decision): Promise<string> {
+  const { createHash } = await import("node:crypto");
+  const subject = tool.origin ? [tool.origin.server, tool.origin.tool] : tool.name;
+  return createHash("sha256")
+    .update(JSON.stringify([subject, rule, command]))
+    .digest("hex");
+}
 
 /** The policy, the grants of the moment, and the user's consent. */
-export function createGate({ policy, consent, grants, workspace }: RegistryOptions): {
+export interface Gate {
   base(): Policy;
   /** What would happen to a call, without asking anybody. */
   decide(tool: Tool, input: unknown): Promise<Decision>;
   check: Check;
-} {
+  /** What the user has allowed for the session. */
+  granted: Set<string>;
+}
+
+export function createGate({ policy, consent, grants, workspace, sessionId }: RegistryOptions): Gate {
   const granted = new Set<string>();
   let standIn: Policy | undefined;
   let queue: Promise<unknown> = Promise.resolve();
@@ -60,17 +70,24 @@ export function createGate({ policy, consent, grants, workspace }: RegistryOptio
     return standIn;
   };
 
-  function ask(tool: Tool, input: unknown, decision: Decision, signal?: AbortSignal): ReturnType<Check> {
-    const key = grantKey(tool, decision);
+  function ask(
+    tool: Tool,
+    input: unknown,
+    decision: Decision,
+    { signal, callId }: CallOptions,
+  ): ReturnType<Check> {
     const asked = queue.then(async () => {
+      const key = await grantKey(tool, decision);
       // An answer given while this call waited in line may cover it.
       if (granted.has(key)) return undefined;
       if (!consent) return `${decision.reason}, and there is nobody to ask`;
       signal?.throwIfAborted();
-      const answer = await abortable(
-        Promise.resolve(consent.ask(requestFor(tool, input, decision), { signal })),
-        signal,
-      );
+      const request = {
+        ...requestFor(tool, input, decision),
+        ...(sessionId !== undefined && { sessionId }),
+        ...(callId !== undefined && { callId }),
+      };
+      const answer = await abortable(Promise.resolve(consent.ask(request, { signal })), signal);
       if (answer === "allow-session") granted.add(key);
       return answer === "allow-once" || answer === "allow-session" ? undefined : "the user declined";
     });
@@ -90,14 +107,16 @@ export function createGate({ policy, consent, grants, workspace }: RegistryOptio
     const current =
       allow.length > 0 ? base().derive((rules) => ({ ...rules, allow: [...rules.allow, ...allow] })) : base();
     const decision = await current.check(tool.name, input, tool.origin, tool.subject);
-    const isGranted = decision.decision === "ask" && granted.has(grantKey(tool, decision));
+    const isGranted =
+      decision.decision === "ask" && granted.size > 0 && granted.has(await grantKey(tool, decision));
     return isGranted ? { decision: "allow", reason: "the user allowed it for this session" } : decision;
   }
 
-  const check: Check = async (tool, input, signal) => {
+  const check: Check = async (tool, input, call = {}) => {
     const decision = await decide(tool, input);
-    if (decision.decision === "ask") return ask(tool, input, decision, signal);
+    if (decision.decision === "ask")
+      return call.approved === true ? undefined : ask(tool, input, decision, call);
     return decision.decision === "allow" ? undefined : decision.reason;
   };
-  return { base, decide, check };
+  return { base, decide, check, granted };
 }

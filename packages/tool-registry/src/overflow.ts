@@ -1,10 +1,12 @@
 import { errorResult, modelContent, type Tool, type ToolResult } from "@saddlery/contracts";
 import { estimateTokens } from "@saddlery/contracts/tokens";
 import { defineTool } from "./define-tool.js";
+import type { RegistryState } from "./types.js";
 
 export const READ_RESULT = "read_result";
 /** The oldest results are forgotten once all together pass this. */
 const MAX_KEPT_CHARACTERS = 128 * 1024 * 1024;
+const MAX_SAVED_CHARACTERS = 16 * 1024 * 1024;
 const MARKER_TOKENS = 70;
 /** The estimate is low for text without spaces, so length is bounded as well. */
 const MAX_CHARACTERS_A_TOKEN = 4;
@@ -14,6 +16,9 @@ export interface Overflow {
   cap(result: ToolResult): ToolResult;
   /** Undefined until something has been cut. */
   tool(): Tool | undefined;
+  /** The newest results that fit in a saved state, oldest first. */
+  save(): RegistryState["results"];
+  keep(id: string, text: string): void;
 }
 
 export function createOverflow(maxTokens: number, onFirstCut: () => void): Overflow {
@@ -52,7 +57,28 @@ export function createOverflow(maxTokens: number, onFirstCut: () => void): Overf
     },
   });
 
+  function keep(id: string, text: string): void {
+    count++;
+    let size = [...kept.values()].reduce((sum, { length }) => sum + length, text.length);
+    for (const [old, { length }] of kept) if (size > MAX_KEPT_CHARACTERS && kept.delete(old)) size -= length;
+    kept.set(id, text);
+    if (count === 1) onFirstCut();
+  }
+
+  function save(): RegistryState["results"] {
+    const results: RegistryState["results"] = [];
+    let room = MAX_SAVED_CHARACTERS;
+    for (const [id, text] of [...kept].reverse()) {
+      if (text.length > room) continue;
+      room -= text.length;
+      results.push({ id, text });
+    }
+    return results.reverse();
+  }
+
   return {
+    keep,
+    save,
     tool: () => (count > 0 ? reader : undefined),
     cap(result) {
       const [only] = result.content;
@@ -69,12 +95,7 @@ export function createOverflow(maxTokens: number, onFirstCut: () => void): Overf
 
       // Nobody can guess this id, and no other registry or earlier process gives it to another text.
       const id = `r${crypto.randomUUID().replaceAll("-", "").slice(-15)}`;
-      count++;
-      let size = [...kept.values()].reduce((sum, { length }) => sum + length, text.length);
-      for (const [old, { length }] of kept)
-        if (size > MAX_KEPT_CHARACTERS && kept.delete(old)) size -= length;
-      kept.set(id, text);
-      if (count === 1) onFirstCut();
+      keep(id, text);
       return {
         content: [{ type: "text", text: page(id, text, 0) }, ...parts.filter(({ type }) => type === "image")],
         ...(result.isError && { isError: true }),

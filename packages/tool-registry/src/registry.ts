@@ -12,19 +12,20 @@ import {
 import { nearestNames } from "@saddlery/search";
 import { adaptTools, PROVIDER_LIMITS } from "./adapt-schema.js";
 import { createDeferral, SEARCH_TOOLS } from "./deferral.js";
-import { type Check, createGate, narrowing } from "./gate.js";
+import { type Check, createGate, type Gate, narrowing } from "./gate.js";
 import { createInventory, type Inventory, type Snapshot } from "./inventory.js";
 import { createOverflow, READ_RESULT } from "./overflow.js";
 import type { Decision } from "./policy-types.js";
 import { namesTool, parseRule } from "./rule.js";
-import type { Registry, RegistryOptions, RegistryViewOptions } from "./types.js";
+import { checkState } from "./state.js";
+import type { CallOptions, Registry, RegistryOptions, RegistryViewOptions } from "./types.js";
 import { createValidation } from "./validate.js";
 
 /** What a registry shares with its views. */
 interface Core {
   options: RegistryOptions;
   inventory: Inventory;
-  gate: ReturnType<typeof createGate>;
+  gate: Gate;
   validate: ReturnType<typeof createValidation>;
   reported: Map<string, Diagnostic>;
 }
@@ -127,7 +128,12 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     return reason === undefined ? gate.decide(tool, checked.value) : { decision: "deny", reason };
   }
 
-  async function run(tool: Tool, given: unknown, context: CallContext): Promise<ToolResult> {
+  async function run(
+    tool: Tool,
+    given: unknown,
+    context: CallContext,
+    approved?: boolean,
+  ): Promise<ToolResult> {
     const checked = await validated(tool, given);
     if ("issues" in checked)
       return errorResult(
@@ -138,7 +144,11 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
       tool === overflow.tool()
         ? undefined
         : ((await viewRefusal(tool, checked.value)) ??
-          (await gate.check(tool, checked.value, context.signal)));
+          (await gate.check(tool, checked.value, {
+            signal: context.signal,
+            callId: context.callId,
+            approved,
+          })));
     if (refusal !== undefined) return errorResult(`${tool.name} was not run: ${refusal}.`);
     context.signal?.throwIfAborted();
     const result = await abortable(tool.call(checked.value, withSafeProgress(context)), context.signal);
@@ -146,11 +156,16 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     return result;
   }
 
-  function through(index: number, tool: Tool, input: unknown, context: CallContext): Promise<ToolResult> {
-    const wrapper = middleware[index];
-    return wrapper
-      ? wrapper({ tool, input, context }, (changed = input) => through(index + 1, tool, changed, context))
-      : run(tool, input, context);
+  function throughMiddleware(tool: Tool, given: unknown, call: CallOptions): Promise<ToolResult> {
+    // A tool that passed its context on to another call would approve that one too.
+    const { approved, ...context } = call;
+    if (options.onElicit) context.onElicit ??= options.onElicit;
+    const from = (index: number, input: unknown): Promise<ToolResult> => {
+      const wrapper = middleware[index];
+      if (!wrapper) return run(tool, input, context, approved);
+      return wrapper({ tool, input, context }, (changed = input) => from(index + 1, changed));
+    };
+    return from(0, given);
   }
 
   const registry: Registry = {
@@ -179,7 +194,7 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     async call(name, input, context = {}) {
       try {
         const tool = await lookUp(name);
-        if (tool) return overflow.cap(await through(0, tool, parsedInput(input), context));
+        if (tool) return overflow.cap(await throughMiddleware(tool, parsedInput(input), context));
         const near = nearestNames(
           name,
           (await visible()).map((item) => item.name),
@@ -195,6 +210,19 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     check: (name, input) =>
       decide(name, input).catch((error: unknown) => ({ decision: "deny", reason: errorMessage(error) })),
     view: (view) => openRegistry(core, [...limits, limitOf(core, view)]),
+    saveState: ({ consent = false } = {}) => ({
+      version: 1,
+      found: [...deferral.found],
+      results: overflow.save(),
+      consent: consent ? [...gate.granted] : [],
+    }),
+    restoreState(state) {
+      checkState(state);
+      for (const name of state.found) deferral.found.add(name);
+      for (const { id, text } of state.results) overflow.keep(id, text);
+      for (const key of state.consent) gate.granted.add(key);
+      announce();
+    },
     diagnostics: () => [
       ...inventory.diagnostics(),
       ...(options.policy?.diagnostics ?? []),

@@ -20,6 +20,11 @@ export interface ConsentRequest {
   /** For `mcp-tool`: the server, and its own name for the tool. */
   server?: string;
   tool?: string;
+  /** The registry's `sessionId`, and the provider's id of the call, where they were given. */
+  sessionId?: string;
+  callId?: string;
+  /** What the tool would get, whole and with nothing hidden. Log `preview` instead. */
+  input?: unknown;
   /** The input as JSON, with secrets hidden, cut to 240 characters. */
   preview: string;
   /** The whole command line, if the tool runs one, with nothing hidden. Show this: the end of a command matters as much as its start. */
@@ -36,6 +41,23 @@ export type ConsentAnswer = "allow-once" | "allow-session" | "deny";
 export interface Consent {
   name: string;
   ask(request: ConsentRequest, options: { signal?: AbortSignal }): ConsentAnswer | Promise<ConsentAnswer>;
+}
+
+/** What a caller gives with a call. */
+export interface CallOptions extends CallContext {
+  /** The user has agreed to this call. That answers an "ask", and never a "deny". No tool or middleware sees it. */
+  approved?: boolean;
+}
+
+/** What a registry remembers of a conversation, as JSON. */
+export interface RegistryState {
+  version: 1;
+  /** The tools that `search_tools` found, oldest first. */
+  found: string[];
+  /** The results that were cut, oldest first. */
+  results: { id: string; text: string }[];
+  /** Hashes of what the user allowed for the session. */
+  consent: string[];
 }
 
 /** One call on its way. */
@@ -60,6 +82,10 @@ export interface RegistryOptions {
   /** With neither this nor `consent`, every call runs. With this and no `consent`, ask means no. */
   policy?: Policy;
   consent?: Consent;
+  /** For the calls that bring no `onElicit` of their own. */
+  onElicit?: CallContext["onElicit"];
+  /** Named in each request for consent. */
+  sessionId?: string;
   /** Asked at each call, as for a skill session's `grants`. */
   grants?(tool: Tool): ToolGrants;
   /** Outermost first. */
@@ -87,11 +113,15 @@ export interface RegistryViewOptions {
 export interface Registry extends ToolRouter {
   list(options?: ListOptions): Promise<Tool[]>;
   /** Whatever goes wrong comes back as an error result. Rejects only when `context.signal` aborts. */
-  call(name: string, input: unknown, context?: CallContext): Promise<ToolResult>;
+  call(name: string, input: unknown, context?: CallOptions): Promise<ToolResult>;
   /** What `call` would decide, after validation, views and grants. It runs nothing, no middleware either, and asks nobody. */
   check(name: string, input: unknown): Promise<Decision>;
   /** A registry that can only do less: a tool that it hides cannot be called. It shares policy and consent. */
   view(options: RegistryViewOptions): Registry;
+  /** The found tools and cut results of this registry or view. With `consent`, also the answers of `allow-session`. */
+  saveState(options?: { consent?: boolean }): RegistryState;
+  /** Adds what `saveState` gave, in any process. Throws `state-invalid` for anything else. */
+  restoreState(state: RegistryState): void;
   /** As of the last `list()` or `call()`. */
   diagnostics(): Diagnostic[];
   /** Calls `onChange` whenever `list()` may give something new. Returns a function that stops it. */
