@@ -1,8 +1,16 @@
 import { abortable, errorMessage, type Workspace } from "@saddlery/contracts";
 import { currentWorkspace } from "@saddlery/workspace";
 import { type FileSourceOptions, instructionFiles, presetOf } from "./file-source.js";
-import { joined, type RenderOptions, renderInstructions, renderPrompt } from "./render.js";
-import type { InstructionSource, LoadedInstructions, Prompt } from "./types.js";
+import { checkState, followNested } from "./nested.js";
+import { joined, layOut, type RenderOptions, renderInstructions } from "./render.js";
+import type {
+  Instruction,
+  InstructionSource,
+  LoadedInstructions,
+  Prompt,
+  PromptState,
+  Section,
+} from "./types.js";
 
 /** What to assemble. */
 export interface AssembleOptions
@@ -12,6 +20,8 @@ export interface AssembleOptions
   workspace?: Workspace;
   /** Least specific first. Default: `instructionFiles` with these same options. */
   sources?: InstructionSource[];
+  /** From `saveState()`, to go on with a conversation. */
+  state?: PromptState;
   signal?: AbortSignal;
 }
 
@@ -20,12 +30,23 @@ export interface AssembledPrompt extends Prompt {
   /** The same prompt with another turn, without reading anything again. */
   withTurn(turn?: string): Prompt;
   /**
+   * The same prompt with a host's own instructions, each after the files of its layer. They get what the files
+   * leave of `maxBytes`, which is 256 KiB by default.
+   */
+  withInstructions(instructions: readonly Instruction[], options?: { maxBytes?: number }): Prompt;
+  /**
    * Call this before a tool reads or writes a path. It gives the instructions that apply there and have not
    * been given yet, to add to the conversation. Its `text` is empty if there are none.
    */
   onFileTouched(path: string): Promise<Prompt>;
+  /** All that `onFileTouched` has given, to add to a history that was compacted. */
+  reinject(): Prompt;
+  saveState(): PromptState;
 }
 
+const MAX_PROMPT_BYTES = 256 * 1024;
+
+/** A source that fails costs only its own instructions. */
 async function gather(
   loads: { name: string; load(): Promise<LoadedInstructions> | undefined }[],
 ): Promise<LoadedInstructions[]> {
@@ -48,41 +69,74 @@ async function gather(
   return Promise.all(loads.map(settle));
 }
 
-function withFindings(prompt: Prompt, loaded: LoadedInstructions[]): Prompt {
+const merged = (loaded: LoadedInstructions[]): LoadedInstructions => ({
+  instructions: loaded.flatMap(({ instructions }) => instructions),
+  skipped: loaded.flatMap(({ skipped = [] }) => skipped),
+  diagnostics: loaded.flatMap(({ diagnostics = [] }) => diagnostics),
+});
+
+function withFindings(prompt: Prompt, { skipped = [], diagnostics = [] }: LoadedInstructions): Prompt {
   return {
     ...prompt,
-    files: [...prompt.files, ...loaded.flatMap(({ skipped = [] }) => skipped)],
-    diagnostics: [...loaded.flatMap(({ diagnostics = [] }) => diagnostics), ...prompt.diagnostics],
+    files: [...prompt.files, ...skipped],
+    diagnostics: [...diagnostics, ...prompt.diagnostics],
   };
 }
 
 /** Assembles invariants, the user's global rules, the repository's instructions and the turn into one prompt. */
 export async function assemblePrompt(options: AssembleOptions = {}): Promise<AssembledPrompt> {
   const located = { ...options, workspace: options.workspace ?? currentWorkspace() };
-  const { sources = [instructionFiles(located)], maxBytes = presetOf(located).maxBytes, signal } = options;
+  const {
+    sources = [instructionFiles(located)],
+    maxBytes = presetOf(located).maxBytes,
+    state,
+    signal,
+  } = options;
+  if (state !== undefined) checkState(state);
   const loaded = await abortable(
     gather(sources.map((source) => ({ name: source.name, load: () => source.load({ signal }) }))),
     signal,
   );
-  const instructions = loaded.flatMap((result) => result.instructions);
-  const withTurn = (turn?: string): Prompt =>
-    withFindings(renderPrompt({ ...options, maxBytes, instructions, turn }), loaded);
+  const findFor = async (path: string): Promise<LoadedInstructions> => {
+    const loads = loaded.map((result, index) => ({
+      name: sources[index]?.name ?? "",
+      load: () => result.forPath?.(path),
+    }));
+    return merged(await gather(loads));
+  };
+  const nested = await abortable(followNested(findFor, state), signal);
+
+  const atStart = merged(loaded);
+  const { invariants, turn, precedence, cache } = options;
+  const render = (): { rendered: Omit<Prompt, "text">; first: Prompt } => {
+    const rendered = renderInstructions({ ...options, maxBytes, instructions: atStart.instructions });
+    return { rendered, first: withFindings(layOut(options, rendered), atStart) };
+  };
+  const key = ["rendered", atStart, invariants, turn, precedence, String(maxBytes)];
+  const { rendered, first } = cache ? cache.remember(key, render) : render();
+  const withTurn = (turn?: string): Prompt => withFindings(layOut({ ...options, turn }, rendered), atStart);
+  function addition(found: LoadedInstructions): Prompt {
+    const added = renderInstructions({ ...options, maxBytes, instructions: found.instructions });
+    return withFindings({ ...added, text: joined(added.sections) }, found);
+  }
+
   return {
-    ...withTurn(options.turn),
+    ...first,
     withTurn,
-    async onFileTouched(path) {
-      const found = await gather(
-        loaded.map((result, index) => ({
-          name: sources[index]?.name ?? "",
-          load: () => result.forPath?.(path),
-        })),
-      );
-      const addition = renderInstructions({
-        ...options,
-        maxBytes,
-        instructions: found.flatMap((result) => result.instructions),
-      });
-      return withFindings({ ...addition, text: joined(addition.sections) }, found);
+    withInstructions(instructions, { maxBytes: total = MAX_PROMPT_BYTES } = {}) {
+      const used = rendered.files.reduce((sum, { bytes }) => sum + bytes, 0);
+      const added = renderInstructions({ ...options, instructions, maxBytes: total }, used);
+      const sections = [...rendered.sections, ...added.sections];
+      const isGlobal = ({ layer }: Section): boolean => layer === "global";
+      const both = {
+        sections: [...sections.filter(isGlobal), ...sections.filter((section) => !isGlobal(section))],
+        files: [...rendered.files, ...added.files],
+        diagnostics: [...rendered.diagnostics, ...added.diagnostics],
+      };
+      return withFindings(layOut(options, both), atStart);
     },
+    onFileTouched: async (path) => addition(await nested.forPath(path)),
+    reinject: () => addition({ instructions: nested.given() }),
+    saveState: nested.saveState,
   };
 }

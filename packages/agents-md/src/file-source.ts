@@ -2,6 +2,7 @@ import { join, relative, sep } from "node:path";
 import { SaddleryError, type Workspace } from "@saddlery/contracts";
 import { expandPath, type Files, findProject, isInside, readFiles, trustsHome } from "@saddlery/workspace";
 import { ancestorsOf } from "./ancestors.js";
+import type { PromptCache } from "./cache.js";
 import { layoutIn, readFolders, readHome, type Setting } from "./folders.js";
 import { type Preset, type PresetName, presetNames, presetsFor } from "./presets.js";
 import { createReader, type Progress, type Reader, type ReaderOptions } from "./reader.js";
@@ -25,15 +26,18 @@ export interface FileSourceOptions {
   maxImportDepth?: number;
   /** How many different `@words` are looked up in one conversation. Default: 10,000. */
   maxImports?: number;
+  /** From `createPromptCache()`, for a host with many conversations. */
+  cache?: PromptCache;
 }
 
-export function presetOf({ workspace, preset = "all" }: FileSourceOptions): Preset {
+export function presetOf({ workspace, preset = "all", cache }: FileSourceOptions): Preset {
   if (!presetNames.includes(preset))
     throw new SaddleryError(
       "preset-unknown",
       `There is no preset "${preset}". Choose one of: ${presetNames.join(", ")}.`,
     );
-  return presetsFor(workspace)[preset];
+  const found = presetsFor(workspace)[preset];
+  return cache ? cache.remember(["preset", found], () => found) : found;
 }
 
 /** A conversation after one step. A step makes a new one, since `readFiles` may run it several times. */
@@ -70,6 +74,13 @@ function askingOnce(allowOutside: FileSourceOptions["allowOutside"]): FileSource
     answers.set(path, answer);
     return answer;
   };
+}
+
+/** No step changes an earlier one's results, so conversations that began alike can hold the same ones. */
+function sharing(conversation: Conversation, cache: PromptCache | undefined): Conversation {
+  const { collected, progress } = conversation;
+  const key = ["read", collected, [...progress.offered], [...progress.firstPaths], progress.importsLookedUp];
+  return { ...conversation, ...cache?.remember(key, () => ({ collected, progress })) };
 }
 
 /** The instruction files around a workspace. It looks only for known names, so a project's size does not matter. */
@@ -121,7 +132,7 @@ export function instructionFiles(options: FileSourceOptions): InstructionSource 
   }
 
   async function load({ signal }: { signal?: AbortSignal } = {}): Promise<LoadedInstructions> {
-    let conversation = await step(begin, signal);
+    let conversation = sharing(await step(begin, signal), options.cache);
     let queue: Promise<unknown> = Promise.resolve();
     const forPath = (path: string): Promise<LoadedInstructions> => {
       const next = queue.then(async () => {

@@ -64,3 +64,12 @@ export interface Prompt {
   files: ManifestEntry[];
   diagnostics: Diagnostic[];
 }
+
+/** Which instructions a conversation has been given on its way, as JSON. It holds none of their text. */
+export interface PromptState {
+  version: 1;
+  /** The paths whose touching brought some. */
+  touched: string[];
+  /** A hash of each. */
+  given: string[];
+}

@@ -1,0 +1,85 @@
+import { createRegistry } from "@saddlery/tool-registry";
+import { expect, test } from "vitest";
+import { sandbox, textOf, write } from "#testing";
+import { assemblePrompt, createPromptCache, nestedInstructions } from "./index.js";
+
+const FILES = {
+  "repo/AGENTS.md": "Root rule",
+  "repo/api/AGENTS.md": "API rule",
+  "repo/web/AGENTS.md": "Web rule",
+  "repo/.claude/rules/sql.md": '---\npaths: "**/*.sql"\n---\nSQL rule',
+};
+const rulesIn = (text) => text.match(/\w+ rule\b/g) ?? [];
+
+test("without a host, a tool's result brings the instructions for each path that it declares", async () => {
+  const prompt = await assemblePrompt({ workspace: sandbox(FILES).workspace });
+  const tool = (name, subject) => ({
+    name,
+    subject,
+    description: "",
+    inputSchema: {},
+    call: async ({ fails }) => ({ content: [{ type: "text", text: "done" }], isError: fails }),
+  });
+  const registry = createRegistry({
+    tools: [tool("copy", { paths: ["from", "to"] }), tool("undeclared")],
+    middleware: [nestedInstructions(prompt)],
+  });
+  const rulesOf = async (name, input) => rulesIn(textOf(await registry.call(name, input)));
+  expect(await rulesOf("undeclared", { path: "api/a" })).toEqual([]);
+  expect(await rulesOf("copy", { from: "api/a", fails: true })).toEqual([]);
+  expect(await rulesOf("copy", { from: ["api/a", 5, "b.sql"], to: "web" })).toEqual([
+    "API rule",
+    "SQL rule",
+    "Web rule",
+  ]);
+  expect(await rulesOf("copy", { from: "api/b" })).toEqual([]);
+  expect(rulesIn(prompt.reinject().text)).toEqual(["API rule", "SQL rule", "Web rule"]);
+});
+
+test("a state remembers what was given, and holds none of its text", async () => {
+  const { workspace } = sandbox(FILES);
+  const first = await assemblePrompt({ workspace });
+  await first.onFileTouched("api/a.sql");
+  const state = first.saveState();
+  expect(rulesIn(JSON.stringify(state))).toEqual([]);
+  const second = await assemblePrompt({ workspace, state });
+  expect([(await second.onFileTouched("api/b.sql")).text, second.reinject().text]).toEqual([
+    "",
+    first.reinject().text,
+  ]);
+  expect(rulesIn((await second.onFileTouched("web/a")).text)).toEqual(["Web rule"]);
+});
+
+test.each([null, { version: 2, touched: [], given: [] }, { version: 1, touched: [1], given: [] }])(
+  "the state %j is refused",
+  async (state) => {
+    await expect(assemblePrompt({ workspace: sandbox().workspace, state })).rejects.toMatchObject({
+      code: "state-invalid",
+    });
+  },
+);
+
+test("with a cache, conversations share equal text, keep their own progress, and see every change", async () => {
+  const { workspace } = sandbox(FILES);
+  const cache = createPromptCache();
+  const [first, second] = [
+    await assemblePrompt({ workspace, cache }),
+    await assemblePrompt({ workspace, cache }),
+  ];
+  expect(second.sections).toBe(first.sections);
+  await first.onFileTouched("api/a.sql");
+  expect(rulesIn((await second.onFileTouched("api/a.sql")).text)).toEqual(["API rule", "SQL rule"]);
+
+  write(workspace.cwd, { "AGENTS.md": "Newer rule\n\nand more" });
+  for (const options of [
+    {},
+    { turn: "Now" },
+    { invariants: ["Never"] },
+    { precedence: "specific" },
+    { maxBytes: 12 },
+    { preset: "gemini" },
+  ]) {
+    const cached = await assemblePrompt({ workspace, cache, ...options });
+    expect(cached.text).toBe((await assemblePrompt({ workspace, ...options })).text);
+  }
+});

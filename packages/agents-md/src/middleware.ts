@@ -1,0 +1,30 @@
+import { isRecord, type Tool, type ToolResult } from "@saddlery/contracts";
+
+/** A call that names more is about a whole tree, and each path costs a look at its folders. */
+const MAX_PATHS = 100;
+
+function pathsIn({ subject }: Tool, input: unknown): string[] {
+  if (!isRecord(input)) return [];
+  const values = (subject?.paths ?? []).flatMap((field) => input[field]);
+  return [...new Set(values.filter((value) => typeof value === "string"))].slice(0, MAX_PATHS);
+}
+
+/**
+ * A middleware for a registry. When a tool that declares `subject.paths` succeeds, its result starts with the
+ * instructions that newly apply to those paths. They come first so that they are not cut from a long result.
+ */
+export function nestedInstructions(prompt: {
+  onFileTouched(path: string): Promise<{ text: string }>;
+}): (call: { tool: Tool; input: unknown }, next: () => Promise<ToolResult>) => Promise<ToolResult> {
+  async function withInstructions(paths: string[], running: Promise<ToolResult>): Promise<ToolResult> {
+    const result = await running;
+    // A refused call must not show what lies in a folder that it may not touch.
+    if (result.isError) return result;
+    const texts: string[] = [];
+    for (const path of paths) texts.push((await prompt.onFileTouched(path)).text);
+    const text = texts.filter(Boolean).join("\n\n");
+    return text === "" ? result : { ...result, content: [{ type: "text", text }, ...result.content] };
+  }
+  return ({ tool, input }, next) =>
+    tool.subject?.paths ? withInstructions(pathsIn(tool, input), next()) : next();
+}
