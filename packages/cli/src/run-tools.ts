@@ -5,8 +5,8 @@ import { expandPath, readText } from "@saddlery/workspace";
 
 const BASH_TIMEOUT_MS = 120_000;
 
-/** The two tools of `saddlery run`. `onRead` gives the instructions that come with a path. */
-export function builtInTools(workspace: Workspace, onRead: (path: string) => Promise<string>): Tool[] {
+/** The two tools of `saddlery run`. */
+export function builtInTools(workspace: Workspace): Tool[] {
   const read = defineTool({
     name: "read",
     description: "Reads a text file.",
@@ -19,9 +19,7 @@ export function builtInTools(workspace: Workspace, onRead: (path: string) => Pro
     subject: { paths: ["path"] },
     async call({ path }) {
       const text = readText(expandPath(path, workspace));
-      return text === undefined
-        ? errorResult(`There is no file ${path}.`)
-        : [await onRead(path), text].filter(Boolean).join("\n\n");
+      return text === undefined ? errorResult(`There is no file ${path}.`) : text;
     },
   });
   const bash = defineTool({

@@ -104,7 +104,7 @@ export async function run({ workspace, terminal, args }: CommandContext, flags: 
     },
     // So a personal skill's files come through read_skill_file.
     skillOptions: { canOpenFiles: ({ folder = root }) => isInside(root, realPath(folder)) },
-    tools: builtInTools(workspace, async (path) => session?.onFileTouched(path) ?? ""),
+    tools: builtInTools(workspace),
     consent: isInteractive ? consentOn(terminal) : undefined,
     askSelection: isInteractive ? (request) => chooseOn(terminal, request) : undefined,
     selector: {

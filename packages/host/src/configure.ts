@@ -1,18 +1,41 @@
-import { type Candidate, errorMessage, SaddleryError } from "@saddlery/contracts";
-import { fileSelectionStore, type Role, selectForRole } from "@saddlery/roles";
+// Decides what a session gets, before it opens.
+import { type Candidate, errorMessage, SaddleryError, type SubagentRequest } from "@saddlery/contracts";
+import { fileSelectionStore, loadRoles, type Role, selectForRole } from "@saddlery/roles";
+import type { Catalog } from "@saddlery/skills-core";
+import { type SkillSession, type SkillSessionState, subagentLimits } from "@saddlery/skills-session";
 import type { RegistryViewOptions } from "@saddlery/tool-registry";
 import type { LoadedSettings } from "@saddlery/workspace";
+import { keptOptions, openState, type Saved } from "./session-state.js";
 import { settingsFileOf } from "./settings-faults.js";
-import { guardedSkills } from "./skill-policy.js";
+import { guardedSkills, roleSkills } from "./skill-policy.js";
+import { catalogFor } from "./skill-sources.js";
 import type { Configuration, Host, HostOptions, Notice, SessionOptions } from "./types.js";
 
 /** All that is decided about a session before it opens. */
 export interface Plan {
+  id: string;
+  /** The caller's options, over those of a saved state. */
+  request: SessionOptions;
+  /** The host's skills and the session's own, before a role limits them. */
+  catalog: Catalog;
   configuration: Configuration;
   pinned: string[];
   limits: RegistryViewOptions[];
   notices: Notice[];
   depth: number;
+  /** Servers that wait for no skill. */
+  openServers?: string[];
+  saved?: Saved;
+  skillState?: SkillSessionState;
+}
+
+/** What a plan is made from. */
+interface Planning extends Pick<Plan, "request" | "catalog"> {
+  host: Host;
+  options: HostOptions;
+  loaded: LoadedSettings;
+  /** The mandatory skills that only a saved state asks for. */
+  savedPins: string[];
 }
 
 function common(lists: (string[] | undefined)[]): string[] | undefined {
@@ -22,9 +45,25 @@ function common(lists: (string[] | undefined)[]): string[] | undefined {
   );
 }
 
-async function findRole(host: Host, wanted: string | Role): Promise<Role> {
+/** The roles of a host, or of a session that has skills or folders of its own. */
+export async function rolesOf(
+  host: Host,
+  options: HostOptions,
+  catalog: Catalog,
+  { agentDirs = [], signal }: SessionOptions = {},
+): ReturnType<Host["roles"]> {
+  return loadRoles({
+    workspace: options.workspace,
+    catalog: await roleSkills(host, options, catalog),
+    sources: options.roleSources,
+    agentDirs: [...(host.settings().agentDirs ?? []), ...agentDirs],
+    signal,
+  });
+}
+
+async function findRole({ host, options, catalog, request }: Planning, wanted: string | Role): Promise<Role> {
   if (typeof wanted !== "string") return wanted;
-  const { roles, diagnostics } = await host.roles();
+  const { roles, diagnostics } = await rolesOf(host, options, catalog, request);
   // One of these may be why the role is missing.
   const errors = diagnostics
     .filter(({ severity }) => severity === "error")
@@ -39,51 +78,58 @@ async function findRole(host: Host, wanted: string | Role): Promise<Role> {
 }
 
 /**
- * The mandatory skills of a session that may have the `allowed` skills. One that only the project names is
- * left out if it cannot be had, since a clone's stale entry must not stop everything.
+ * The mandatory skills of a session that may have the `allowed` skills. One that only the project or a saved
+ * state names is left out if it cannot be had, since a stale entry must not stop everything.
  */
 async function pinSkills(
-  host: Host,
-  options: HostOptions,
-  { user, project }: LoadedSettings,
-  session: SessionOptions,
+  planning: Planning,
   allowed: string[] | undefined,
 ): Promise<Pick<Plan, "pinned" | "notices">> {
-  const skills = guardedSkills(host, options, host.catalog.view({ allow: allowed }));
-  const inCode = [...(options.mandatorySkills ?? []), ...(session.skills ?? [])];
-  const pinned = new Set([...(host.settings().mandatorySkills ?? []), ...(session.skills ?? [])]);
+  const { host, options, loaded, request, catalog, savedPins } = planning;
+  const { mandatorySkills: ofUser = [] } = loaded.user;
+  const { mandatorySkills: ofProject = [] } = loaded.project;
+  const skills = guardedSkills(host, options, catalog.view({ allow: allowed }));
+  const ofCaller = (request.skills ?? []).filter((name) => !savedPins.includes(name));
+  const inCode = [...(options.mandatorySkills ?? []), ...ofCaller];
+  const pinned = new Set([...(host.settings().mandatorySkills ?? []), ...(request.skills ?? [])]);
   const notices: Notice[] = [];
-  for (const name of new Set([...(user.mandatorySkills ?? []), ...(project.mandatorySkills ?? [])])) {
+  for (const name of new Set([...ofUser, ...ofProject, ...savedPins])) {
     if (inCode.includes(name)) continue;
     try {
       await skills.body(name);
     } catch (cause) {
-      const isUsers = user.mandatorySkills?.includes(name);
-      const path = settingsFileOf(options, isUsers ? "user" : "project");
       const code = cause instanceof SaddleryError ? cause.code : "skill-invalid";
-      if (isUsers)
-        throw new SaddleryError(code, `${path} makes "${name}" mandatory. ${errorMessage(cause)}`, { cause });
-      const message = `"${name}" in "mandatorySkills" is left out. ${errorMessage(cause)}`;
-      notices.push({ code, severity: "error", path, message });
+      const reason = errorMessage(cause);
+      if (ofUser.includes(name))
+        throw new SaddleryError(
+          code,
+          `${settingsFileOf(options, "user")} makes "${name}" mandatory. ${reason}`,
+          { cause },
+        );
+      const where = ofProject.includes(name)
+        ? {
+            path: settingsFileOf(options, "project"),
+            message: `"${name}" in "mandatorySkills" is left out. ${reason}`,
+          }
+        : { message: `"${name}" was mandatory when this session was saved, and is left out. ${reason}` };
+      notices.push({ code, severity: "error", ...where });
       pinned.delete(name);
     }
   }
   return { pinned: [...pinned], notices };
 }
 
-export async function configureSession(
-  host: Host,
-  options: HostOptions,
-  loaded: LoadedSettings,
-  session: SessionOptions,
-): Promise<Plan> {
+async function configure(
+  planning: Planning,
+): Promise<Pick<Plan, "configuration" | "pinned" | "limits" | "notices">> {
+  const { host, options, loaded, catalog, request: session } = planning;
   const { model, models = [], automation = {} } = host.settings();
   if (session.role === undefined) {
-    const pins = await pinSkills(host, options, loaded, session, undefined);
-    return { configuration: { model: session.model ?? model }, ...pins, limits: [], depth: 0 };
+    const pins = await pinSkills(planning, undefined);
+    return { configuration: { model: session.model ?? model }, ...pins, limits: [] };
   }
 
-  const role = await findRole(host, session.role);
+  const role = await findRole(planning, session.role);
   const limits = [role, ...(role.limitedBy ?? [])];
   const [skills, servers] = [
     common(limits.map((item) => item.skills)),
@@ -108,7 +154,7 @@ export async function configureSession(
     },
     candidates: {
       models: models.map((name) => candidate({ name })),
-      skills: host.catalog.list().filter(within(skills)).map(candidate),
+      skills: catalog.list().filter(within(skills)).map(candidate),
       servers: host.pool
         .status()
         .filter(within(servers))
@@ -134,16 +180,67 @@ export async function configureSession(
   };
   const listed = (names: string[] | undefined): string => (names ? names.join(", ") || "none" : "all");
   const message = `The role "${role.name}" has the model ${configuration.model ?? "of its host"}; skills: ${listed(configuration.skills)}; servers: ${listed(configuration.servers)}.`;
-  const { pinned, notices } = await pinSkills(host, options, loaded, session, configuration.skills);
+  const { pinned, notices } = await pinSkills(planning, configuration.skills);
   return {
     configuration,
     pinned,
     limits,
-    depth: 0,
     notices: [
       ...diagnostics,
       ...notices,
       { code: "role-configured", severity: "info", message, configuration },
     ],
+  };
+}
+
+export async function planSession(
+  host: Host,
+  options: HostOptions,
+  loaded: LoadedSettings,
+  given: SessionOptions,
+): Promise<Plan> {
+  const { elicitation, onElicit } = options.poolOptions ?? {};
+  if (given.onElicit && !options.pool && !elicitation && !onElicit)
+    throw new SaddleryError(
+      "usage",
+      'Servers would never ask this session, since they are told that nobody can be asked. Give the host poolOptions: { elicitation: ["form", "url"] }.',
+    );
+  const { state, ...fresh } = given;
+  const saved = state === undefined ? undefined : openState(state);
+  const request = { ...fresh, ...saved?.options, ...keptOptions(fresh) };
+  const savedPins = fresh.skills ? [] : (saved?.options.skills ?? []);
+  const { catalog, notices } = await catalogFor(host, options, request);
+  const configured = await configure({ host, options, loaded, request, catalog, savedPins });
+  return {
+    ...configured,
+    notices: [...notices, ...configured.notices],
+    id: fresh.id ?? saved?.id ?? crypto.randomUUID(),
+    request,
+    catalog,
+    depth: 0,
+    saved,
+    skillState: saved?.skills,
+  };
+}
+
+/** A sub-agent is part of its parent's conversation: it has the same id, skills and user, and can only do less. */
+export function planSubagent(parent: Plan, skills: SkillSession, asked: SubagentRequest): Plan {
+  const { id, request, catalog, configuration } = parent;
+  const { role } = configuration;
+  return {
+    id,
+    // The parent's signal was for its own opening, which is over.
+    request: { ...request, signal: undefined },
+    catalog,
+    configuration: {
+      ...configuration,
+      role: role && { ...role, prompt: undefined },
+      model: asked.model ?? configuration.model,
+    },
+    limits: [...parent.limits, ...subagentLimits(skills, asked)],
+    pinned: [],
+    notices: [],
+    depth: asked.depth,
+    openServers: asked.servers,
   };
 }

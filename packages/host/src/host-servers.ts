@@ -29,8 +29,13 @@ function entryOf(name: string, config: McpServerConfig, shadows: ServerEntry[]):
 }
 
 export async function readServers(options: HostOptions): Promise<HostServers> {
-  const { workspace, clients, trustProject, poolOptions } = options;
-  const { servers: inFiles, diagnostics } = await loadServers({ workspace, clients });
+  const { workspace, clients, trustProject, secretStore, configOptions, poolOptions } = options;
+  const { servers: inFiles, diagnostics } = await loadServers({
+    ...configOptions,
+    workspace,
+    clients,
+    secretStore,
+  });
   const fromFiles = runnableServers(inFiles, { trustProject });
   const given = { ...fromFiles, ...poolOptions?.servers };
   const runnable = options.adaptServers?.(given) ?? given;

@@ -1,26 +1,25 @@
-import { callSafely, type Diagnostic, errorMessage } from "@saddlery/contracts";
+import { createPromptCache } from "@saddlery/agents-md";
+import { callSafely, type Diagnostic, errorMessage, SaddleryError } from "@saddlery/contracts";
 import { createPool } from "@saddlery/mcp-client-pool";
-import { loadRoles } from "@saddlery/roles";
-import { createCatalog, inlineSkills, type SkillSource } from "@saddlery/skills-core";
-import { type ConventionName, conventionSources, skillDirectory } from "@saddlery/skills-fs";
+import { createCatalog } from "@saddlery/skills-core";
 import { createRenderer } from "@saddlery/skills-template";
 import { createPolicy, type Policy } from "@saddlery/tool-registry";
 import {
-  expandPath,
   isTransient,
   type LoadedSettings,
   loadSettings,
+  mergeSettings,
   type Settings,
 } from "@saddlery/workspace";
-import { configureSession } from "./configure.js";
+import { planSession, rolesOf } from "./configure.js";
 import { readServers } from "./host-servers.js";
 import { located } from "./locate.js";
 import { createRetry } from "./retry.js";
 import { openSession, type Shared } from "./session.js";
-import { mergeSettings } from "./settings.js";
 import { registerAliases, withKnownConventions } from "./settings-faults.js";
-import { roleSkills, sharedSkillPolicies } from "./skill-policy.js";
-import type { Host, HostOptions, Session } from "./types.js";
+import { sharedSkillPolicies } from "./skill-policy.js";
+import { skillSourcesOf } from "./skill-sources.js";
+import type { Host, HostOptions, Session, SessionOptions } from "./types.js";
 import { watchConfig } from "./watch-config.js";
 
 /** The settings files at one moment, and the policy that they give. */
@@ -36,57 +35,38 @@ async function readSettings(options: HostOptions, previous?: LoadedSettings): Pr
     options,
     await loadSettings({ workspace, store, trustProject, previous }),
   );
-  const merged = mergeSettings(options, loaded);
-  return { loaded, merged, policy: options.policy ?? createPolicy({ ...merged.permissions, workspace }) };
-}
-
-async function skillSourcesOf(
-  options: HostOptions,
-  { user, project }: LoadedSettings,
-  { convention = "all" }: Settings,
-): Promise<SkillSource[]> {
-  const { workspace, watch = true, discoveryOptions, skillSources = [] } = options;
-  const inline = [options, user].flatMap((layer) => layer.inlineSkills ?? []);
-  const dirs = [options, user].flatMap((layer) => layer.skillDirs ?? []);
-  const found = await conventionSources(convention as ConventionName, workspace, {
-    watch,
-    inline,
-    dirs,
-    ...discoveryOptions,
-  });
-  // What a project's settings bring stays labelled as the project's.
-  const own = { scope: "project", convention } as const;
-  const brought = [
-    inlineSkills(project.inlineSkills ?? [], own),
-    ...(project.skillDirs ?? []).map((dir) => skillDirectory(dir, { ...own, watch, workspace })),
-  ];
-  // In a workspace's `fs`, the folders that the host names keep their place, but have the project's scope.
-  const named = dirs.map((dir) => expandPath(dir, workspace));
-  const isAhead = ({ name, scope }: (typeof found)[number]): boolean =>
-    scope === "inline" || scope === "host" || named.includes(name);
-  return [
-    ...skillSources,
-    ...found.filter(isAhead),
-    ...brought,
-    ...found.filter((source) => !isAhead(source)),
-    ...(options.fallbackSkillSources ?? []),
-  ];
+  const { permissions, ...rest } = mergeSettings(options, loaded);
+  const ownTools = [options.skillOptions?.toolName ?? "skill", "search_skills", "search_tools"];
+  const merged = {
+    ...rest,
+    permissions: { ...permissions, allow: [...ownTools, ...(permissions?.allow ?? [])] },
+  };
+  return {
+    loaded,
+    merged,
+    policy: options.policy ?? createPolicy({ ...options.policyOptions, ...merged.permissions, workspace }),
+  };
 }
 
 /** Wires a workspace's skills, servers, roles and instructions together. A server starts when a session first needs it. */
 export async function createHost(given: HostOptions): Promise<Host> {
+  if (given.registryOptions && ("policy" in given.registryOptions || "grants" in given.registryOptions))
+    throw new SaddleryError(
+      "usage",
+      "registryOptions cannot hold a policy or grants, since skills are held to them too. Give the host `policy` or `permissions`.",
+    );
   const options = await located(given);
   const { workspace, poolOptions, watch = true } = options;
   let [settings, servers] = await Promise.all([readSettings(options), readServers(options)]);
   let faults: Diagnostic[] = [];
   const sources = options.catalog ? [] : await skillSourcesOf(options, settings.loaded, settings.merged);
-  const catalog = options.catalog ?? (await createCatalog({ sources }));
+  const catalog = options.catalog ?? (await createCatalog({ ...options.catalogOptions, sources }));
   const aliasFaults = options.catalog
     ? []
     : registerAliases(catalog, settings.merged.aliases ?? {}, options, settings.loaded);
   const pool =
     options.pool ?? createPool({ workspace, lazy: true, ...poolOptions, servers: servers.runnable });
-  const ownRenderer = createRenderer();
+  const ownRenderer = createRenderer(options.rendererOptions);
   const sessions = new Map<Session, () => void>();
   let isClosed = false;
   let queue: Promise<unknown> = Promise.resolve();
@@ -101,11 +81,12 @@ export async function createHost(given: HostOptions): Promise<Host> {
       await pool.reload(servers.runnable);
   }
   const retry = createRetry(() => void reload());
-  /** What a file system failed to give is asked for again, since no change will announce its recovery. */
+  /** What a file system or a store failed to give is asked for again, since no change will announce its recovery. */
   function planRetry(): void {
     const all = [...settings.loaded.diagnostics, ...servers.diagnostics];
     const hasFailed = faults.length > 0 || all.some((fault) => isTransient(fault, workspace));
-    retry.plan(workspace.fs !== undefined && hasFailed && !isClosed);
+    const isRemote = workspace.fs !== undefined || workspace.store !== undefined;
+    retry.plan(isRemote && hasFailed && !isClosed);
   }
   const reload = (): Promise<unknown> => {
     queue = queue.then(async () => {
@@ -118,7 +99,7 @@ export async function createHost(given: HostOptions): Promise<Host> {
           severity: "error",
           message: `What was read earlier stays in effect: ${errorMessage(reason)}`,
         }));
-      for (const sync of sessions.values()) callSafely(sync);
+      for (const noteDiagnostics of sessions.values()) callSafely(noteDiagnostics);
       planRetry();
     });
     return queue;
@@ -146,6 +127,14 @@ export async function createHost(given: HostOptions): Promise<Host> {
       return settings.policy.diagnostics;
     },
   };
+  // A skill session's state is one conversation's, so only the first session goes on from it.
+  let skillState = options.skillOptions?.state;
+  async function createSession(sessionOptions: SessionOptions = {}): Promise<Session> {
+    const plan = await planSession(host, options, settings.loaded, sessionOptions);
+    plan.skillState ??= skillState;
+    skillState = undefined;
+    return openSession(shared, plan);
+  }
   const host: Host = {
     catalog,
     pool,
@@ -159,16 +148,11 @@ export async function createHost(given: HostOptions): Promise<Host> {
       ...unwatched,
       ...faults,
     ],
-    roles: async () =>
-      loadRoles({
-        workspace,
-        catalog: await roleSkills(host, options),
-        sources: options.roleSources,
-        agentDirs: settings.merged.agentDirs,
-      }),
-    createSession: async (sessionOptions = {}) =>
-      openSession(shared, await configureSession(host, options, settings.loaded, sessionOptions)),
-    refresh: async () => void (await Promise.all([catalog.refresh(), reload()])),
+    roles: () => rolesOf(host, options, catalog),
+    createSession,
+    async refresh() {
+      await Promise.all([catalog.refresh(), reload().then(() => pool.retry?.())]);
+    },
     async close() {
       isClosed = true;
       retry.plan(false);
@@ -185,6 +169,8 @@ export async function createHost(given: HostOptions): Promise<Host> {
     options,
     sessions,
     findSkillsFor,
+    noticeKeys: new WeakMap(),
+    promptCache: createPromptCache(),
     renderer: options.renderer ?? ownRenderer,
     skillPolicy: sharedSkillPolicies(host, options),
   };

@@ -1,29 +1,25 @@
+// Opens a session: makes its parts from a plan, and joins them.
 import { resolve } from "node:path";
-import { assemblePrompt, type Instruction, renderPrompt } from "@saddlery/agents-md";
+import { assemblePrompt, nestedInstructions, type PromptCache } from "@saddlery/agents-md";
+import { SaddleryError, type SubagentRequest, type TemplateRenderer } from "@saddlery/contracts";
+import type { InlineSkill } from "@saddlery/skills-core";
 import {
-  callSafely,
-  type Diagnostic,
-  type SubagentRequest,
-  type TemplateContext,
-  type TemplateRenderer,
-  type ToolSource,
-} from "@saddlery/contracts";
-import { loadProjectVars } from "@saddlery/roles";
-import type { Catalog } from "@saddlery/skills-core";
-import { createSkillSession, type SkillPolicy, type SkillSession } from "@saddlery/skills-session";
-import { createRegistry, type Middleware, type Registry } from "@saddlery/tool-registry";
+  createSkillSession,
+  gatedServers,
+  type SkillPolicy,
+  type SkillSessionOptions,
+} from "@saddlery/skills-session";
+import type { Middleware } from "@saddlery/tool-registry";
 import { findProject } from "@saddlery/workspace";
-import type { Plan } from "./configure.js";
-import {
-  allowingFileTool,
-  FILE_TOOL,
-  followFileTool,
-  isAboutMissingFileTool,
-  withFileTool,
-} from "./file-tool.js";
-import { sessionServers } from "./session-servers.js";
+import { type Plan, planSubagent } from "./configure.js";
+import { FILE_TOOL, isAboutMissingFileTool } from "./file-tool.js";
+import { type Changes, followChanges } from "./session-changes.js";
+import { createNotices, type Notices } from "./session-notices.js";
+import { type SessionParts, systemPromptOf, templateContextOf } from "./session-prompt.js";
+import { keptOptions, type Saved, sealState } from "./session-state.js";
+import { openTools } from "./session-tools.js";
 import { skillToolName } from "./skill-policy.js";
-import type { Host, HostOptions, Notice, Session } from "./types.js";
+import type { Host, HostOptions, Notice, Session, SessionState } from "./types.js";
 
 /** What a host shares with its sessions. */
 export interface Shared {
@@ -34,234 +30,229 @@ export interface Shared {
   skillPolicy(denied: readonly string[]): () => SkillPolicy | undefined;
   /** Loads the skills that have appeared in the folders above an absolute path. */
   findSkillsFor(path: string): Promise<void>;
-  /** The open sessions, each with the function that brings it up to date. */
+  /** The open sessions, each with the function that takes note of its parts' diagnostics. */
   sessions: Map<Session, () => void>;
+  noticeKeys: WeakMap<Notice, string>;
+  promptCache: PromptCache;
 }
 
-/** A skill without a path cannot be read from a list of paths, so the skill tools are offered while there is one. */
-function toolsForPathless(skills: SkillSession, catalog: Catalog): ToolSource {
-  const pathless = (): string[] => skills.promptSection().omitted.filter((name) => !catalog.get(name)?.path);
-  return {
-    name: skills.name,
-    subscribe: skills.subscribe,
-    async tools() {
-      const tools = await skills.tools();
-      return pathless().length > 0 ? tools : tools.filter(({ name }) => name === FILE_TOOL);
-    },
-    diagnostics: () => [
-      ...skills.diagnostics().filter(({ code }) => code !== "listing-cut"),
-      ...pathless().map(
-        (name): Diagnostic => ({
-          code: "skill-without-path",
-          severity: "warning",
-          message: `The skill "${name}" has no file for the prompt to name, so it is offered through the skill tool.`,
-        }),
-      ),
-    ],
+/** A session's parts, and what it keeps about them. */
+interface Conversation extends SessionParts {
+  notices: Notices;
+  changes: Changes;
+  /** By name. */
+  added: Map<string, InlineSkill>;
+  /** The catalog's diagnostics, as last noted. A large catalog has many, and they change only with it. */
+  notedOfCatalog?: readonly Notice[];
+  closeTools(): void;
+}
+
+function noteDiagnostics({ host }: Shared, conversation: Conversation): void {
+  const { notices, catalog, prompt, registry } = conversation;
+  if (conversation.notedOfCatalog !== catalog.diagnostics) {
+    conversation.notedOfCatalog = catalog.diagnostics;
+    notices.add(catalog.diagnostics);
+  }
+  notices.add(prompt.diagnostics);
+  notices.add(host.diagnostics());
+  notices.add(registry.diagnostics().filter((item) => !isAboutMissingFileTool(item)));
+}
+
+async function touchFile(
+  shared: Shared,
+  { prompt, notices }: Conversation,
+  path: string,
+): Promise<{ text: string }> {
+  const [added] = await Promise.all([
+    prompt.onFileTouched(path),
+    shared.findSkillsFor(resolve(shared.options.workspace.cwd, path)),
+  ]);
+  notices.add(added.diagnostics);
+  return added;
+}
+
+/** Notes the text of each skill that is loaded, inside whatever the host itself wraps an activation in. */
+function notingBodies(
+  changes: Changes,
+  around: SkillSessionOptions["aroundActivation"],
+): SkillSessionOptions["aroundActivation"] {
+  return (skill, run) => {
+    const runAndNote: typeof run = async () => {
+      const activation = await run();
+      if (activation.kind === "inline") await changes.noteBody(skill);
+      return activation;
+    };
+    return around ? around(skill, runAndNote) : runAndNote();
   };
 }
 
-export async function openSession(shared: Shared, plan: Plan): Promise<Session> {
-  const { host, options, renderer, sessions } = shared;
-  const { workspace, invariants } = options;
-  const { configuration, pinned, limits, depth } = plan;
-  const { role, model = "" } = configuration;
-  const prompt = await assemblePrompt({ workspace, invariants, ...options.promptOptions });
-  const catalog = host.catalog.view({ allow: configuration.skills, convention: host.settings().convention });
-  // Without turns no skill is ever active, so all count as such.
-  const servers = sessionServers(host.pool, catalog, configuration.servers, () =>
-    options.skillOptions?.stateless ? [...catalog.list()] : skills.active(),
-  );
-  const notices = new Map<string, Notice>();
-  const listeners = new Set<(notice: Notice) => void>();
-  const sessionId = crypto.randomUUID();
-  const isInPrompt = options.offerSkills === "prompt";
-  const toolName = skillToolName(options, host.settings().convention);
-  let reportedOfCatalog: readonly Diagnostic[] | undefined;
+async function makeParts(shared: Shared, plan: Plan): Promise<Conversation> {
+  const { host, options } = shared;
+  const { workspace, invariants, promptOptions, skillOptions } = options;
+  const { configuration, request } = plan;
+  const { convention } = host.settings();
+  const toolName = skillToolName(options, convention);
 
-  function report(items: readonly Notice[]): void {
-    for (const notice of items) {
-      const key = [notice.code, notice.path, notice.message].join("\n");
-      if (notices.has(key)) continue;
-      notices.set(key, notice);
-      for (const listener of listeners) callSafely(() => listener(notice));
-    }
-  }
-  function sync(): void {
-    servers.sync();
-    // A large catalog has many diagnostics, and they change only with the catalog.
-    if (reportedOfCatalog !== catalog.diagnostics) {
-      reportedOfCatalog = catalog.diagnostics;
-      report(reportedOfCatalog);
-    }
-    const ofTools = registry.diagnostics().filter((item) => !isAboutMissingFileTool(item));
-    report([...prompt.diagnostics, ...host.diagnostics(), ...ofTools]);
-  }
-  const synced = <T>(work: Promise<T>): Promise<T> => work.finally(sync);
-
-  const templateContext = async (): Promise<TemplateContext> => ({
-    personaName: role?.name,
-    providerId: model.includes("/") ? model.split("/")[0] : "",
-    modelId: model.slice(model.indexOf("/") + 1),
-    sessionId,
-    cwd: workspace.cwd,
-    tools: (await registry.list()).map(({ name }) => name),
-    deniedTools: role?.disallowedTools,
-    skills: catalog.skillNames(),
-    mcpServers: servers
-      .view()
-      .status()
-      .flatMap(({ name, error }) => (error ? [] : name)),
-    availableSubagents: skills.subagentTypes().map(({ name, description }) => ({ name, description })),
-    projectVars: await loadProjectVars(workspace),
-    ...options.templateContext,
+  const prompt = await assemblePrompt({
+    workspace,
+    invariants,
+    signal: request.signal,
+    cache: shared.promptCache,
+    ...promptOptions,
+    state: plan.saved?.prompt,
   });
-  const openChild = (request: SubagentRequest): Promise<Session> => {
-    const { only, deny } = skills.grants();
-    return openSession(shared, {
-      configuration: {
-        ...configuration,
-        role: role && { ...role, prompt: undefined },
-        model: request.model ?? configuration.model,
-      },
-      limits: [...limits, { allowedTools: only, disallowedTools: deny }, request],
-      pinned: [],
-      notices: [],
-      depth: request.depth,
-    });
-  };
-  const skills: SkillSession = createSkillSession({
-    renderer,
-    templateContext: (role ? role.template : host.settings().convention !== "mew")
-      ? templateContext
-      : undefined,
-    runner: options.runner?.(openChild),
+  const catalog = plan.catalog.view({ allow: configuration.skills, convention });
+  const changes = followChanges(host, catalog, configuration.servers);
+  const servers = gatedServers({
+    pool: host.pool,
+    catalog,
+    only: configuration.servers,
+    open: plan.openServers,
+  });
+
+  // Templates and sub-agents ask about the whole conversation, but only once it has begun.
+  const rendersTemplates = configuration.role ? configuration.role.template : convention !== "mew";
+  const openSubagent = (asked: SubagentRequest): Promise<Session> =>
+    openSession(shared, planSubagent(plan, skills, asked));
+  const skills = createSkillSession({
+    renderer: shared.renderer,
+    templateContext: rendersTemplates ? () => templateContextOf(shared, conversation) : undefined,
+    runner: options.runner?.(openSubagent),
     projectDir: findProject(workspace).root,
     unavailable: servers.unavailable,
     toolName,
-    sessionId,
-    ...options.skillOptions,
-    policy: shared.skillPolicy(limits.flatMap(({ disallowedTools = [] }) => disallowedTools)),
+    sessionId: plan.id,
+    ...skillOptions,
+    aroundActivation: notingBodies(changes, skillOptions?.aroundActivation),
+    policy: shared.skillPolicy(plan.limits.flatMap(({ disallowedTools = [] }) => disallowedTools)),
     catalog,
-    pinned,
-    depth,
+    pinned: plan.pinned,
+    depth: plan.depth,
+    state: plan.skillState,
   });
+  // Without turns no skill is ever active, so no server can wait for one.
+  if (!skillOptions?.stateless) servers.follow(skills);
 
-  const skillTools = [toolName, "search_skills", FILE_TOOL];
-  const follow: Middleware = ({ tool }, next) => {
-    if (tool.origin) return next();
-    if (skillTools.includes(tool.name)) return synced(next());
-    // A host's own tool may activate a skill, and so change the servers. It need not pay for more than that.
-    return next().finally(servers.sync);
+  const noteAfterSkillTools: Middleware = ({ tool }, next) =>
+    [toolName, "search_skills", FILE_TOOL].includes(tool.name)
+      ? next().finally(() => noteDiagnostics(shared, conversation))
+      : next();
+  const middleware = [
+    noteAfterSkillTools,
+    nestedInstructions({ onFileTouched: (path) => touchFile(shared, conversation, path) }),
+  ];
+  const { whole, registry } = openTools(shared, plan, { catalog, skills, servers, middleware });
+  whole.subscribe(() => noteDiagnostics(shared, conversation));
+
+  const notices = createNotices(shared.noticeKeys);
+  const conversation: Conversation = {
+    plan,
+    prompt,
+    catalog,
+    servers,
+    skills,
+    registry,
+    notices,
+    changes,
+    added: new Map(),
+    closeTools: whole.close,
   };
-  const { tools, consent, middleware = [], toolSources = [] } = options;
-  const { source, isFileTool } = followFileTool(isInPrompt ? toolsForPathless(skills, catalog) : skills);
-  const whole = createRegistry({
-    tools,
-    consent,
-    workspace,
-    policy: host.policy,
-    grants: (tool) =>
-      isFileTool(tool) && !options.policy ? allowingFileTool(skills.grants()) : skills.grants(),
-    middleware: [follow, ...middleware],
-    sources: [source, ...toolSources, servers.source],
+  return conversation;
+}
+
+function saveState(
+  { plan, added, skills, registry, prompt, changes }: Conversation,
+  consent: boolean | undefined,
+): SessionState {
+  if (plan.depth > 0)
+    throw new SaddleryError(
+      "usage",
+      "A sub-agent's session cannot be saved, since its limits are its parent's. Save the parent's.",
+    );
+  return sealState({
+    id: plan.id,
+    options: keptOptions(plan.request),
+    added: [...added.values()],
+    // The mandatory skills follow from the options and the settings, which may have changed by then.
+    skills: { ...skills.saveState(), pinned: plan.skillState?.pinned ?? [] },
+    tools: registry.saveState({ consent }),
+    prompt: prompt.saveState(),
+    fingerprints: changes.fingerprints(skills),
   });
-  const isNameTaken = tools?.some(({ name }) => name === FILE_TOOL);
-  const registry: Registry = limits.reduce(
-    (outer, limit) => outer.view(isNameTaken ? limit : withFileTool(limit, toolName)),
-    whole,
-  );
+}
 
-  async function rolePrompt(): Promise<Instruction[]> {
-    if (!role?.prompt) return [];
-    // A role that a skill defines must point to where this session has that skill's files.
-    const isOfSkill = role.path !== undefined && catalog.list().some(({ path }) => path === role.path);
-    const type = isOfSkill ? skills.subagentTypes().find(({ name }) => name === role.name) : undefined;
-    const written = (await type?.systemPrompt()) ?? role.prompt;
-    const { text, diagnostics } = role.template
-      ? await renderer.render(written, await templateContext(), { path: role.path })
-      : { text: written, diagnostics: [] };
-    report(diagnostics);
-    return [
-      { layer: role.scope === "project" ? "repository" : "global", path: `your role, ${role.name}`, text },
-    ];
-  }
-  async function systemPrompt(): Promise<string> {
-    await registry.list();
-    const instructions: Instruction[] = [
-      ...(await rolePrompt()),
-      ...servers
-        .view()
-        .instructions()
-        .map(
-          ({ server, text }): Instruction => ({
-            layer: "repository",
-            path: `the MCP server ${server}`,
-            text,
-          }),
-        ),
-      { layer: "repository", path: "skills", text: isInPrompt ? skills.promptSection().text : "" },
-      { layer: "repository", path: "mandatory skills", text: await skills.pinnedPrompt() },
-    ];
-    // Rendered like the files, so that none of these can pose as the host either.
-    const { sections } = renderPrompt({
-      instructions,
-      maxBytes: Number.POSITIVE_INFINITY,
-      precedence: options.promptOptions?.precedence,
-    });
-    return [...prompt.sections, ...sections.slice(prompt.text ? 1 : 0)].map(({ text }) => text).join("\n\n");
-  }
-
+function sessionOf(shared: Shared, conversation: Conversation): Session {
+  const { plan, prompt, catalog, skills, registry, notices, added } = conversation;
+  const note = (): void => noteDiagnostics(shared, conversation);
   const session: Session = {
-    configuration,
+    id: plan.id,
+    configuration: plan.configuration,
     registry,
     skills,
-    addSkill: catalog.addSkill,
-    removeSkill: catalog.removeSkill,
+    addSkill(skill) {
+      catalog.addSkill(skill);
+      added.set(catalog.get(skill.name)?.name ?? skill.name, { ...skill });
+    },
+    removeSkill(name) {
+      const known = catalog.get(name)?.name ?? name;
+      return catalog.removeSkill(name) && added.delete(known);
+    },
     skillNames: catalog.skillNames,
     pruneHistory: skills.pruneHistory,
     instructions: () => prompt,
-    systemPrompt: () => synced(systemPrompt()),
-    tools: (listOptions) => synced(registry.list(listOptions)),
-    tool: registry.call,
-    beginTurn: (input, turnOptions) => synced(skills.beginTurn(input, turnOptions)),
-    endTurn() {
-      skills.endTurn();
-      sync();
-    },
-    async onFileTouched(path) {
-      const [{ text, diagnostics }] = await Promise.all([
-        prompt.onFileTouched(path),
-        shared.findSkillsFor(resolve(workspace.cwd, path)),
-      ]);
-      report(diagnostics);
+    async systemPrompt() {
+      const { text, diagnostics } = await systemPromptOf(shared, conversation).finally(note);
+      notices.add(diagnostics);
       return text;
     },
+    tools: (options) => registry.list(options).finally(note),
+    tool: registry.call,
+    beginTurn: (input, options) => skills.beginTurn(input, options).finally(note),
+    endTurn: skills.endTurn,
+    onFileTouched: async (path) => (await touchFile(shared, conversation, path)).text,
+    reinject: async () => [prompt.reinject().text, await skills.reinject()].filter(Boolean).join("\n\n"),
+    saveState: (options) => saveState(conversation, options?.consent),
     notices() {
-      sync();
-      return [...notices.values()];
+      note();
+      return notices.all();
     },
     subscribe(onNotice) {
-      for (const notice of session.notices()) callSafely(() => onNotice(notice));
-      listeners.add(onNotice);
-      return () => listeners.delete(onNotice);
+      note();
+      return notices.subscribe(onNotice);
     },
     close() {
-      sessions.delete(session);
-      listeners.clear();
-      whole.close();
+      shared.sessions.delete(session);
+      notices.close();
+      conversation.closeTools();
       catalog.close();
     },
   };
+  return session;
+}
+
+async function resume(
+  session: Session,
+  { registry, skills, changes, notices }: Conversation,
+  saved: Saved,
+): Promise<void> {
+  for (const skill of saved.added) session.addSkill(skill);
+  registry.restoreState(saved.tools);
+  notices.add(await changes.since(saved.fingerprints, skills));
+}
+
+export async function openSession(shared: Shared, plan: Plan): Promise<Session> {
+  const conversation = await makeParts(shared, plan);
+  const session = sessionOf(shared, conversation);
+  const { skills, changes, notices } = conversation;
+  notices.add(plan.notices);
   try {
     await skills.pinnedPrompt();
+    await Promise.all(skills.active().map(changes.noteBody));
+    if (plan.saved) await resume(session, conversation, plan.saved);
   } catch (error) {
     session.close();
     throw error;
   }
-  sessions.set(session, sync);
-  whole.subscribe(sync);
-  report(plan.notices);
-  servers.sync();
+  shared.sessions.set(session, () => noteDiagnostics(shared, conversation));
   return session;
 }

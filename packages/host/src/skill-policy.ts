@@ -92,15 +92,15 @@ export function guardedSkills(
   return createSkillSession({ catalog, toolName, policy: skillPolicy(host, options), stateless: true });
 }
 
-/** The host's catalog with only the skills that define a role and that no rule denies. */
-export async function roleSkills(host: Host, options: HostOptions): Promise<Catalog> {
-  const defining = host.catalog.list().filter(({ agent }) => agent);
+/** A catalog with only the skills that define a role and that no rule denies. */
+export async function roleSkills(host: Host, options: HostOptions, catalog: Catalog): Promise<Catalog> {
+  const defining = catalog.list().filter(({ agent }) => agent);
   const toolName = skillToolName(options, host.settings().convention);
   const policy = skillPolicy(host, options)();
   const decisions = await Promise.all(defining.map(({ name }) => policy?.check(toolName, { name })));
   const isDenied = (index: number): boolean =>
     decisions[index]?.decision === "deny" && decisions[index].rule?.includes("(") !== false;
-  return host.catalog.view({
+  return catalog.view({
     allow: defining.filter((_, index) => !isDenied(index)).map(({ name }) => name),
   });
 }

@@ -180,6 +180,16 @@ describe("approvals", () => {
     expect(await standing({ ...workspace, store })).toEqual({ ...NOTHING, errors: [code] });
   });
 
+  test("are read again by themselves once the store is back", async () => {
+    const workspace = { ...project().workspace, store: memoryStore() };
+    await approveAll(workspace);
+    const get = vi.spyOn(workspace.store, "get").mockRejectedValue(new Error("Down"));
+    const host = await open(workspace, { watch: false });
+    expect(host.pool.status()).toEqual([]);
+    get.mockRestore();
+    await expect.poll(() => host.pool.status()).toHaveLength(3);
+  });
+
   test("a store that hangs is waited for once in a load", async () => {
     const get = vi.fn(() => new Promise(() => {}));
     await loadServers({

@@ -1,7 +1,8 @@
 import type { AssembleOptions, Prompt } from "@saddlery/agents-md";
 import type {
-  CallContext,
   Diagnostic,
+  ElicitationHandler,
+  Json,
   ListOptions,
   SubagentRequest,
   SubagentRunner,
@@ -15,10 +16,18 @@ import type {
 import type { Pool, PoolOptions } from "@saddlery/mcp-client-pool";
 import type { LoadOptions, ServerEntry } from "@saddlery/mcp-config";
 import type { Role, RoleSource, SelectionStore, SelectOptions } from "@saddlery/roles";
-import type { Catalog, InlineSkill, SkillSource } from "@saddlery/skills-core";
+import type { Catalog, CatalogOptions, InlineSkill, SkillSource } from "@saddlery/skills-core";
 import type { ConventionOptions } from "@saddlery/skills-fs";
 import type { SkillSession, SkillSessionOptions } from "@saddlery/skills-session";
-import type { Policy, Registry, RegistryOptions } from "@saddlery/tool-registry";
+import type { RendererOptions } from "@saddlery/skills-template";
+import type {
+  CallOptions,
+  Consent,
+  Policy,
+  PolicyOptions,
+  Registry,
+  RegistryOptions,
+} from "@saddlery/tool-registry";
 import type { Settings, StoreTarget } from "@saddlery/workspace";
 
 /** How a host is wired. The fields of `Settings` add to the settings files, and win where only one value can. */
@@ -47,6 +56,9 @@ export interface HostOptions extends Settings, Pick<RegistryOptions, "tools" | "
   selector?: SelectOptions["selector"];
   askSelection?: SelectOptions["ask"];
   selectionStore?: SelectionStore;
+  secretStore?: LoadOptions["secretStore"];
+  /** For the system prompt's instructions together: the files, and what a role, servers and skills add. Default: 256 KiB. */
+  maxPromptBytes?: number;
   /** Makes the runner of forks. `open` gives a sub-agent's session, within its parent's limits. */
   runner?(open: (request: SubagentRequest) => Promise<Session>): SubagentRunner;
   /** Each of these takes the place of the host's own, and is not closed with it. */
@@ -58,7 +70,13 @@ export interface HostOptions extends Settings, Pick<RegistryOptions, "tools" | "
   discoveryOptions?: ConventionOptions;
   poolOptions?: Partial<PoolOptions>;
   promptOptions?: AssembleOptions;
-  /** The skills are held to the host's own policy. */
+  catalogOptions?: Omit<CatalogOptions, "sources">;
+  configOptions?: Pick<LoadOptions, "maxBytes" | "maxServers">;
+  policyOptions?: Pick<PolicyOptions, "subjects" | "safeVariables">;
+  rendererOptions?: RendererOptions;
+  /** Its `tools`, `sources` and `middleware` come after the host's. */
+  registryOptions?: Omit<RegistryOptions, "policy" | "grants" | "workspace" | "sessionId">;
+  /** The skills are held to the host's own policy. Only the first session goes on from a `state`. */
   skillOptions?: Partial<Omit<SkillSessionOptions, "policy">>;
   templateContext?: TemplateContext;
 }
@@ -74,8 +92,23 @@ export interface SessionOptions {
   task?: string;
   /** Wins over the role's and the settings'. */
   model?: string;
+  /** This session's own, read once. They win over the host's, and a role limits them as it does those. */
+  skillDirs?: string[];
+  agentDirs?: string[];
+  inlineSkills?: InlineSkill[];
+  /** Default: that of `state`, or else a random one. */
+  id?: string;
+  /** From `saveState()`, to go on with a conversation. It brings the options above, unless they are given again. */
+  state?: SessionState;
+  /** Takes the place of the host's, for this session and its sub-agents. */
+  consent?: Consent;
+  /** Gets the questions that servers ask during this session's calls. It needs `poolOptions.elicitation`. */
+  onElicit?: ElicitationHandler;
   signal?: AbortSignal;
 }
+
+/** A saved conversation. Keep it as it is, and where only the backend can write: it says what the session may do. */
+export type SessionState = { [field: string]: Json };
 
 /** What a session ended up with. An absent list is no limit. */
 export interface Configuration {
@@ -94,6 +127,8 @@ export interface Notice extends Diagnostic {
 export interface Session
   extends Pick<Catalog, "addSkill" | "removeSkill" | "skillNames">,
     Pick<SkillSession, "beginTurn" | "endTurn" | "pruneHistory"> {
+  /** Requests for consent carry it. A sub-agent has its parent's. */
+  readonly id: string;
   readonly configuration: Configuration;
   readonly registry: Registry;
   readonly skills: SkillSession;
@@ -102,9 +137,13 @@ export interface Session
   /** The instruction files behind the system prompt. */
   instructions(): Prompt;
   tools(options?: ListOptions): Promise<Tool[]>;
-  tool(name: string, input: unknown, context?: CallContext): Promise<ToolResult>;
+  tool(name: string, input: unknown, context?: CallOptions): Promise<ToolResult>;
   /** The instructions that apply to a path and have not been given yet. Empty if there are none. */
   onFileTouched(path: string): Promise<string>;
+  /** What the model must still have after a compaction: the nested instructions so far, and this turn's skills. */
+  reinject(): Promise<string>;
+  /** All but the messages, as JSON. With `consent`, also what the user has allowed for the session. */
+  saveState(options?: { consent?: boolean }): SessionState;
   /** All notices so far. */
   notices(): Notice[];
   /** Gives the notices so far, then each new one. Returns a function that stops it. */
@@ -125,7 +164,7 @@ export interface Host {
   settings(): Settings;
   roles(): Promise<{ roles: Role[]; diagnostics: Diagnostic[] }>;
   createSession(options?: SessionOptions): Promise<Session>;
-  /** Reads skills, settings and server configs again. */
+  /** Reads skills, settings and server configs again, and retries servers that have failed. */
   refresh(): Promise<void>;
   close(): Promise<void>;
 }

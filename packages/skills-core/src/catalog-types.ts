@@ -21,6 +21,8 @@ export interface CatalogOptions {
 export interface CatalogViewOptions {
   /** Absent: every skill. Empty: none. */
   allow?: readonly string[];
+  /** Skills of this view's own, as from another catalog's `list()`. They win over the rest, and `allow` does not limit them. */
+  skills?: readonly CatalogSkill[];
   /** The convention of the skills that `addSkill` puts in this view. */
   convention?: string;
 }

@@ -50,7 +50,10 @@ function layer(
 }
 
 /** A view is worked out when read, and its parent holds on to it only while it has subscribers. */
-export function createView(parent: Parent, { allow, convention }: CatalogViewOptions = {}): Catalog {
+export function createView(
+  parent: Parent,
+  { allow, convention, skills = [] }: CatalogViewOptions = {},
+): Catalog {
   const added = new Map<string, CatalogSkill>();
   const aliases = new Map<string, string>();
   const subscriptions = new Map<() => void, () => void>();
@@ -63,7 +66,7 @@ export function createView(parent: Parent, { allow, convention }: CatalogViewOpt
     const base = parent.snapshot();
     if (memo?.base !== base) {
       const allowed = allow && new Map(allow.map((name) => [name, find(base, name)]));
-      memo = { base, own: layer(base, allowed, [...added.values()]) };
+      memo = { base, own: layer(base, allowed, [...skills, ...added.values()]) };
     }
     return memo.own;
   };

@@ -23,7 +23,11 @@ export interface Activations {
   ): Promise<string | undefined>;
 }
 
-export function createActivations(saved: readonly ActivationRecord[] = []): Activations {
+/** `onChange` hears of each activation that starts, and of each that is forgotten. */
+export function createActivations(
+  onChange: () => void,
+  saved: readonly ActivationRecord[] = [],
+): Activations {
   let records = saved.map(({ name, args }) => ({ name, args }));
   const loading = new Map<ActivationRecord, Promise<unknown>>();
 
@@ -34,9 +38,11 @@ export function createActivations(saved: readonly ActivationRecord[] = []): Acti
   ): Promise<string> {
     const forget = (): void => {
       records = records.filter((item) => item !== record);
+      onChange();
     };
     // Recorded before the body is read, so that a template sees the tools that its own skill brings.
     records.push(record);
+    onChange();
     // Whoever cancels may look at the active skills before this function runs again.
     signal?.addEventListener("abort", forget);
     try {

@@ -52,6 +52,7 @@ export async function runFork(
     model,
     allowedTools: readsFiles ? [...allowedTools, `${FILE_TOOL}(${name})`] : allowedTools,
     disallowedTools,
+    ...(skill.mcpServers && { servers: skill.mcpServers }),
     maxTurns: skill.effort ? maxTurns : DEFAULT_TURNS,
     depth: depth + 1,
     signal,

@@ -1,58 +1,27 @@
 import {
   abortable,
+  callSafely,
   type Diagnostic,
   escapeAttribute,
   SaddleryError,
   type Tool,
-  type ToolGrants,
 } from "@saddlery/contracts";
 import { type CatalogSkill, fillSkillFolder, subagentType } from "@saddlery/skills-core";
 import { createAccess, denialOf } from "./access.js";
 import { createActivations } from "./activations.js";
 import { block, pruneBlocks } from "./blocks.js";
 import { createFileCopies } from "./file-copies.js";
-import { checkFileLimits, FILE_TOOL, fileTool } from "./file-tool.js";
+import { checkFileLimits, fileTool } from "./file-tool.js";
 import { isFork, runFork } from "./fork.js";
+import { grantsOf } from "./grants.js";
 import { bodyOf, instructionsOf, subagentPromptOf } from "./instructions.js";
 import { mayInvoke, parseCommand, requireSkill } from "./lookup.js";
 import { listingDiagnostics } from "./offer.js";
 import { needsFileTool, type ResourceContext, withLocatedRules } from "./resources.js";
 import { followOffer, type SessionOffer } from "./session-offer.js";
+import { checkState } from "./state.js";
 import { SEARCH_TOOL, searchTool, skillTool } from "./tools.js";
-import type { ActivateOptions, SkillSession, SkillSessionOptions, SkillSessionState } from "./types.js";
-
-function checkState(state: SkillSessionState | undefined): void {
-  if (
-    !state ||
-    (state.version === 1 &&
-      Number.isInteger(state.turn) &&
-      Array.isArray(state.active) &&
-      Array.isArray(state.pinned))
-  )
-    return;
-  throw new SaddleryError(
-    "state-invalid",
-    `This is not a version 1 state from saveState() (its version is ${state.version}). A newer one needs a newer Saddlery.`,
-  );
-}
-
-/** Stacked skills add up: none narrows what another allows. */
-function grantsOf(skills: CatalogSkill[], options: ResourceContext, ownTools: string[]): ToolGrants {
-  const approved = skills.filter((skill) => options.preApprove?.(skill));
-  const allow = approved.flatMap((skill) => withLocatedRules(skill, options).allowedTools ?? []);
-  if (!options.enforceActiveSkillToolRestrictions) return { allow };
-  const active = skills.map((skill) => withLocatedRules(skill, options));
-  const fileTools = skills.some((skill) => needsFileTool(skill, options)) ? [FILE_TOOL] : [];
-  const declaring = active.filter(({ allowedTools }) => allowedTools);
-  return {
-    allow,
-    deny: active.flatMap(({ disallowedTools = [] }) => disallowedTools),
-    only:
-      declaring.length > 0
-        ? [...ownTools, ...fileTools, ...declaring.flatMap(({ allowedTools = [] }) => allowedTools)]
-        : undefined,
-  };
-}
+import type { ActivateOptions, Activation, SkillSession, SkillSessionOptions } from "./types.js";
 
 /** Starts a conversation's use of a catalog. It holds on to nothing, so it needs no closing. */
 export function createSkillSession(options: SkillSessionOptions): SkillSession {
@@ -70,7 +39,11 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
     report: (item) => void reported.set(JSON.stringify(item), item),
   };
   let turn = state?.turn ?? 1;
-  let activations = createActivations(state?.active);
+  const activeListeners = new Set<() => void>();
+  const announceActive = (): void => {
+    for (const listener of [...activeListeners]) callSafely(listener);
+  };
+  let activations = createActivations(announceActive, state?.active);
   let isTurnOpen = activations.all().length > 0;
   let pinnedText: string | undefined;
   let offered: { offer: SessionOffer; tools: Tool[] } | undefined;
@@ -106,6 +79,33 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
     return (await Promise.all(blocks)).join("\n\n");
   };
 
+  async function activate(skill: CatalogSkill, args: string, signal?: AbortSignal): Promise<Activation> {
+    const { name } = skill;
+    const obstacle = options.unavailable?.(skill);
+    if (obstacle)
+      throw new SaddleryError("skill-unavailable", `The skill "${name}" is unavailable: ${obstacle}.`);
+    if (!args && existing(pinnedNames).includes(skill)) {
+      return {
+        name,
+        kind: "repeat",
+        text: `The skill "${name}" is mandatory, and already in your system prompt.`,
+      };
+    }
+    if (isFork(skill)) return { name, kind: "fork", text: await runFork(skill, args, preparation, signal) };
+    const attributes = { name, turn };
+    const load = async (): Promise<string> =>
+      block("skill_instructions", attributes, await instructionsOf(skill, args, preparation, signal));
+    const text = await (stateless
+      ? abortable(load(), signal)
+      : activations.once({ name, args }, load, signal));
+    if (text !== undefined) return { name, kind: "inline", text };
+    return {
+      name,
+      kind: "repeat",
+      text: `The skill "${name}" is already loaded in this turn. Follow the instructions above.`,
+    };
+  }
+
   const session: SkillSession = {
     name: "skills",
     async tools() {
@@ -135,6 +135,11 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
           systemPrompt: () => subagentPromptOf(skill, preparation),
         })),
     active: () => existing([...pinnedNames, ...activations.all().map(({ name }) => name)]),
+    subscribeToActive(onChange) {
+      const listener = (): void => onChange();
+      activeListeners.add(listener);
+      return () => activeListeners.delete(listener);
+    },
     grants: () => grantsOf(session.active(), preparation, [toolName, SEARCH_TOOL]),
     saveState: () => ({
       version: 1,
@@ -150,35 +155,12 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
       return pinnedText;
     },
 
-    async activate(requested, { args: given = "", by = "host", signal } = {}) {
+    async activate(requested, { args = "", by = "host", signal } = {}) {
       signal?.throwIfAborted();
       const skill = requireSkill(catalog, requested, by);
       await access.requireSkill(skill, by, true);
-      const { name } = skill;
-      const args = given.trim();
-      const obstacle = options.unavailable?.(skill);
-      if (obstacle)
-        throw new SaddleryError("skill-unavailable", `The skill "${name}" is unavailable: ${obstacle}.`);
-      if (!args && existing(pinnedNames).includes(skill)) {
-        return {
-          name,
-          kind: "repeat",
-          text: `The skill "${name}" is mandatory, and already in your system prompt.`,
-        };
-      }
-      if (isFork(skill)) return { name, kind: "fork", text: await runFork(skill, args, preparation, signal) };
-      const attributes = { name, turn };
-      const load = async (): Promise<string> =>
-        block("skill_instructions", attributes, await instructionsOf(skill, args, preparation, signal));
-      const text = await (stateless
-        ? abortable(load(), signal)
-        : activations.once({ name, args }, load, signal));
-      if (text !== undefined) return { name, kind: "inline", text };
-      return {
-        name,
-        kind: "repeat",
-        text: `The skill "${name}" is already loaded in this turn. Follow the instructions above.`,
-      };
+      const run = (): Promise<Activation> => activate(skill, args.trim(), signal);
+      return options.aroundActivation ? options.aroundActivation(skill, run) : run();
     },
 
     body: async (name, { by, signal } = {}) => bodyOf(await open(name, by), signal),
@@ -202,8 +184,9 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
 
     endTurn() {
       turn++;
-      activations = createActivations();
+      activations = createActivations(announceActive);
       isTurnOpen = false;
+      announceActive();
     },
 
     pruneHistory<Message>(messages: readonly Message[]) {

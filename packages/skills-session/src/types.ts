@@ -90,6 +90,8 @@ export interface SkillSessionOptions {
   unavailable?(skill: CatalogSkill): string | undefined;
   /** For a host that knows nothing of turns: every activation gives the whole text, and none is remembered. */
   stateless?: boolean;
+  /** Wraps each activation that is let through, as a tracer does. It must give what `run` gives. */
+  aroundActivation?(skill: CatalogSkill, run: () => Promise<Activation>): Promise<Activation>;
   /** From `saveState()`, to go on with a conversation. */
   state?: SkillSessionState;
 }
@@ -153,6 +155,11 @@ export interface SkillSession extends ToolSource {
   endTurn(): void;
   /** The pinned skills, and those activated in this turn. */
   active(): CatalogSkill[];
+  /**
+   * Calls `onChange` whenever `active()` may give something new: as an activation starts or fails, and as a turn
+   * ends. Returns a function that stops it.
+   */
+  subscribeToActive(onChange: () => void): () => void;
   /** What the active skills do to permissions. Give this function to the registry. */
   grants(): ToolGrants;
   /**

@@ -9,6 +9,7 @@ export {
 } from "./load-settings.js";
 export { currentWorkspace, findProject, type Project, type UserFolders, userFolders } from "./locations.js";
 export { type LockOptions, withLock } from "./lock.js";
+export { mergeSettings } from "./merge-settings.js";
 export { expandPath, folderFromEnv, isInside, realPath } from "./paths.js";
 export { checkProjectLinks } from "./project-links.js";
 export { projectRoot } from "./project-root.js";

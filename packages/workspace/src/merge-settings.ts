@@ -1,9 +1,15 @@
-import type { LoadedSettings, Mode, Settings } from "@saddlery/workspace";
+import type { LoadedSettings } from "./load-settings.js";
+import type { StoreTarget } from "./settings.js";
+import type { Mode, Settings } from "./settings-file.js";
 
-import type { HostOptions } from "./types.js";
-
-/** Lists add up. For a single value the host's wins, then the project's, then the user's. */
-export function mergeSettings(own: HostOptions, { user, project }: LoadedSettings): Settings {
+/**
+ * A host's own settings and both files', as one. Lists add up. For a single value the host's wins, then the
+ * project's, then the user's. `inlineSkills` are left out, since each keeps the scope of where it was written.
+ */
+export function mergeSettings(
+  own: Settings & Pick<StoreTarget, "store">,
+  { user, project }: LoadedSettings,
+): Settings {
   // In A-Society, no role has a skill or a server until it is chosen.
   const defaults: Settings =
     own.store === "a-society" ? { automation: { skills: "manual", mcpServers: "manual" } } : {};
@@ -31,12 +37,7 @@ export function mergeSettings(own: HostOptions, { user, project }: LoadedSetting
     aliases: { ...user.aliases, ...project.aliases, ...own.aliases },
     automation: { models: mode("models"), skills: mode("skills"), mcpServers: mode("mcpServers") },
     permissions: {
-      allow: [
-        own.skillOptions?.toolName ?? "skill",
-        "search_skills",
-        "search_tools",
-        ...all((layer) => layer.permissions?.allow),
-      ],
+      allow: all((layer) => layer.permissions?.allow),
       ask: all((layer) => layer.permissions?.ask),
       deny: all((layer) => layer.permissions?.deny),
     },

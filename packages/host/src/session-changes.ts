@@ -1,0 +1,85 @@
+// Tells a resumed session how its skills and servers differ from those that it was saved with.
+import type { Catalog, CatalogSkill } from "@saddlery/skills-core";
+import type { SkillSession } from "@saddlery/skills-session";
+import { type Fingerprints, hashOf } from "./session-state.js";
+import type { Host, Notice } from "./types.js";
+
+/** Follows what one session has. */
+export interface Changes {
+  /** Notes the text of a skill that the model has been given. */
+  noteBody(skill: CatalogSkill): Promise<void>;
+  fingerprints(skills: SkillSession): Fingerprints;
+  since(saved: Fingerprints, skills: SkillSession): Promise<Notice[]>;
+}
+
+const createHashesByList = (): WeakMap<object, string> => new WeakMap();
+
+function listingHash(catalog: Catalog): string {
+  const list = catalog.list();
+  const known = catalog.shared?.(createHashesByList);
+  const hash = known?.get(list) ?? hashOf(list.map(({ name, description }) => [name, description]));
+  known?.set(list, hash);
+  return hash;
+}
+
+/** What became of each name that is gone, changed or new. */
+function differences(before: [string, string][], now: [string, string][]): string[] {
+  const [old, current] = [new Map(before), new Map(now)];
+  return [...new Set([...old.keys(), ...current.keys()])]
+    .filter((name) => old.get(name) !== current.get(name))
+    .map((name) => `"${name}" ${!current.has(name) ? "is gone" : old.has(name) ? "has changed" : "is new"}`);
+}
+
+function notice(what: "skills" | "servers", details: string[]): Notice {
+  const detail = details.length > 0 ? `: ${details.join(", ")}` : "";
+  return {
+    code: `${what}-changed`,
+    severity: "warning",
+    message: `The ${what} have changed since this session was saved${detail}.`,
+  };
+}
+
+/** `chosen` are the session's only servers, if it has such a list. */
+export function followChanges(host: Host, catalog: Catalog, chosen: string[] | undefined): Changes {
+  const bodies = new Map<string, string>();
+
+  async function noteBody(skill: CatalogSkill): Promise<void> {
+    // A text that cannot be read again counts as changed, which costs only a notice.
+    bodies.set(skill.name, await skill.body().then(hashOf, () => ""));
+  }
+  function serverHashes(): Fingerprints["servers"] {
+    const entries = host.servers();
+    const names = host.pool.status().map(({ name }) => name);
+    return names
+      .filter((name) => chosen?.includes(name) ?? true)
+      .map((name) => [name, hashOf(entries.find((entry) => entry.name === name)?.config ?? null)]);
+  }
+  const fingerprints = (skills: SkillSession): Fingerprints => {
+    const active = new Set(skills.active().map(({ name }) => name));
+    return {
+      listing: listingHash(catalog),
+      bodies: [...bodies].filter(([name]) => active.has(name)),
+      servers: serverHashes(),
+    };
+  };
+
+  return {
+    noteBody,
+    fingerprints,
+    async since(saved, skills) {
+      await Promise.all(
+        skills
+          .active()
+          .filter(({ name }) => !bodies.has(name))
+          .map(noteBody),
+      );
+      const now = fingerprints(skills);
+      const ofSkills = differences(saved.bodies, now.bodies);
+      const ofServers = differences(saved.servers, now.servers);
+      return [
+        ...(ofSkills.length > 0 || saved.listing !== now.listing ? [notice("skills", ofSkills)] : []),
+        ...(ofServers.length > 0 ? [notice("servers", ofServers)] : []),
+      ];
+    },
+  };
+}

@@ -1,0 +1,82 @@
+// The format of a saved session.
+import { createHash } from "node:crypto";
+import type { PromptState } from "@saddlery/agents-md";
+import { compareText, isRecord, SaddleryError } from "@saddlery/contracts";
+import type { InlineSkill } from "@saddlery/skills-core";
+import type { SkillSessionState } from "@saddlery/skills-session";
+import type { RegistryState } from "@saddlery/tool-registry";
+import type { SessionOptions, SessionState } from "./types.js";
+
+const VERSION = 1;
+
+/** The options that say who a conversation is with. The others are functions, or belong to one request. */
+const KEPT_OPTIONS = [
+  "role",
+  "skills",
+  "flow",
+  "task",
+  "model",
+  "skillDirs",
+  "agentDirs",
+  "inlineSkills",
+] as const;
+
+/** Hashes of what a session had, by which a later one tells what has changed. */
+export interface Fingerprints {
+  /** The names and descriptions of all its skills. */
+  listing: string;
+  /** The text of each active skill, by name. */
+  bodies: [string, string][];
+  /** The config of each server with its secrets hidden, by name. */
+  servers: [string, string][];
+}
+
+/** What a state holds. */
+export interface Saved {
+  id: string;
+  options: Pick<SessionOptions, (typeof KEPT_OPTIONS)[number]>;
+  added: InlineSkill[];
+  skills: SkillSessionState;
+  tools: RegistryState;
+  prompt: PromptState;
+  fingerprints: Fingerprints;
+}
+
+/** A database may give an object's keys back in another order. */
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b)));
+}
+
+export function hashOf(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value, withSortedKeys)).digest("hex").slice(0, 32);
+}
+
+export function keptOptions(options: SessionOptions): Saved["options"] {
+  const given = KEPT_OPTIONS.filter((key) => options[key] !== undefined);
+  return Object.fromEntries(given.map((key) => [key, options[key]]));
+}
+
+/** The checksum finds damage of any kind. A lost field could otherwise pass for a session without a role. */
+export function sealState(saved: Saved): SessionState {
+  const content = JSON.parse(JSON.stringify({ version: VERSION, ...saved }));
+  return { ...content, checksum: hashOf(content) };
+}
+
+export function openState(state: unknown): Saved {
+  const refusal = (reason: string): SaddleryError => new SaddleryError("state-invalid", reason);
+  if (typeof state === "string")
+    throw refusal("A session's state is an object, and this is text. Give JSON.parse(text).");
+  if (!isRecord(state) || typeof state.version !== "number")
+    throw refusal("This is not a session's state: it has no version. Give what session.saveState() gave.");
+  if (state.version > VERSION)
+    throw refusal(
+      `This session's state has version ${state.version}, and this Saddlery reads version ${VERSION}. It needs a newer Saddlery.`,
+    );
+  const { checksum, ...content } = state;
+  if (checksum !== hashOf(content))
+    throw refusal(
+      "This session's state is damaged: it is not as session.saveState() gave it. Use an earlier one, or start a new session.",
+    );
+  return content as unknown as Saved;
+}

@@ -1,0 +1,75 @@
+// A session's tools: the host's, the skill tools and the servers', within the limits of its role or parent.
+import type { Diagnostic, ToolSource } from "@saddlery/contracts";
+import type { Catalog } from "@saddlery/skills-core";
+import type { SkillSession } from "@saddlery/skills-session";
+import { createRegistry, type Middleware, type Registry } from "@saddlery/tool-registry";
+import type { Plan } from "./configure.js";
+import { allowingFileTool, FILE_TOOL, followFileTool, withFileTool } from "./file-tool.js";
+import type { Shared } from "./session.js";
+import { skillToolName } from "./skill-policy.js";
+
+/** What a session's registry is made of, besides the host's own tools. */
+interface Parts {
+  catalog: Catalog;
+  skills: SkillSession;
+  servers: ToolSource;
+  /** Goes outside the host's own. */
+  middleware: Middleware[];
+}
+
+/** A skill without a path cannot be read from a list of paths, so the skill tools are offered while there is one. */
+function toolsForPathless(skills: SkillSession, catalog: Catalog): ToolSource {
+  const pathless = (): string[] => skills.promptSection().omitted.filter((name) => !catalog.get(name)?.path);
+  return {
+    name: skills.name,
+    subscribe: skills.subscribe,
+    async tools() {
+      const tools = await skills.tools();
+      return pathless().length > 0 ? tools : tools.filter(({ name }) => name === FILE_TOOL);
+    },
+    diagnostics: () => [
+      ...skills.diagnostics().filter(({ code }) => code !== "listing-cut"),
+      ...pathless().map(
+        (name): Diagnostic => ({
+          code: "skill-without-path",
+          severity: "warning",
+          message: `The skill "${name}" has no file for the prompt to name, so it is offered through the skill tool.`,
+        }),
+      ),
+    ],
+  };
+}
+
+/** `registry` is what the session offers. `whole` is what it is a view of, and must be closed. */
+export function openTools(
+  { host, options }: Shared,
+  plan: Plan,
+  parts: Parts,
+): { whole: Registry; registry: Registry } {
+  const { catalog, skills, servers } = parts;
+  const { registryOptions = {}, toolSources = [], middleware = [] } = options;
+  const tools = [...(options.tools ?? []), ...(registryOptions.tools ?? [])];
+  const { source, isFileTool } = followFileTool(
+    options.offerSkills === "prompt" ? toolsForPathless(skills, catalog) : skills,
+  );
+  const whole = createRegistry({
+    ...registryOptions,
+    tools,
+    workspace: options.workspace,
+    sessionId: plan.id,
+    consent: plan.request.consent ?? options.consent ?? registryOptions.consent,
+    onElicit: plan.request.onElicit ?? registryOptions.onElicit,
+    policy: host.policy,
+    grants: (tool) =>
+      isFileTool(tool) && !options.policy ? allowingFileTool(skills.grants()) : skills.grants(),
+    middleware: [...parts.middleware, ...middleware, ...(registryOptions.middleware ?? [])],
+    sources: [source, ...toolSources, ...(registryOptions.sources ?? []), servers],
+  });
+  const toolName = skillToolName(options, host.settings().convention);
+  const isNameTaken = tools.some(({ name }) => name === FILE_TOOL);
+  const registry = plan.limits.reduce(
+    (outer, limit) => outer.view(isNameTaken ? limit : withFileTool(limit, toolName)),
+    whole,
+  );
+  return { whole, registry };
+}

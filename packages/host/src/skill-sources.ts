@@ -1,0 +1,68 @@
+// Where a host's skills come from, and a session's own.
+import type { Workspace } from "@saddlery/contracts";
+import { type Catalog, createCatalog, inlineSkills, type SkillSource } from "@saddlery/skills-core";
+import { type ConventionName, conventionSources, skillDirectory } from "@saddlery/skills-fs";
+import { expandPath, type LoadedSettings, type Settings } from "@saddlery/workspace";
+import type { Host, HostOptions, Notice, SessionOptions } from "./types.js";
+
+/** Tells the inline skills and the named folders from the sources that a convention finds by itself. */
+function isNamedIn(dirs: string[], workspace: Workspace): (source: SkillSource) => boolean {
+  // In a workspace's `fs`, the folders that the host names keep their place, but have the project's scope.
+  const paths = dirs.map((dir) => expandPath(dir, workspace));
+  return ({ name, scope }) => scope === "inline" || scope === "host" || paths.includes(name);
+}
+
+/** Highest precedence first. */
+export async function skillSourcesOf(
+  options: HostOptions,
+  { user, project }: LoadedSettings,
+  { convention = "all" }: Settings,
+): Promise<SkillSource[]> {
+  const { workspace, watch = true, discoveryOptions, skillSources = [] } = options;
+  const inline = [options, user].flatMap((layer) => layer.inlineSkills ?? []);
+  const dirs = [options, user].flatMap((layer) => layer.skillDirs ?? []);
+  const found = await conventionSources(convention as ConventionName, workspace, {
+    watch,
+    inline,
+    dirs,
+    ...discoveryOptions,
+  });
+  // What a project's settings bring stays labelled as the project's.
+  const own = { scope: "project", convention } as const;
+  const brought = [
+    inlineSkills(project.inlineSkills ?? [], own),
+    ...(project.skillDirs ?? []).map((dir) => skillDirectory(dir, { ...own, watch, workspace })),
+  ];
+  const isAhead = isNamedIn(dirs, workspace);
+  return [
+    ...skillSources,
+    ...found.filter(isAhead),
+    ...brought,
+    ...found.filter((source) => !isAhead(source)),
+    ...(options.fallbackSkillSources ?? []),
+  ];
+}
+
+/** The host's catalog, with a session's own skills ahead of it. Those are read once, so nothing needs closing. */
+export async function catalogFor(
+  host: Host,
+  { workspace, discoveryOptions, catalogOptions }: HostOptions,
+  { skillDirs: dirs = [], inlineSkills: inline = [], signal }: SessionOptions,
+): Promise<{ catalog: Catalog; notices: readonly Notice[] }> {
+  if (dirs.length + inline.length === 0) return { catalog: host.catalog, notices: [] };
+  const { convention = "all" } = host.settings();
+  const found = await conventionSources(convention as ConventionName, workspace, {
+    ...discoveryOptions,
+    watch: false,
+    inline,
+    dirs,
+    signal,
+  });
+  const own = await createCatalog({
+    ...catalogOptions,
+    sources: found.filter(isNamedIn(dirs, workspace)),
+    signal,
+  });
+  own.close();
+  return { catalog: host.catalog.view({ skills: own.list() }), notices: own.diagnostics };
+}

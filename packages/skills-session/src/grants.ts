@@ -1,0 +1,39 @@
+// What the active skills do to the tools of their conversation, and of its sub-agents.
+import type { SubagentRequest, ToolGrants } from "@saddlery/contracts";
+import type { CatalogSkill } from "@saddlery/skills-core";
+import { FILE_TOOL } from "./file-tool.js";
+import { needsFileTool, type ResourceContext, withLocatedRules } from "./resources.js";
+import type { SkillSession } from "./types.js";
+
+/** Stacked skills add up: none narrows what another allows. */
+export function grantsOf(skills: CatalogSkill[], options: ResourceContext, ownTools: string[]): ToolGrants {
+  const approved = skills.filter((skill) => options.preApprove?.(skill));
+  const allow = approved.flatMap((skill) => withLocatedRules(skill, options).allowedTools ?? []);
+  if (!options.enforceActiveSkillToolRestrictions) return { allow };
+  const active = skills.map((skill) => withLocatedRules(skill, options));
+  const fileTools = skills.some((skill) => needsFileTool(skill, options)) ? [FILE_TOOL] : [];
+  const declaring = active.filter(({ allowedTools }) => allowedTools);
+  return {
+    allow,
+    deny: active.flatMap(({ disallowedTools = [] }) => disallowedTools),
+    only:
+      declaring.length > 0
+        ? [...ownTools, ...fileTools, ...declaring.flatMap(({ allowedTools = [] }) => allowedTools)]
+        : undefined,
+  };
+}
+
+/**
+ * The limits on a sub-agent's tools, beyond those on its parent's: what the parent's active skills impose, and what
+ * its own skill asks for. Make a `registry.view` of each, one upon the other.
+ */
+export function subagentLimits(
+  parent: Pick<SkillSession, "grants">,
+  { allowedTools, disallowedTools }: SubagentRequest,
+): { allowedTools?: readonly string[]; disallowedTools?: readonly string[] }[] {
+  const { only, deny } = parent.grants();
+  return [
+    { allowedTools: only, disallowedTools: deny },
+    { allowedTools, disallowedTools },
+  ];
+}

@@ -1,0 +1,23 @@
+import { isRecord, SaddleryError } from "@saddlery/contracts";
+import type { SkillSessionState } from "./types.js";
+
+const isText = (value: unknown): boolean => typeof value === "string";
+const isActivation = (value: unknown): boolean => isRecord(value) && isText(value.name) && isText(value.args);
+
+export function checkState(state: SkillSessionState | undefined): void {
+  if (!state) return;
+  const { version, turn, active, pinned } = state;
+  const hasLists = Array.isArray(active) && Array.isArray(pinned);
+  if (
+    version === 1 &&
+    Number.isInteger(turn) &&
+    hasLists &&
+    active.every(isActivation) &&
+    pinned.every(isText)
+  )
+    return;
+  throw new SaddleryError(
+    "state-invalid",
+    `This is not a version 1 state from saveState() (its version is ${version}). A newer one needs a newer Saddlery.`,
+  );
+}
