@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { type Bench, type Figures, figure, measure, worker } from "./harness.js";
+import { type Bench, type Figures, figure, measure, peersFolder, worker } from "./harness.js";
 import { prose, randomNumbers } from "./synthetic.js";
 
 const PEERS = ["deepagents", "pi", "gemini"];
@@ -44,7 +44,7 @@ function writeProject(project: string, count: number, make: SkillMaker): string 
 }
 
 export function run(bench: Bench): void {
-  const [ours, peers] = [worker("discovery"), worker("discovery", "peers")];
+  const [ours, peers] = [worker("discovery"), worker("discovery", peersFolder())];
   const at = (
     count: number,
     names: string[],

@@ -25,12 +25,25 @@ export function median(values: number[]): number {
 
 export const round = (value: number): number => Number(value.toPrecision(4));
 
-/** Compiles a worker to plain JavaScript, so that no loader is in its timings. Only `peers` sees the peers. */
-export function worker(name: string, place: "ours" | "peers" = "ours"): string {
-  if (place === "peers" && !existsSync(join(PEERS, "node_modules"))) {
+/** Builds a commit of this repository in a new folder, and gives that folder. */
+export function buildCommit(bench: Bench, commit: string): string {
+  const folder = mkdtempSync(join(bench.scratch, "commit-"));
+  const archive = execFileSync("git", ["archive", commit], { cwd: repositoryRoot, maxBuffer: 2 ** 28 });
+  execFileSync("tar", ["-x"], { cwd: folder, input: archive });
+  execSync("npm ci && npm run build", { cwd: folder, stdio: "pipe" });
+  return folder;
+}
+
+/** The folder in which the pinned peers are installed. */
+export function peersFolder(): string {
+  if (!existsSync(join(PEERS, "node_modules")))
     execSync("npm install --ignore-scripts --no-package-lock", { cwd: PEERS, stdio: "inherit" });
-  }
-  const outfile = join(place === "peers" ? PEERS : repositoryRoot, ".cache", `${name}.mjs`);
+  return PEERS;
+}
+
+/** Compiles a worker to plain JavaScript, so that no loader is in its timings. It imports the packages of `root`. */
+export function worker(name: string, root: string = repositoryRoot): string {
+  const outfile = join(root, ".cache", `${name}.mjs`);
   buildSync({
     entryPoints: [join(repositoryRoot, "bench", "workers", `${name}.ts`)],
     outfile,

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { repositoryRoot } from "../tools/packages.js";
-import { type Bench, figure, measure, worker } from "./harness.js";
+import { type Bench, figure, measure, peersFolder, worker } from "./harness.js";
 
 const PEERS = ["ai-sdk", "mcporter", "langchain", "mastra"];
 
@@ -22,7 +22,7 @@ export function run(bench: Bench): void {
       [...kinds, ...kinds].map((args, index) => [`s${index}`, { command: process.execPath, args }]),
     ),
   );
-  const [ours, peers] = [worker("pool-start"), worker("pool-start", "peers")];
+  const [ours, peers] = [worker("pool-start"), worker("pool-start", peersFolder())];
   const start = (name: string): string[] => [
     PEERS.includes(name) ? peers : ours,
     name,

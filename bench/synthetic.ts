@@ -16,3 +16,14 @@ export function prose(random: () => number, length: number): string {
   }
   return text.trimEnd();
 }
+
+/** A git project with 4 KB of instructions and so many skills, by path. */
+export function projectFiles(skillCount: number, seed = 1): Record<string, string> {
+  const random = randomNumbers(seed);
+  const files: Record<string, string> = { ".git/HEAD": "", "AGENTS.md": prose(random, 4000) };
+  for (let index = 0; index < skillCount; index++) {
+    const header = `name: skill-${index}\ndescription: ${prose(random, 250)}`;
+    files[`.agents/skills/skill-${index}/SKILL.md`] = `---\n${header}\n---\nBody\n`;
+  }
+  return files;
+}

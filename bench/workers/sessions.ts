@@ -1,45 +1,31 @@
 // What a host's sessions cost with so many skills. Arguments: the number of skills, of sessions, and "rules" or "plain".
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { createHost, type Session } from "@saddlery/host";
-import type { Skill } from "@saddlery/skills-core";
-import { prose, randomNumbers } from "../synthetic.js";
+import { projectFiles, prose, randomNumbers } from "../synthetic.js";
+import { kilobytesInUse, millisecondsOf } from "./usage.js";
 
 const CALLS = 2000;
 const [skillCount, sessionCount] = process.argv.slice(2, 4).map(Number) as [number, number];
 const hasRules = process.argv[4] === "rules";
 
-const random = randomNumbers(1);
-const skills = Array.from(
-  { length: skillCount },
-  (_, index): Skill => ({
-    name: `skill-${index}`,
-    description: prose(random, 250),
-    body: async () => "Body",
-  }),
-);
-const query = prose(random, 40);
-
-async function millisecondsOf(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-function kilobytesInUse(): number {
-  globalThis.gc?.();
-  const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return (heapUsed + arrayBuffers) / 1024;
+const query = prose(randomNumbers(2), 40);
+const project = mkdtempSync(join(process.cwd(), "project-"));
+for (const [path, text] of Object.entries(projectFiles(skillCount))) {
+  mkdirSync(dirname(join(project, path)), { recursive: true });
+  writeFileSync(join(project, path), text);
 }
 
 const host = await createHost({
-  workspace: { cwd: process.cwd(), home: process.cwd(), env: {} },
+  workspace: { cwd: project, home: join(project, "home"), env: {} },
   watch: false,
-  skillSources: [{ name: "synthetic", load: async () => ({ skills }) }],
   permissions: { allow: ["own"], deny: hasRules ? ["Skill(skill-1)"] : [] },
   tools: [{ name: "own", description: "", inputSchema: {}, call: async () => ({ content: [] }) }],
 });
 
 async function open(): Promise<Session> {
   const session = await host.createSession();
+  await session.systemPrompt();
   await session.tools();
   return session;
 }
@@ -47,6 +33,7 @@ const search = (session: Session): Promise<unknown> => session.tool("search_skil
 
 // The first session pays for loading code, and for whatever the others share with it.
 const first = await open();
+if (first.skillNames().length !== skillCount) throw new Error("Some skills did not load.");
 const firstSearchMs = await millisecondsOf(() => search(first));
 const callOwnTool = async (): Promise<void> => {
   for (let call = 0; call < CALLS; call++) await first.tool("own", {});
