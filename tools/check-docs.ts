@@ -18,6 +18,11 @@ declare const update: import("@saddlery/skills-core/testing").SkillSourceHarness
 declare const history: import("ai").ModelMessage[];
 declare const model: import("ai").LanguageModel;
 declare const generateText: typeof import("ai").generateText;
+declare const host: import("@saddlery/host").Host;
+declare const session: import("@saddlery/host").Session;
+declare const state: import("@saddlery/host").SessionState;
+declare const fs: import("@saddlery/contracts").FileSystem;
+declare const store: import("@saddlery/contracts").Store;
 declare const input: string, cacheDir: string;
 declare function send(text: string): void;
 declare function bodyOf(name: string): Promise<string>;`;
