@@ -44,16 +44,16 @@ const refreshAloneMs = await millisecondsOf(host.refresh);
 await search(first);
 
 const sessions: Session[] = [];
-const atStart = kilobytesInUse();
+const atStart = await kilobytesInUse();
 const openMs = await millisecondsOf(async () => {
   while (sessions.length < sessionCount) sessions.push(await open());
 });
-const whenOpen = kilobytesInUse();
+const whenOpen = await kilobytesInUse();
 const searching = sessions.slice(0, 100);
 const searchMs = await millisecondsOf(async () => {
   for (const session of searching) await search(session);
 });
-const afterSearch = kilobytesInUse();
+const afterSearch = await kilobytesInUse();
 const refreshMs = await millisecondsOf(host.refresh);
 await host.close();
 

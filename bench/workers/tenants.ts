@@ -1,4 +1,5 @@
 // What so many tenants cost at once, each with a host, 20 skills of its own and an open session.
+import { setImmediate } from "node:timers/promises";
 import { createHost, type Host } from "@saddlery/host";
 import { memoryFileSystem, memoryStore } from "@saddlery/workspace/testing";
 import { projectFiles } from "../synthetic.js";
@@ -8,6 +9,8 @@ const SKILLS = 20;
 const count = Number(process.argv[2]);
 
 async function openTenant(seed: number): Promise<Host> {
+  // In a backend, each tenant comes with a request of its own.
+  await setImmediate();
   const files = Object.entries(projectFiles(SKILLS, seed)).map(([path, text]) => [`/repo/${path}`, text]);
   const fs = memoryFileSystem(Object.fromEntries(files));
   const workspace = { cwd: "/repo", home: "/home", env: {}, fs, store: memoryStore() };
@@ -23,10 +26,10 @@ async function openTenant(seed: number): Promise<Host> {
 for (let seed = 1; seed <= 50; seed++) await (await openTenant(seed)).close();
 
 const hosts: Host[] = [];
-const atStart = kilobytesInUse();
+const atStart = await kilobytesInUse();
 const totalMs = await millisecondsOf(async () => {
   while (hosts.length < count) hosts.push(await openTenant(hosts.length + 1));
 });
-const totalKB = kilobytesInUse() - atStart;
+const totalKB = (await kilobytesInUse()) - atStart;
 for (const host of hosts) await host.close();
 console.log(JSON.stringify({ totalMs, totalKB }));
