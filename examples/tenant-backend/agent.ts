@@ -1,5 +1,5 @@
 // An agent loop that stops where a person must decide, in place of waiting for them.
-import { errorResult, modelText, type ToolResult } from "@saddlery/contracts";
+import { errorResult, modelText, SaddleryError, type ToolResult } from "@saddlery/contracts";
 import type { Session } from "@saddlery/host";
 import {
   generateText,
@@ -13,6 +13,8 @@ import {
 const MAX_STEPS = 20;
 
 export interface Call {
+  /** The backend's own, since a provider may give two calls one id. */
+  approvalId: string;
   toolCallId: string;
   toolName: string;
   input: unknown;
@@ -40,6 +42,9 @@ export function settle({ messages, waiting }: Progress, result: ToolResult): voi
 export async function decide(session: Session, progress: Progress, approved: boolean): Promise<void> {
   const [call] = progress.waiting;
   if (!call) return;
+  const { isUnavailable, reason } = await session.registry.check(call.toolName, call.input);
+  // The call goes on waiting, so the user can approve it again once its server is back.
+  if (approved && isUnavailable) throw new SaddleryError("server-failed", `Nothing was run, since ${reason}`);
   const result = approved
     ? await session.tool(call.toolName, call.input, { callId: call.toolCallId, approved })
     : errorResult("The user declined.");
@@ -72,7 +77,12 @@ export async function advance(model: LanguageModel, session: Session, progress: 
       tools: await declaredTools(session),
     });
     progress.messages.push(...response.messages.filter(({ role }) => role === "assistant"));
-    progress.waiting = toolCalls.map(({ toolCallId, toolName, input }) => ({ toolCallId, toolName, input }));
+    progress.waiting = toolCalls.map(({ toolCallId, toolName, input }) => ({
+      approvalId: crypto.randomUUID(),
+      toolCallId,
+      toolName,
+      input,
+    }));
     if (progress.waiting.length > 0) continue;
     session.endTurn();
     return { text };

@@ -1,7 +1,7 @@
 // Conversations in a tenant's store. One request at a time may work on each, in whatever process.
 import { errorResult, type Json, type Store } from "@saddlery/contracts";
 import type { SessionState } from "@saddlery/host";
-import { type Progress, settle } from "./agent.js";
+import { type Call, type Progress, settle } from "./agent.js";
 
 /** After this long, a request that has not finished is taken to have died. */
 const LEASE_MS = 10 * 60_000;
@@ -14,25 +14,31 @@ interface Kept extends Conversation {
   busyUntil?: number;
 }
 
-export class Conflict extends Error {}
+/** A request that does not fit the conversation. `approvalNeeded` is the call that waits, if one does. */
+export class Conflict extends Error {
+  constructor(
+    message: string,
+    readonly approvalNeeded?: Call,
+  ) {
+    super(message);
+  }
+}
 
 const keyOf = (id: string): string => `conversations/${id}`;
 const asJson = (kept: Kept): Json => JSON.parse(JSON.stringify(kept));
 
 /**
- * Takes a conversation for one request. `callId` is the waiting call that the request decides, if it decides one.
+ * Takes a conversation for one request. `approvalId` names the waiting call that the request decides, if it decides one.
  * That call is stored as interrupted before it runs, so that neither a second click nor a crash can run it twice.
  */
-export async function claim(store: Store, id: string, callId: string | undefined): Promise<Conversation> {
+export async function claim(store: Store, id: string, approvalId: string | undefined): Promise<Conversation> {
   let claimed: Conversation = { messages: [], waiting: [] };
   await store.update(keyOf(id), async (current) => {
     const { busyUntil = 0, ...conversation } = (current ?? claimed) as Kept;
     if (busyUntil > Date.now()) throw new Conflict("Another request is working on this conversation.");
-    const expected = conversation.waiting[0]?.toolCallId;
-    if (callId !== expected)
-      throw new Conflict(
-        expected ? `The call ${expected} is waiting for a decision.` : "No call is waiting.",
-      );
+    const [call] = conversation.waiting;
+    if (approvalId !== call?.approvalId)
+      throw new Conflict(call ? "Another call is waiting for a decision." : "No call is waiting.", call);
     claimed = structuredClone(conversation);
     while (conversation.waiting.length > 0)
       settle(conversation, errorResult("This call was interrupted. It may or may not have run."));

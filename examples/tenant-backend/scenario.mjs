@@ -13,7 +13,9 @@ const textResult = (text) => ({ content: [{ type: "text", text }] });
 /** An MCP server whose tools and results depend on the token. */
 async function startCrm() {
   const refunds = [];
+  const health = { isDown: false };
   const origin = await serveHttp(async (request, response, body) => {
+    if (health.isDown) return response.writeHead(503).end();
     const token = request.headers.authorization;
     const [mark] = marksIn(token ?? "");
     const server = new Server({ name: "crm", version: "1" }, { capabilities: { tools: {} } });
@@ -30,7 +32,7 @@ async function startCrm() {
     await server.connect(transport);
     await transport.handleRequest(request, response, JSON.parse(body));
   });
-  return { url: `${origin}/mcp`, refunds };
+  return { url: `${origin}/mcp`, refunds, health };
 }
 
 /** A model that makes the calls listed in the user's last message, one by one, and answers with the end of each result. */
@@ -43,7 +45,7 @@ async function startModel() {
     const results = messages.slice(start).filter(({ role }) => role === "tool");
     const [name, input] = JSON.parse(messages[start].content)[results.length] ?? [];
     const call = {
-      id: `call${messages.length}`,
+      id: "call_0",
       type: "function",
       function: { name, arguments: JSON.stringify(input) },
     };
@@ -114,14 +116,14 @@ export async function runScenario({ db, tenantCount, start }) {
     const skill = ["skill", { name: "refunds" }];
     const { approvalNeeded } = await say(first, mark, skill, ["mcp__crm__refund", { order: index }], skill);
     expect(approvalNeeded).toMatchObject({ toolName: "mcp__crm__refund", input: { order: index } });
-    paused[index] = approvalNeeded.toolCallId;
+    paused[index] = approvalNeeded.approvalId;
   });
   expect(crm.refunds).toEqual([]);
   await first.kill();
   await db.query("update tenants set crm_token = 'new-token-' || id");
 
   await forEachTenant(marks, async (mark, index) => {
-    const approve = () => post(second, mark, { callId: paused[index], approved: true });
+    const approve = () => post(second, mark, { approvalId: paused[index], approved: true });
     const answers = [...(await Promise.all([approve(), approve()])), await approve()];
     expect(answers.map(({ status }) => status).sort()).toEqual([200, 409, 409]);
     const { text } = answers.find(({ status }) => status === 200);
@@ -139,13 +141,27 @@ export async function runScenario({ db, tenantCount, start }) {
   expect(model.requests.filter(({ marks, hasToken }) => marks.length !== 1 || hasToken)).toEqual([]);
   expect(new Set(model.requests.flatMap(({ marks }) => marks)).size).toBe(tenantCount);
 
-  const { approvalNeeded } = await say(second, marks[0], ["mcp__crm__refund", { order: -1 }]);
-  expect(await post(second, marks[1], { callId: approvalNeeded.toolCallId, approved: true })).toMatchObject({
-    status: 409,
-  });
-  expect(await post(second, marks[0], { callId: approvalNeeded.toolCallId, approved: false })).toMatchObject({
-    text: "The user declined.",
-  });
-  expect(await post(second, "nobody", { text: "[]" })).toMatchObject({ status: 401 });
-  expect(crm.refunds).toHaveLength(tenantCount);
+  await checkOddRequests(second, marks, crm);
+}
+
+async function checkOddRequests(backend, [mark, otherMark], crm) {
+  const before = crm.refunds.length;
+  const refund = (order) => ["mcp__crm__refund", { order }];
+  const { approvalNeeded } = await say(backend, mark, refund(-1), refund(-2));
+  const approval = { approvalId: approvalNeeded.approvalId, approved: true };
+  expect(await say(backend, mark)).toMatchObject({ status: 409, approvalNeeded });
+  expect(await post(backend, otherMark, approval)).toMatchObject({ status: 409 });
+  expect(await post(backend, "nobody", approval)).toMatchObject({ status: 401 });
+  for (const body of [{ text: 5 }, { text: "/skill nope" }, { ...approval, approved: "true" }])
+    expect(await post(backend, otherMark, body)).toMatchObject({ status: 400 });
+
+  crm.health.isDown = true;
+  expect(await post(backend, mark, approval)).toMatchObject({ status: 503 });
+  crm.health.isDown = false;
+  const next = await post(backend, mark, approval);
+  // A second click must not approve the next call, to which the model gave the same id.
+  expect(await post(backend, mark, approval)).toMatchObject({ status: 409 });
+  const { text } = await post(backend, mark, { approvalId: next.approvalNeeded.approvalId, approved: false });
+  expect(text).toBe(`refunded for ${mark}\nThe user declined.`);
+  expect(crm.refunds.slice(before).map(({ order }) => order)).toEqual([-1]);
 }
