@@ -39,7 +39,7 @@ export interface AssembledPrompt extends Prompt {
    * been given yet, to add to the conversation. Its `text` is empty if there are none.
    */
   onFileTouched(path: string): Promise<Prompt>;
-  /** All that `onFileTouched` has given, to add to a history that was compacted. */
+  /** All that applies to the paths touched so far, to add to a history that was compacted. */
   reinject(): Prompt;
   saveState(): PromptState;
 }
@@ -106,7 +106,7 @@ export async function assemblePrompt(options: AssembleOptions = {}): Promise<Ass
   };
   const nested = await abortable(followNested(findFor, state), signal);
 
-  const atStart = merged(loaded);
+  const atStart = merged([...loaded, { instructions: [], diagnostics: nested.diagnostics }]);
   const { invariants, turn, precedence, cache } = options;
   const render = (): { rendered: Omit<Prompt, "text">; first: Prompt } => {
     const rendered = renderInstructions({ ...options, maxBytes, instructions: atStart.instructions });
@@ -136,7 +136,7 @@ export async function assemblePrompt(options: AssembleOptions = {}): Promise<Ass
       return withFindings(layOut(options, both), atStart);
     },
     onFileTouched: async (path) => addition(await nested.forPath(path)),
-    reinject: () => addition({ instructions: nested.given() }),
+    reinject: () => addition({ instructions: nested.recall() }),
     saveState: nested.saveState,
   };
 }

@@ -1,21 +1,26 @@
-import { isRecord, type Tool, type ToolResult } from "@saddlery/contracts";
+import { isRecord, type Tool, type ToolResult, type ToolSubject } from "@saddlery/contracts";
 
 /** A call that names more is about a whole tree, and each path costs a look at its folders. */
 const MAX_PATHS = 100;
 
-function pathsIn({ subject }: Tool, input: unknown): string[] {
+function pathsIn(fields: string[], input: unknown): string[] {
   if (!isRecord(input)) return [];
-  const values = (subject?.paths ?? []).flatMap((field) => input[field]);
+  const values = fields.flatMap((field) => input[field]);
   return [...new Set(values.filter((value) => typeof value === "string"))].slice(0, MAX_PATHS);
 }
 
 /**
  * A middleware for a registry. When a tool that declares `subject.paths` succeeds, its result starts with the
  * instructions that newly apply to those paths. They come first so that they are not cut from a long result.
+ * `subjects` is as in a policy: it declares them by tool name, as for the tools of an MCP server.
  */
-export function nestedInstructions(prompt: {
-  onFileTouched(path: string): Promise<{ text: string }>;
-}): (call: { tool: Tool; input: unknown }, next: () => Promise<ToolResult>) => Promise<ToolResult> {
+export function nestedInstructions(
+  prompt: {
+    onFileTouched(path: string): Promise<{ text: string }>;
+  },
+  { subjects = {} }: { subjects?: Record<string, ToolSubject> } = {},
+): (call: { tool: Tool; input: unknown }, next: () => Promise<ToolResult>) => Promise<ToolResult> {
+  const named = Object.entries(subjects);
   async function withInstructions(paths: string[], running: Promise<ToolResult>): Promise<ToolResult> {
     const result = await running;
     // A refused call must not show what lies in a folder that it may not touch.
@@ -25,6 +30,9 @@ export function nestedInstructions(prompt: {
     const text = texts.filter(Boolean).join("\n\n");
     return text === "" ? result : { ...result, content: [{ type: "text", text }, ...result.content] };
   }
-  return ({ tool, input }, next) =>
-    tool.subject?.paths ? withInstructions(pathsIn(tool, input), next()) : next();
+  return ({ tool, input }, next) => {
+    const declared = named.find(([name]) => name.toLowerCase() === tool.name.toLowerCase());
+    const subject = declared?.[1] ?? tool.subject;
+    return subject?.paths ? withInstructions(pathsIn(subject.paths, input), next()) : next();
+  };
 }

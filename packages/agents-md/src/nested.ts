@@ -1,12 +1,14 @@
 // The instructions that a conversation gets on its way, as it touches files.
-import { SaddleryError } from "@saddlery/contracts";
+import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
 import type { Instruction, LoadedInstructions, PromptState } from "./types.js";
 
 export interface Nested {
   /** What applies to a path and has not been given yet. */
   forPath(path: string): Promise<LoadedInstructions>;
-  /** All that has been given, in order. */
-  given(): Instruction[];
+  /** All that applies to the paths touched so far, in order. What was owed counts as given from then on. */
+  recall(): Instruction[];
+  /** What went wrong as a state's paths were touched again. */
+  diagnostics: Diagnostic[];
   saveState(): PromptState;
 }
 
@@ -30,35 +32,47 @@ export function checkState(state: PromptState): void {
 
 /**
  * With a `state`, its paths are touched again, so that the sources know what they have given. Whatever has been
- * written or changed since is owed to the model, and comes with the next touch.
+ * written or changed since is owed to the model, and comes with the next touch or recall.
  */
 export async function followNested(
   find: (path: string) => Promise<LoadedInstructions>,
   state: PromptState | undefined,
 ): Promise<Nested> {
   const touched = new Set(state?.touched);
-  const given = new Map<string, Instruction>();
-  let owed: Instruction[] = [];
+  /** By hash. */
+  const known = new Map<string, Instruction>();
+  const diagnostics: Diagnostic[] = [];
 
-  const before = new Set(state?.given);
-  for (const path of touched) {
-    for (const instruction of (await find(path)).instructions) {
-      const hash = await hashOf(instruction);
-      if (before.has(hash)) given.set(hash, instruction);
-      else owed.push(instruction);
-    }
+  async function learn(path: string): Promise<LoadedInstructions> {
+    const found = await find(path);
+    if (found.instructions.length > 0) touched.add(path);
+    for (const instruction of found.instructions) known.set(await hashOf(instruction), instruction);
+    return found;
   }
 
+  for (const path of touched) diagnostics.push(...((await learn(path)).diagnostics ?? []));
+  const before = new Set(state?.given);
+  let owed = [...known].filter(([hash]) => !before.has(hash));
+
   return {
+    diagnostics,
     async forPath(path) {
-      const found = await find(path);
-      if (found.instructions.length > 0) touched.add(path);
-      const instructions = [...owed, ...found.instructions];
+      const found = await learn(path);
+      const instructions = [...owed.map(([, instruction]) => instruction), ...found.instructions];
       owed = [];
-      for (const instruction of instructions) given.set(await hashOf(instruction), instruction);
       return { ...found, instructions };
     },
-    given: () => [...given.values()],
-    saveState: () => ({ version: 1, touched: [...touched], given: [...given.keys()] }),
+    recall() {
+      owed = [];
+      return [...known.values()];
+    },
+    saveState() {
+      const owedHashes = new Set(owed.map(([hash]) => hash));
+      return {
+        version: 1,
+        touched: [...touched],
+        given: [...known.keys()].filter((hash) => !owedHashes.has(hash)),
+      };
+    },
   };
 }

@@ -87,6 +87,11 @@ export interface ToolSource {
   name: string;
   /** The current tools, in a stable order. */
   tools(): Promise<Tool[]>;
+  /**
+   * Asked about a name that `tools()` did not have. Waits for whatever may still bring that tool, such as a slow
+   * server. Resolves with the reason if the tool could be this source's and cannot be had now.
+   */
+  awaitTool?(name: string): Promise<string | undefined>;
   diagnostics?(): Diagnostic[];
   /** Calls `onChange` whenever `tools()` may give something new. Returns a function that stops it. */
   subscribe?(onChange: () => void): () => void;

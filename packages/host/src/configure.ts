@@ -208,7 +208,11 @@ export async function planSession(
   const { state, ...fresh } = given;
   const saved = state === undefined ? undefined : openState(state);
   const request = { ...fresh, ...saved?.options, ...keptOptions(fresh) };
-  const savedPins = fresh.skills ? [] : (saved?.options.skills ?? []);
+  // Where mandatory skills restrict the tools, a session must not go on without one.
+  const savedPins =
+    fresh.skills || options.skillOptions?.enforceActiveSkillToolRestrictions
+      ? []
+      : (saved?.options.skills ?? []);
   const { catalog, notices } = await catalogFor(host, options, request);
   const configured = await configure({ host, options, loaded, request, catalog, savedPins });
   return {

@@ -1,3 +1,4 @@
+import { PGlite } from "@electric-sql/pglite";
 import { expect, onTestFinished, test } from "vitest";
 import { codes, faulty, remove, sandbox, skillFile, textOf, write } from "#testing";
 import { createHost } from "./index.js";
@@ -98,7 +99,10 @@ test("a nested file that changed while the session was saved is given again", as
   await first.tool("read", { path: "api/a.ts" });
   write(box.workspace.cwd, { "api/AGENTS.md": "Newer rule" });
   const second = await (await hostIn(box)).createSession({ state: first.saveState() });
-  expect(textOf(await second.tool("read", { path: "api/b.ts" }))).toContain("Newer rule");
+  const third = await (await hostIn(box)).createSession({ state: second.saveState() });
+  expect(textOf(await third.tool("read", { path: "api/b.ts" }))).toContain("Newer rule");
+  expect(await second.reinject()).toContain("Newer rule");
+  expect(textOf(await second.tool("read", { path: "api/b.ts" }))).toBe("text of api/b.ts");
 });
 
 test("consent is saved only when the host asks, without the command, and never beats a new deny rule", async () => {
@@ -125,7 +129,7 @@ test("a state holds nothing of a server's config, and a rotated secret is no cha
 });
 
 test.each([
-  ["an active skill is gone", (box) => remove(box.at("repo/skills/tea")), ': "tea" is gone.'],
+  ["an active skill is gone", (box) => remove(box.at("repo/skills/tea")), ': "tea" is not there.'],
   [
     "its text is new",
     (box) => write(box.workspace.cwd, { "skills/tea/SKILL.md": skillFile("tea", "Boil") }),
@@ -156,7 +160,7 @@ test("a notice names the servers that are gone, changed or new", async () => {
     state: first.saveState(),
   });
   expect(changes(second)).toEqual([
-    'The servers have changed since this session was saved: "a" is gone, "b" has changed, "d" is new.',
+    'The servers have changed since this session was saved: "a" is not there, "b" has changed, "d" is new.',
   ]);
 });
 
@@ -199,8 +203,12 @@ test.each([
   ["text", (state) => JSON.stringify(state), /JSON\.parse/],
   ["a skill session's", () => ({ version: 1, turn: 1, active: [], pinned: [] }), /damaged/],
   ["newer", (state) => ({ ...state, version: 2 }), /version 2.*newer Saddlery/],
-  ["without its role", (state) => ({ ...state, options: {} }), /damaged/],
-  ["without a part", ({ tools, ...rest }) => rest, /damaged/],
+  [
+    "without its role",
+    (state) => ({ ...state, content: state.content.replace('"role":"reader"', "") }),
+    /damaged/,
+  ],
+  ["without a part", ({ content, ...rest }) => rest, /damaged/],
 ])("a state that is %s is refused", async (_, damage, message) => {
   const host = await hostIn(sandbox(FILES));
   const state = damage((await host.createSession({ role: "reader" })).saveState());
@@ -217,3 +225,81 @@ test("only the first session goes on from skillOptions.state", async () => {
   expect([first.skills.saveState(), second.skills.active()]).toEqual([state, []]);
   expect((await host.createSession({ state: first.saveState() })).skills.saveState()).toEqual(state);
 });
+
+test("a state can be kept as jsonb, whatever a result holds", async () => {
+  const options = {
+    tools: [tool("odd", () => `${"word ".repeat(500)}\0\ud800END`)],
+    permissions: { allow: ["*"] },
+    registryOptions: { maxResultTokens: 400 },
+  };
+  const host = await hostIn(sandbox(), options);
+  const first = await host.createSession();
+  const next = JSON.parse(/\{.*\}/.exec(textOf(await first.tool("odd", {})))[0]);
+  const db = new PGlite();
+  onTestFinished(() => db.close());
+  const { rows } = await db.query("select $1::text::jsonb as state", [JSON.stringify(first.saveState())]);
+  const second = await host.createSession({ state: rows[0].state });
+  expect(textOf(await second.tool("read_result", next))).toContain("\0\ud800END");
+});
+
+test("consent does not pass to another server of the same name", async () => {
+  const box = sandbox();
+  const hostWith = (s) => hostIn(box, { poolOptions: { servers: { s } } });
+  const first = await (await hostWith(faulty())).createSession({
+    consent: { name: "yes", ask: () => "allow-session" },
+  });
+  await first.tool("mcp__s__echo", {});
+  const state = first.saveState({ consent: true });
+  const decisionWith = async (config) =>
+    (await (await (await hostWith(config)).createSession({ state })).registry.check("mcp__s__echo", {}))
+      .decision;
+  expect([await decisionWith(faulty()), await decisionWith(faulty("junk"))]).toEqual(["allow", "ask"]);
+});
+
+test("a skill's limits on tools outlast its file, until the turn ends", async () => {
+  const box = sandbox({ "repo/skills/safe/SKILL.md": skillFile("safe", "Go", "allowed-tools: read") });
+  const options = {
+    permissions: { allow: ["*"] },
+    skillOptions: { enforceActiveSkillToolRestrictions: true },
+  };
+  const host = await hostIn(box, options);
+  const decisions = (session) =>
+    Promise.all(
+      ["read", "bash"].map(async (name) => (await session.registry.check(name, { command: "ls" })).decision),
+    );
+  const live = await host.createSession();
+  await live.beginTurn("/safe");
+  const pinned = (await host.createSession({ skills: ["safe"] })).saveState();
+  remove(box.at("repo/skills/safe"));
+  await host.refresh();
+  expect(await decisions(live)).toEqual(["allow", "deny"]);
+  const resumed = await host.createSession({ state: live.saveState() });
+  expect(await decisions(resumed)).toEqual(["deny", "deny"]);
+  resumed.endTurn();
+  expect(await decisions(resumed)).toEqual(["allow", "allow"]);
+  await expect(host.createSession({ state: pinned })).rejects.toMatchObject({ code: "skill-not-found" });
+});
+
+test.each(["s", "a server whose name is much too long to go into a tool's name whole"])(
+  "an approved call waits for the server %j to start, and says so if it cannot",
+  async (name) => {
+    const box = sandbox();
+    const sessionWith = async (faults, graceMs) =>
+      (
+        await hostIn(box, {
+          poolOptions: { servers: { [name]: faulty(faults, { TOOLS: "echo" }) }, graceMs },
+        })
+      ).createSession();
+    const echo = (await names(await sessionWith("", 30_000))).at(-1);
+    const slow = await sessionWith("", 0);
+    expect(textOf(await slow.tool(echo, { message: "hi" }, { approved: true }))).toBe("hi");
+    expect(await slow.registry.check(`${echo}x`, {})).not.toHaveProperty("isUnavailable");
+
+    const down = await sessionWith("dies", 0);
+    expect(await down.registry.check(echo, {})).toMatchObject({ decision: "deny", isUnavailable: true });
+    expect(textOf(await down.tool(echo, {}, { approved: true }))).toContain(
+      `was not run: the server "${name}" is not available`,
+    );
+    expect(textOf(await down.tool("mcp__other__echo", {}))).toContain("There is no tool");
+  },
+);

@@ -9,6 +9,8 @@ export interface Changes {
   /** Notes the text of a skill that the model has been given. */
   noteBody(skill: CatalogSkill): Promise<void>;
   fingerprints(skills: SkillSession): Fingerprints;
+  /** Whether each server is still the one that the user may have given consent for. */
+  hasSameServers(saved: Fingerprints): boolean;
   since(saved: Fingerprints, skills: SkillSession): Promise<Notice[]>;
 }
 
@@ -27,7 +29,9 @@ function differences(before: [string, string][], now: [string, string][]): strin
   const [old, current] = [new Map(before), new Map(now)];
   return [...new Set([...old.keys(), ...current.keys()])]
     .filter((name) => old.get(name) !== current.get(name))
-    .map((name) => `"${name}" ${!current.has(name) ? "is gone" : old.has(name) ? "has changed" : "is new"}`);
+    .map(
+      (name) => `"${name}" ${!current.has(name) ? "is not there" : old.has(name) ? "has changed" : "is new"}`,
+    );
 }
 
 function notice(what: "skills" | "servers", details: string[]): Notice {
@@ -66,6 +70,10 @@ export function followChanges(host: Host, catalog: Catalog, chosen: string[] | u
   return {
     noteBody,
     fingerprints,
+    hasSameServers(saved) {
+      const now = new Map(serverHashes());
+      return saved.servers.every(([name, hash]) => now.get(name) === hash);
+    },
     async since(saved, skills) {
       await Promise.all(
         skills

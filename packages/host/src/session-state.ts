@@ -1,7 +1,7 @@
 // The format of a saved session.
 import { createHash } from "node:crypto";
 import type { PromptState } from "@saddlery/agents-md";
-import { compareText, isRecord, SaddleryError } from "@saddlery/contracts";
+import { isRecord, SaddleryError } from "@saddlery/contracts";
 import type { InlineSkill } from "@saddlery/skills-core";
 import type { SkillSessionState } from "@saddlery/skills-session";
 import type { RegistryState } from "@saddlery/tool-registry";
@@ -42,25 +42,22 @@ export interface Saved {
   fingerprints: Fingerprints;
 }
 
-/** A database may give an object's keys back in another order. */
-function withSortedKeys(_key: string, value: unknown): unknown {
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b)));
-}
-
 export function hashOf(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value, withSortedKeys)).digest("hex").slice(0, 32);
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
 }
 
 export function keptOptions(options: SessionOptions): Saved["options"] {
-  const given = KEPT_OPTIONS.filter((key) => options[key] !== undefined);
+  const given = KEPT_OPTIONS.filter((key) => options[key] !== undefined && options[key] !== null);
   return Object.fromEntries(given.map((key) => [key, options[key]]));
 }
 
-/** The checksum finds damage of any kind. A lost field could otherwise pass for a session without a role. */
+/**
+ * The content is JSON text, which any database gives back as it was: Postgres's `jsonb` would reorder its keys, and
+ * refuse a NUL in a result. The checksum finds damage of any kind, which could otherwise pass for a session without a role.
+ */
 export function sealState(saved: Saved): SessionState {
-  const content = JSON.parse(JSON.stringify({ version: VERSION, ...saved }));
-  return { ...content, checksum: hashOf(content) };
+  const content = JSON.stringify(saved);
+  return { version: VERSION, content, checksum: hashOf(content) };
 }
 
 export function openState(state: unknown): Saved {
@@ -73,10 +70,10 @@ export function openState(state: unknown): Saved {
     throw refusal(
       `This session's state has version ${state.version}, and this Saddlery reads version ${VERSION}. It needs a newer Saddlery.`,
     );
-  const { checksum, ...content } = state;
-  if (checksum !== hashOf(content))
+  const { version, content, checksum } = state;
+  if (version !== VERSION || typeof content !== "string" || checksum !== hashOf(content))
     throw refusal(
       "This session's state is damaged: it is not as session.saveState() gave it. Use an earlier one, or start a new session.",
     );
-  return content as unknown as Saved;
+  return JSON.parse(content);
 }

@@ -139,7 +139,10 @@ async function makeParts(shared: Shared, plan: Plan): Promise<Conversation> {
       : next();
   const middleware = [
     noteAfterSkillTools,
-    nestedInstructions({ onFileTouched: (path) => touchFile(shared, conversation, path) }),
+    nestedInstructions(
+      { onFileTouched: (path) => touchFile(shared, conversation, path) },
+      options.policyOptions,
+    ),
   ];
   const { whole, registry } = openTools(shared, plan, { catalog, skills, servers, middleware });
   whole.subscribe(() => noteDiagnostics(shared, conversation));
@@ -236,7 +239,9 @@ async function resume(
   saved: Saved,
 ): Promise<void> {
   for (const skill of saved.added) session.addSkill(skill);
-  registry.restoreState(saved.tools);
+  // Consent names a server only by its name, which may now stand for another.
+  const consent = changes.hasSameServers(saved.fingerprints) ? saved.tools.consent : [];
+  registry.restoreState({ ...saved.tools, consent });
   notices.add(await changes.since(saved.fingerprints, skills));
 }
 

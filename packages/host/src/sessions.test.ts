@@ -236,3 +236,16 @@ test("refresh() retries a server that failed its first start", async () => {
   await host.refresh();
   expect(await names(session)).toEqual(["mcp__s__echo"]);
 });
+
+test("a subject that the policy declares for a server's tool brings nested instructions", async () => {
+  const host = await open(
+    { "repo/api/AGENTS.md": "API rule" },
+    {
+      poolOptions: { servers: { s: echo } },
+      permissions: { allow: ["*"] },
+      policyOptions: { subjects: { mcp__s__echo: { paths: ["message"] } } },
+    },
+  );
+  const session = await host.createSession();
+  expect(textOf(await session.tool("mcp__s__echo", { message: "api/a.ts" }))).toContain("API rule");
+});

@@ -39,9 +39,11 @@ export async function logIn(request: LoginRequest): Promise<Login> {
   const needsPerson = (oauth.grant ?? "authorization_code") === "authorization_code";
   const isStepUp = challenge.status === 403;
   const { resourceMetadataUrl, scope: demanded } = extractWWWAuthenticateParams(challenge);
+  // The command keeps its logins in the files, and so cannot help a pool that has another store.
+  const howToLogIn = store.name === "files" ? `Run "saddlery mcp login ${server.name}"` : "Log in to it";
   const loginRequired = new SaddleryError(
     "login-required",
-    `it needs a login (HTTP ${challenge.status}). Run "saddlery mcp login ${server.name}", or give it an Authorization header`,
+    `it needs a login (HTTP ${challenge.status}). ${howToLogIn}, or give it an Authorization header`,
   );
   const { attempt, authorize, exchange } = createAttempt(request, { login: {}, state: randomUUID() });
   let callback: Callback | undefined;

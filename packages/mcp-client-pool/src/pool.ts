@@ -14,7 +14,7 @@ import { createMember, type Member } from "./member.js";
 import { createProcessTable } from "./process-table.js";
 import { resolveServer } from "./resolve.js";
 import { tokenStoreFor } from "./token-store.js";
-import { type Contribution, contributionOf } from "./tools.js";
+import { type Contribution, contributionOf, mayBeToolOf } from "./tools.js";
 import type { FullPool, PoolOptions, PoolView, ServerStatus } from "./types.js";
 
 const ELICITATION_MODES: ElicitationMode[] = ["form", "url"];
@@ -141,6 +141,13 @@ export function createPool(options: PoolOptions): FullPool {
         for (const tool of own().flatMap((member) => contribution(member).tools))
           if (!byName.has(tool.name)) byName.set(tool.name, tool);
         return [...byName.values()];
+      },
+      async awaitTool(tool) {
+        const candidates = own().filter(({ server }) => mayBeToolOf(server.name, tool));
+        await awaitDiscovery(candidates, Number.POSITIVE_INFINITY);
+        const unlisted = candidates.filter((member) => !member.listing());
+        const failed = unlisted.map((member) => member.status()).find(({ error }) => error);
+        return failed && `the server "${failed.name}" is not available: ${failed.error}`;
       },
       settled: () => discover(Number.POSITIVE_INFINITY),
       status: () => own().map(statusOf),

@@ -138,7 +138,7 @@ describe.each(["legacy stdio", "modern stdio"])("%s", (kind) => {
     expect(await ask("Who?", {})).toBe(CANCELLED);
     expect(codes()).toEqual(["question-refused"]);
     expect(await ask("Who?", { onElicit: () => Promise.reject(new Error("No screen.")) })).toContain(
-      "No screen.",
+      "the client could not ask its user",
     );
     expect(await ask("Who?", { onElicit: answering("Ann") })).toBe(accepted("Ann"));
   });

@@ -115,9 +115,10 @@ export function createQuestions({ server, router, clocks, signal, onRefused }: Q
     try {
       // A question outside any call may be holding up the server's start.
       return shapeAnswer(question, await (calls.length > 0 ? answered() : clocks.pauseAll(answered)));
-    } catch (error) {
+    } catch {
       if (open.signal.aborted) return { action: "cancel" };
-      throw error;
+      // The error's text would go to the server, and may tell of the host's insides.
+      throw new Error("the client could not ask its user");
     } finally {
       release();
       signal.removeEventListener("abort", end);

@@ -19,16 +19,28 @@ import type { PoolOptions } from "./types.js";
 
 const LEGAL = /^[\w-]{1,64}$/;
 const HASH_LENGTH = 8;
+const MIN_PREFIX_LENGTH = 16;
 const ROOM = 64 - "mcp____".length - HASH_LENGTH - 1;
+
+const legalised = (text: string): string => text.replace(/[^\w-]/g, "_");
 
 /** Depends on nothing but the pair, so that no other server's coming or going renames a tool. */
 function fittedName(server: string, tool: string): string {
   const plain = `mcp__${server}__${tool}`;
   // Otherwise a__b's tool c and a's tool b__c would be one name.
   if (LEGAL.test(plain) && !/__|_$/.test(server)) return plain;
-  const [left = "", right = ""] = [server, tool].map((part) => part.replace(/[^\w-]/g, "_"));
-  const prefix = left.slice(0, Math.max(16, ROOM - right.length));
+  const [left = "", right = ""] = [server, tool].map(legalised);
+  const prefix = left.slice(0, Math.max(MIN_PREFIX_LENGTH, ROOM - right.length));
   return `mcp__${prefix}__${right.slice(0, ROOM - prefix.length)}_${sha256(JSON.stringify([server, tool])).slice(0, HASH_LENGTH)}`;
+}
+
+/** Whether `fittedName` could give this name to some tool of a server. */
+export function mayBeToolOf(server: string, name: string): boolean {
+  const whole = `mcp__${legalised(server)}__`;
+  if (name.startsWith(whole)) return true;
+  const isShortened =
+    server.length > MIN_PREFIX_LENGTH && new RegExp(`_[0-9a-f]{${HASH_LENGTH}}$`).test(name);
+  return isShortened && name.startsWith(whole.slice(0, "mcp__".length + MIN_PREFIX_LENGTH));
 }
 
 function isOffered({ includeTools, excludeTools }: McpServerConfig, tool: string): boolean {

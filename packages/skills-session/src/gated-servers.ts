@@ -91,6 +91,7 @@ export function gatedServers({ pool, catalog, only, open = [] }: GatedServersOpt
       offered = JSON.stringify(current);
       return pool.view(current).tools();
     },
+    awaitTool: async (name) => pool.view(names()).awaitTool?.(name),
     diagnostics: () => [...(pool.view(names()).diagnostics?.() ?? []), ...waiting().map(waitNotice)],
     subscribe(onChange) {
       const listener = (): void => onChange();

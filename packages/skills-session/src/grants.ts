@@ -5,12 +5,21 @@ import { FILE_TOOL } from "./file-tool.js";
 import { needsFileTool, type ResourceContext, withLocatedRules } from "./resources.js";
 import type { SkillSession } from "./types.js";
 
-/** Stacked skills add up: none narrows what another allows. */
-export function grantsOf(skills: CatalogSkill[], options: ResourceContext, ownTools: string[]): ToolGrants {
+/**
+ * Stacked skills add up: none narrows what another allows. `gone` are active skills that have left the catalog, which
+ * still restrict and no longer approve. One of which nothing is known, as after resuming, leaves only `ownTools`.
+ */
+export function grantsOf(
+  skills: CatalogSkill[],
+  gone: (CatalogSkill | undefined)[],
+  options: ResourceContext,
+  ownTools: string[],
+): ToolGrants {
   const approved = skills.filter((skill) => options.preApprove?.(skill));
   const allow = approved.flatMap((skill) => withLocatedRules(skill, options).allowedTools ?? []);
   if (!options.enforceActiveSkillToolRestrictions) return { allow };
-  const active = skills.map((skill) => withLocatedRules(skill, options));
+  if (!gone.every((skill) => skill !== undefined)) return { allow, only: ownTools };
+  const active = [...skills, ...gone].map((skill) => withLocatedRules(skill, options));
   const fileTools = skills.some((skill) => needsFileTool(skill, options)) ? [FILE_TOOL] : [];
   const declaring = active.filter(({ allowedTools }) => allowedTools);
   return {

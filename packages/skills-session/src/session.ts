@@ -45,6 +45,8 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
   };
   let activations = createActivations(announceActive, state?.active);
   let isTurnOpen = activations.all().length > 0;
+  /** The skills as they were when activated, whose limits outlast their files. */
+  let activated: Map<string, CatalogSkill> | undefined;
   let pinnedText: string | undefined;
   let offered: { offer: SessionOffer; tools: Tool[] } | undefined;
 
@@ -92,6 +94,8 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
       };
     }
     if (isFork(skill)) return { name, kind: "fork", text: await runFork(skill, args, preparation, signal) };
+    activated ??= new Map();
+    activated.set(name, skill);
     const attributes = { name, turn };
     const load = async (): Promise<string> =>
       block("skill_instructions", attributes, await instructionsOf(skill, args, preparation, signal));
@@ -140,7 +144,11 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
       activeListeners.add(listener);
       return () => activeListeners.delete(listener);
     },
-    grants: () => grantsOf(session.active(), preparation, [toolName, SEARCH_TOOL]),
+    grants() {
+      const gone = activations.all().filter(({ name }) => !catalog.get(name));
+      const asActivated = gone.map(({ name }) => activated?.get(name));
+      return grantsOf(session.active(), asActivated, preparation, [toolName, SEARCH_TOOL]);
+    },
     saveState: () => ({
       version: 1,
       turn,

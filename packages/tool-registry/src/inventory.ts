@@ -20,6 +20,8 @@ export interface Inventory {
   current(): Snapshot | undefined;
   /** Asks every source. Gives the same object as before if nothing has changed. */
   refresh(): Promise<Snapshot>;
+  /** Waits for the sources that may still bring a tool. Resolves with the reason if one cannot now. */
+  awaitTool(name: string): Promise<string | undefined>;
   diagnostics(): Diagnostic[];
   subscribe(onChange: () => void): () => void;
   close(): void;
@@ -82,6 +84,10 @@ export function createInventory(sources: ToolSource[]): Inventory {
       last = last && isSame ? Object.assign(last, { diagnostics: next.diagnostics }) : next;
       seen = started;
       return last;
+    },
+    async awaitTool(name) {
+      const reasons = await Promise.all(sources.map((source) => source.awaitTool?.(name)));
+      return reasons.find((reason) => reason !== undefined);
     },
     diagnostics: () => [
       ...sources.flatMap((source) => source.diagnostics?.() ?? []),

@@ -27,6 +27,8 @@ export interface Decision {
   reason: string;
   /** The command line, if the tool runs one. Always present when the decision is not `allow`. */
   command?: string;
+  /** From a registry, with `deny`: no rule refuses the call, but the tool's server is down or needs a login. */
+  isUnavailable?: boolean;
 }
 
 /** Deny beats ask, ask beats allow, and what matches nothing asks. A check of names and text, not a sandbox. */

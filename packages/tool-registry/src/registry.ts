@@ -102,10 +102,15 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     return name === READ_RESULT ? overflow.tool() : name === SEARCH_TOOLS ? deferral.tool : undefined;
   }
 
-  const lookUp = async (name: string): Promise<Tool | undefined> => {
+  /** Without a tool, `obstacle` says why its source cannot give it now, if that is why. */
+  async function lookUp(name: string): Promise<{ tool?: Tool; obstacle?: string }> {
     const known = inventory.current();
-    return find(name, known?.byName.has(name) ? known : await inventory.refresh());
-  };
+    const snapshot = known?.byName.has(name) ? known : await inventory.refresh();
+    const tool = find(name, snapshot);
+    if (tool || snapshot.byName.has(name)) return { tool };
+    const obstacle = await inventory.awaitTool(name);
+    return obstacle === undefined ? { tool: find(name, await inventory.refresh()) } : { obstacle };
+  }
   const validated = (tool: Tool, given: unknown): Promise<Validation> =>
     validate(tool, tool.normalizeInput ? tool.normalizeInput(given) : given);
 
@@ -117,7 +122,8 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
   }
 
   async function decide(name: string, input: unknown): Promise<Decision> {
-    const tool = await lookUp(name);
+    const { tool, obstacle } = await lookUp(name);
+    if (obstacle !== undefined) return { decision: "deny", reason: obstacle, isUnavailable: true };
     if (!tool) return { decision: "deny", reason: `there is no tool "${name}" here` };
     const checked = await validated(tool, parsedInput(input));
     if ("issues" in checked)
@@ -193,7 +199,8 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     },
     async call(name, input, context = {}) {
       try {
-        const tool = await lookUp(name);
+        const { tool, obstacle } = await abortable(lookUp(name), context.signal);
+        if (obstacle !== undefined) return errorResult(`${name} was not run: ${obstacle}`);
         if (tool) return overflow.cap(await throughMiddleware(tool, parsedInput(input), context));
         const near = nearestNames(
           name,
