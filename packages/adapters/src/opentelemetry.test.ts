@@ -171,3 +171,10 @@ test("in a host, the model's and the user's activations and a skill's file are t
     ["execute_tool skill brew", "brew", undefined],
   ]);
 });
+
+test("capturing inputs captures no result", async () => {
+  const { registry } = await open("legacy stdio", { captureInputs: true });
+  await registry.call("skill", {});
+  const captured = Object.keys(spans()[0].attributes).filter((key) => /\.(arguments|result)$/.test(key));
+  expect(captured).toEqual(["gen_ai.tool.call.arguments"]);
+});

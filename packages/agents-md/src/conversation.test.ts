@@ -83,3 +83,36 @@ test("with a cache, conversations share equal text, keep their own progress, and
     expect(cached.text).toBe((await assemblePrompt({ workspace, ...options })).text);
   }
 });
+
+test("a file that changed while a state was kept is given again only once", async () => {
+  const { workspace } = sandbox(FILES);
+  const first = await assemblePrompt({ workspace });
+  await first.onFileTouched("api/a");
+  write(workspace.cwd, { "api/AGENTS.md": "Newer rule" });
+  const second = await assemblePrompt({ workspace, state: first.saveState() });
+  expect(rulesIn((await second.onFileTouched("api/b")).text)).toEqual(["Newer rule"]);
+  expect((await second.onFileTouched("api/c")).text).toBe("");
+});
+
+test("equal text from two folders is given again for each", async () => {
+  const forPath = async (path) => ({ instructions: [{ layer: "repository", path, text: "Same rule" }] });
+  const sources = [{ name: "own", load: async () => ({ instructions: [], forPath }) }];
+  const prompt = await assemblePrompt({ workspace: sandbox().workspace, sources });
+  await prompt.onFileTouched("api");
+  await prompt.onFileTouched("web");
+  expect(prompt.reinject().files.map(({ path }) => path)).toEqual(["api", "web"]);
+});
+
+test("a host's own instructions get only what the files leave of the budget", async () => {
+  const prompt = await assemblePrompt({ workspace: sandbox(FILES).workspace });
+  const own = [{ layer: "repository", path: "own", text: "Own rule" }];
+  const rulesWithin = (maxBytes) => rulesIn(prompt.withInstructions(own, { maxBytes }).text);
+  expect(rulesWithin("Root ruleOwn rule".length)).toEqual(["Root rule", "Own rule"]);
+  expect(rulesWithin("Root rule".length)).toEqual(["Root rule"]);
+});
+
+test("a cache forgets what has not been used for long", () => {
+  const cache = createPromptCache();
+  for (let key = 0; key < 100; key++) cache.remember(key, () => "first");
+  expect([99, 0].map((key) => cache.remember(key, () => "again"))).toEqual(["first", "again"]);
+});

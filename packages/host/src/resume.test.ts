@@ -303,3 +303,43 @@ test.each(["s", "a server whose name is much too long to go into a tool's name w
     expect(textOf(await down.tool("mcp__other__echo", {}))).toContain("There is no tool");
   },
 );
+
+test("an option that is given again wins over the state's", async () => {
+  const host = await hostIn(sandbox(FILES));
+  const state = (await host.createSession({ model: "a/b" })).saveState();
+  const second = await host.createSession({ state, role: "reader", model: "c/d" });
+  expect(second.configuration.model).toBe("c/d");
+  expect(await names(second)).not.toContain("bash");
+});
+
+test("a session goes on with the role from its own folder, and with what was chosen in its flow", async () => {
+  const box = sandbox({ ...FILES, "home/roles/cook.md": "---\ndescription: Cooks\n---\nCook." });
+  const choices = [["tea", "style"], ["tea"]];
+  const host = await hostIn(box, {
+    automation: { skills: "manual" },
+    askSelection: () => ({ skills: choices.shift() }),
+  });
+  const cook = { role: "cook", agentDirs: ["~/roles"] };
+  await host.createSession(cook);
+  const state = (await host.createSession({ ...cook, flow: "narrow" })).saveState();
+  expect((await host.createSession({ state })).skillNames()).toEqual(["tea"]);
+});
+
+test("saved consent does not hold once its rule has become a deny rule", async () => {
+  const box = sandbox(FILES);
+  const hostWith = (list) => hostIn(box, { permissions: { [list]: ["bash(deploy *)"] } });
+  const consent = { name: "yes", ask: () => "allow-session" };
+  const first = await (await hostWith("ask")).createSession({ consent });
+  const call = ["bash", { command: "deploy now" }];
+  expect(textOf(await first.tool(...call))).toBe("ran");
+  const second = await (await hostWith("deny")).createSession({ state: first.saveState({ consent: true }) });
+  expect((await second.tool(...call)).isError).toBe(true);
+});
+
+test("a state in promptOptions reaches no session", async () => {
+  const box = sandbox(FILES);
+  const first = await (await hostIn(box)).createSession();
+  await first.tool("read", { path: "api/a.ts" });
+  const host = await hostIn(box, { promptOptions: { state: first.instructions().saveState() } });
+  expect(textOf(await (await host.createSession()).tool("read", { path: "api/a.ts" }))).toContain("API rule");
+});

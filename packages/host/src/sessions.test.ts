@@ -249,3 +249,73 @@ test("a subject that the policy declares for a server's tool brings nested instr
   const session = await host.createSession();
   expect(textOf(await session.tool("mcp__s__echo", { message: "api/a.ts" }))).toContain("API rule");
 });
+
+test("a sub-agent opens after the signal for its parent's opening has aborted", async () => {
+  const host = await open(
+    { "repo/skills/job/SKILL.md": forkFile("allowed-tools: send") },
+    { tools: [tool("send")], runner: runnerOf(names) },
+  );
+  const opening = new AbortController();
+  const session = await host.createSession({ signal: opening.signal });
+  opening.abort();
+  expect(textOf(await session.tool("skill", { name: "job" }))).toContain("send");
+});
+
+test("a sub-agent lacks the tools that its parent's active skill disallows", async () => {
+  const host = await open(
+    {
+      "repo/skills/job/SKILL.md": forkFile("allowed-tools: read send"),
+      "repo/skills/quiet/SKILL.md": skillFile("quiet", "Hush", "disallowed-tools: send"),
+    },
+    {
+      tools: [tool("read"), tool("send")],
+      skillOptions: { enforceActiveSkillToolRestrictions: true },
+      runner: runnerOf(names),
+    },
+  );
+  const session = await host.createSession();
+  await session.beginTurn("/quiet");
+  expect(textOf(await session.tool("skill", { name: "job" })).match(/read|send/g)).toEqual(["read"]);
+});
+
+test("a session's role wins over the one of that name in the host's folders", async () => {
+  const host = await open(
+    {
+      "home/hosts/cook.md": "---\ndescription: Host's\n---\nCook.",
+      "home/mine/cook.md": "---\ndescription: Mine\n---\nCook.",
+    },
+    { agentDirs: ["~/hosts"] },
+  );
+  const session = await host.createSession({ role: "cook", agentDirs: ["~/mine"] });
+  expect(session.configuration.role.description).toBe("Mine");
+});
+
+test("the middleware and the consent in registryOptions are used, after the host's middleware", async () => {
+  const steps = [];
+  const noting = (name) => (_call, next) => steps.push(name) && next();
+  const consent = { name: "yes", ask: () => steps.push("consent") && "allow-once" };
+  const host = await open(
+    {},
+    {
+      tools: [tool("send")],
+      middleware: [noting("host")],
+      registryOptions: { middleware: [noting("registry")], consent },
+    },
+  );
+  await (await host.createSession()).tool("send", {});
+  expect(steps).toEqual(["host", "registry", "consent"]);
+});
+
+test("a server is withdrawn when a new skill names it", async () => {
+  const box = sandbox();
+  const host = await open(
+    {},
+    { poolOptions: { servers: { pot: echo } }, permissions: { allow: ["*"] } },
+    box,
+  );
+  const session = await host.createSession();
+  expect(await names(session)).toEqual(["mcp__pot__echo"]);
+  write(box.workspace.cwd, { "skills/tea/SKILL.md": skillFile("tea", "Go", "mcp-servers: [pot]") });
+  await host.refresh();
+  expect(await names(session)).toEqual(["skill", "search_skills"]);
+});

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { sandbox, textOf } from "#testing";
 import { createPolicy, createRegistry } from "./index.js";
 
@@ -67,4 +67,21 @@ test.each([
   expect(() => registryWith({}).registry.restoreState(state)).toThrow(
     expect.objectContaining({ code: "state-invalid" }),
   );
+});
+
+const stateWith = (results) => ({ version: 1, found: [], results, consent: [] });
+
+test("a state keeps the newest results that fit together", () => {
+  const { registry } = registryWith({});
+  const text = "x".repeat(6 * 1024 * 1024);
+  registry.restoreState(stateWith(["a", "b", "c"].map((id) => ({ id, text }))));
+  expect(registry.saveState().results.map(({ id }) => id)).toEqual(["b", "c"]);
+});
+
+test("subscribers hear of the tools that a state brings", () => {
+  const { registry } = registryWith({}, { defer: () => true });
+  const onChange = vi.fn();
+  registry.subscribe(onChange);
+  registry.restoreState({ ...stateWith([]), found: ["bash"] });
+  expect(onChange).toHaveBeenCalled();
 });
