@@ -24,7 +24,6 @@ import {
   within,
 } from "./opentelemetry-spans.js";
 
-const SKILL_TOOL = "skill";
 const PROPAGATED = ["traceparent", "tracestate", "baggage"];
 
 /** Where spans go, and what they may hold. */
@@ -35,6 +34,8 @@ export interface OpenTelemetryOptions {
   captureInputs?: boolean;
   /** Records each successful result as `gen_ai.tool.call.result`, likewise. Default: false. */
   captureResults?: boolean;
+  /** The skill session's `toolName`, whose span an activation adds to. Default: `skill`. */
+  skillToolName?: string;
 }
 
 /** Each works without the others. */
@@ -72,7 +73,12 @@ function toolSpanOf({ server, method, params }: McpRequest): Recording | undefin
 
 /** Spans for tool calls, MCP requests and skill activations. A failure of the tracer never fails a call. */
 export function openTelemetry(options: OpenTelemetryOptions = {}): OpenTelemetryHooks {
-  const { tracer = trace.getTracer("saddlery"), captureInputs, captureResults } = options;
+  const {
+    tracer = trace.getTracer("saddlery"),
+    captureInputs,
+    captureResults,
+    skillToolName = "skill",
+  } = options;
 
   function recordInput(recording: Recording, input: unknown): void {
     if (captureInputs) recording.set(() => ({ "gen_ai.tool.call.arguments": JSON.stringify(input) }));
@@ -127,11 +133,11 @@ export function openTelemetry(options: OpenTelemetryOptions = {}): OpenTelemetry
     },
 
     aroundActivation(skill, run) {
-      const name = `${EXECUTE_TOOL} ${SKILL_TOOL} ${skill.name}`;
+      const name = `${EXECUTE_TOOL} ${skillToolName} ${skill.name}`;
       const recording =
-        ownToolSpan((tool) => tool.name === SKILL_TOOL) ??
-        foreignToolSpan([SKILL_TOOL]) ??
-        startRecording(tracer, name, SpanKind.INTERNAL, toolAttributes(SKILL_TOOL));
+        ownToolSpan((tool) => tool.name === skillToolName) ??
+        foreignToolSpan([skillToolName]) ??
+        startRecording(tracer, name, SpanKind.INTERNAL, toolAttributes(skillToolName));
       recording.rename(name);
       recording.set(() => skillAttributes(skill));
       return within(recording, async () => {

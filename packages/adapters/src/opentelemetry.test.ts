@@ -178,3 +178,11 @@ test("capturing inputs captures no result", async () => {
   const captured = Object.keys(spans()[0].attributes).filter((key) => /\.(arguments|result)$/.test(key));
   expect(captured).toEqual(["gen_ai.tool.call.arguments"]);
 });
+
+test("a skill tool of another name has one span too", async () => {
+  const { middleware, aroundActivation } = openTelemetry({ skillToolName: "use" });
+  const call = async () => textResult((await aroundActivation(SKILL, activation)).text);
+  const tools = [{ name: "use", description: "", inputSchema: {}, call }];
+  await createRegistry({ tools, middleware: [middleware] }).call("use", {});
+  expect(names()).toEqual(["execute_tool use brew"]);
+});

@@ -3,14 +3,8 @@ import { currentWorkspace } from "@saddlery/workspace";
 import { type FileSourceOptions, instructionFiles, presetOf } from "./file-source.js";
 import { checkState, followNested } from "./nested.js";
 import { joined, layOut, type RenderOptions, renderInstructions } from "./render.js";
-import type {
-  Instruction,
-  InstructionSource,
-  LoadedInstructions,
-  Prompt,
-  PromptState,
-  Section,
-} from "./types.js";
+import { concatenated, renderTogether, type SharedBudget } from "./shared-budget.js";
+import type { Instruction, InstructionSource, LoadedInstructions, Prompt, PromptState } from "./types.js";
 
 /** What to assemble. */
 export interface AssembleOptions
@@ -29,11 +23,8 @@ export interface AssembleOptions
 export interface AssembledPrompt extends Prompt {
   /** The same prompt with another turn, without reading anything again. */
   withTurn(turn?: string): Prompt;
-  /**
-   * The same prompt with a host's own instructions, each after the files of its layer. They get what the files
-   * leave of `maxBytes`, which is 256 KiB by default.
-   */
-  withInstructions(instructions: readonly Instruction[], options?: { maxBytes?: number }): Prompt;
+  /** The same prompt with a host's own instructions, each after the files of its layer, all under one budget. */
+  withInstructions(instructions: readonly Instruction[], budget?: SharedBudget): Prompt;
   /**
    * Call this before a tool reads or writes a path. It gives the instructions that apply there and have not
    * been given yet, to add to the conversation. Its `text` is empty if there are none.
@@ -43,8 +34,6 @@ export interface AssembledPrompt extends Prompt {
   reinject(): Prompt;
   saveState(): PromptState;
 }
-
-const MAX_PROMPT_BYTES = 256 * 1024;
 
 /** A source that fails costs only its own instructions. */
 async function gather(
@@ -123,20 +112,16 @@ export async function assemblePrompt(options: AssembleOptions = {}): Promise<Ass
   return {
     ...first,
     withTurn,
-    withInstructions(instructions, { maxBytes: total = MAX_PROMPT_BYTES } = {}) {
-      const used = rendered.files.reduce((sum, { bytes }) => sum + bytes, 0);
-      const added = renderInstructions({ ...options, instructions, maxBytes: total }, used);
-      const sections = [...rendered.sections, ...added.sections];
-      const isGlobal = ({ layer }: Section): boolean => layer === "global";
-      const both = {
-        sections: [...sections.filter(isGlobal), ...sections.filter((section) => !isGlobal(section))],
-        files: [...rendered.files, ...added.files],
-        diagnostics: [...rendered.diagnostics, ...added.diagnostics],
-      };
-      return withFindings(layOut(options, both), atStart);
+    withInstructions(own, budget) {
+      const all = renderTogether({ ...options, instructions: atStart.instructions }, rendered, own, budget);
+      return withFindings(layOut(options, all), atStart);
     },
     onFileTouched: async (path) => addition(await nested.forPath(path)),
-    reinject: () => addition({ instructions: nested.recall() }),
+    reinject() {
+      // Each addition had a budget of its own when it was first given.
+      const all = concatenated(nested.recall().map((instructions) => addition({ instructions })));
+      return { ...all, text: joined(all.sections) };
+    },
     saveState: nested.saveState,
   };
 }

@@ -116,3 +116,38 @@ test("a cache forgets what has not been used for long", () => {
   for (let key = 0; key < 100; key++) cache.remember(key, () => "first");
   expect([99, 0].map((key) => cache.remember(key, () => "again"))).toEqual(["first", "again"]);
 });
+
+test("a tool's paths are read from the usual form of its input", async () => {
+  const prompt = await assemblePrompt({ workspace: sandbox(FILES).workspace });
+  const tool = { name: "read", subject: { paths: ["path"] }, normalizeInput: ({ file }) => ({ path: file }) };
+  const result = await nestedInstructions(prompt)({ tool, input: { file: "api/a" } }, async () => ({
+    content: [],
+  }));
+  expect(rulesIn(textOf(result))).toEqual(["API rule"]);
+});
+
+test("what was given whole is given whole again", async () => {
+  const prompt = await assemblePrompt({ workspace: sandbox(FILES).workspace, maxBytes: 10 });
+  await prompt.onFileTouched("api/a");
+  await prompt.onFileTouched("web/a");
+  expect(rulesIn(prompt.reinject().text)).toEqual(["API rule", "Web rule"]);
+});
+
+test.each([
+  ["large files", 300_000, 100, 2000, [1900, 100, 0]],
+  ["a large essential text", 100, 300_000, 2000, [100, 1900, 0]],
+  ["both large", 300_000, 300_000, 2000, [1000, 1000, 0]],
+  ["large files and the default budget", 300_000, 100, undefined, [300_000, 100, 100]],
+])("a shared budget holds with %s", async (_, fileBytes, essentialBytes, maxBytes, expected) => {
+  const { workspace } = sandbox({ "repo/AGENTS.md": "x".repeat(fileBytes) });
+  const prompt = await assemblePrompt({ workspace, maxBytes: 1e6 });
+  const own = [
+    { layer: "repository", path: "essential", text: "y".repeat(essentialBytes) },
+    { layer: "repository", path: "other", text: "z".repeat(100) },
+  ];
+  const { files } = prompt.withInstructions(own, {
+    maxBytes,
+    isEssential: ({ path }) => path === "essential",
+  });
+  expect(files.map(({ bytes }) => bytes)).toEqual(expected);
+});

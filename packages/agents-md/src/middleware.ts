@@ -3,7 +3,8 @@ import { isRecord, type Tool, type ToolResult, type ToolSubject } from "@saddler
 /** A call that names more is about a whole tree, and each path costs a look at its folders. */
 const MAX_PATHS = 100;
 
-function pathsIn(fields: string[], input: unknown): string[] {
+function pathsIn(tool: Tool, fields: string[], given: unknown): string[] {
+  const input = tool.normalizeInput ? tool.normalizeInput(given) : given;
   if (!isRecord(input)) return [];
   const values = fields.flatMap((field) => input[field]);
   return [...new Set(values.filter((value) => typeof value === "string"))].slice(0, MAX_PATHS);
@@ -33,6 +34,6 @@ export function nestedInstructions(
   return ({ tool, input }, next) => {
     const declared = named.find(([name]) => name.toLowerCase() === tool.name.toLowerCase());
     const subject = declared?.[1] ?? tool.subject;
-    return subject?.paths ? withInstructions(pathsIn(subject.paths, input), next()) : next();
+    return subject?.paths ? withInstructions(pathsIn(tool, subject.paths, input), next()) : next();
   };
 }

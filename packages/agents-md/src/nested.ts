@@ -5,8 +5,8 @@ import type { Instruction, LoadedInstructions, PromptState } from "./types.js";
 export interface Nested {
   /** What applies to a path and has not been given yet. */
   forPath(path: string): Promise<LoadedInstructions>;
-  /** All that applies to the paths touched so far, in order. What was owed counts as given from then on. */
-  recall(): Instruction[];
+  /** All that applies to the paths touched so far, in the additions that it came in. What was owed counts as given from then on. */
+  recall(): Instruction[][];
   /** What went wrong as a state's paths were touched again. */
   diagnostics: Diagnostic[];
   saveState(): PromptState;
@@ -26,7 +26,9 @@ export function checkState(state: PromptState): void {
   if (state?.version === 1 && isTexts(state.touched) && isTexts(state.given)) return;
   throw new SaddleryError(
     "state-invalid",
-    `This is not a prompt's version 1 state from saveState() (its version is ${state?.version}). A newer one needs a newer Saddlery.`,
+    state?.version === 1
+      ? "This prompt's state is damaged: it is not as saveState() gave it."
+      : `This is not a prompt's version 1 state from saveState() (its version is ${state?.version}). A newer one needs a newer Saddlery.`,
   );
 }
 
@@ -41,11 +43,14 @@ export async function followNested(
   const touched = new Set(state?.touched);
   /** By hash. */
   const known = new Map<string, Instruction>();
+  const additions: Instruction[][] = [];
   const diagnostics: Diagnostic[] = [];
 
   async function learn(path: string): Promise<LoadedInstructions> {
     const found = await find(path);
-    if (found.instructions.length > 0) touched.add(path);
+    if (found.instructions.length === 0) return found;
+    touched.add(path);
+    additions.push(found.instructions);
     for (const instruction of found.instructions) known.set(await hashOf(instruction), instruction);
     return found;
   }
@@ -64,7 +69,7 @@ export async function followNested(
     },
     recall() {
       owed = [];
-      return [...known.values()];
+      return additions;
     },
     saveState() {
       const owedHashes = new Set(owed.map(([hash]) => hash));

@@ -3,9 +3,8 @@ import { type Candidate, errorMessage, SaddleryError, type SubagentRequest } fro
 import { fileSelectionStore, loadRoles, type Role, selectForRole } from "@saddlery/roles";
 import type { Catalog } from "@saddlery/skills-core";
 import { type SkillSession, type SkillSessionState, subagentLimits } from "@saddlery/skills-session";
-import type { RegistryViewOptions } from "@saddlery/tool-registry";
 import type { LoadedSettings } from "@saddlery/workspace";
-import { keptOptions, openState, type Saved } from "./session-state.js";
+import { keptOptions, type Limits, openState, type Saved } from "./session-state.js";
 import { settingsFileOf } from "./settings-faults.js";
 import { guardedSkills, roleSkills } from "./skill-policy.js";
 import { catalogFor } from "./skill-sources.js";
@@ -20,7 +19,7 @@ export interface Plan {
   catalog: Catalog;
   configuration: Configuration;
   pinned: string[];
-  limits: RegistryViewOptions[];
+  limits: Limits[];
   notices: Notice[];
   depth: number;
   /** Servers that wait for no skill. */
@@ -36,6 +35,8 @@ interface Planning extends Pick<Plan, "request" | "catalog"> {
   loaded: LoadedSettings;
   /** The mandatory skills that only a saved state asks for. */
   savedPins: string[];
+  /** Those of the role when the session was saved. They hold on, as they do in a session that stays open. */
+  savedLimits: Limits[];
 }
 
 function common(lists: (string[] | undefined)[]): string[] | undefined {
@@ -43,6 +44,17 @@ function common(lists: (string[] | undefined)[]): string[] | undefined {
     (kept, list) => (kept && list ? kept.filter((name) => list.includes(name)) : (kept ?? list)),
     undefined,
   );
+}
+
+/** Only the fields that limit, and each set of them once, so that resuming again and again adds none. */
+function distinctLimits(all: Limits[]): Limits[] {
+  const limits = all.map(({ allowedTools, disallowedTools, skills, servers }) => ({
+    allowedTools,
+    disallowedTools,
+    skills,
+    servers,
+  }));
+  return [...new Map(limits.map((item) => [JSON.stringify(item), item])).values()];
 }
 
 /** The roles of a host, or of a session that has skills or folders of its own. */
@@ -130,7 +142,7 @@ async function configure(
   }
 
   const role = await findRole(planning, session.role);
-  const limits = [role, ...(role.limitedBy ?? [])];
+  const limits = distinctLimits([role, ...(role.limitedBy ?? []), ...planning.savedLimits]);
   const [skills, servers] = [
     common(limits.map((item) => item.skills)),
     common(limits.map((item) => item.servers)),
@@ -213,8 +225,9 @@ export async function planSession(
     fresh.skills || options.skillOptions?.enforceActiveSkillToolRestrictions
       ? []
       : (saved?.options.skills ?? []);
+  const savedLimits = fresh.role ? [] : (saved?.limits ?? []);
   const { catalog, notices } = await catalogFor(host, options, request);
-  const configured = await configure({ host, options, loaded, request, catalog, savedPins });
+  const configured = await configure({ host, options, loaded, request, catalog, savedPins, savedLimits });
   return {
     ...configured,
     notices: [...notices, ...configured.notices],

@@ -15,8 +15,9 @@ import { planSession, rolesOf } from "./configure.js";
 import { readServers } from "./host-servers.js";
 import { located } from "./locate.js";
 import { createRetry } from "./retry.js";
-import { openSession, type Shared } from "./session.js";
+import { openSession } from "./session.js";
 import { registerAliases, withKnownConventions } from "./settings-faults.js";
+import type { Shared } from "./shared.js";
 import { sharedSkillPolicies } from "./skill-policy.js";
 import { skillSourcesOf } from "./skill-sources.js";
 import type { Host, HostOptions, Session, SessionOptions } from "./types.js";
@@ -169,6 +170,7 @@ export async function createHost(given: HostOptions): Promise<Host> {
     options,
     sessions,
     findSkillsFor,
+    isClosed: () => isClosed,
     noticeKeys: new WeakMap(),
     promptCache: createPromptCache(),
     renderer: options.renderer ?? ownRenderer,

@@ -136,6 +136,14 @@ test.each([
     ': "tea" has changed.',
   ],
   [
+    "its tools are others",
+    (box) =>
+      write(box.workspace.cwd, {
+        "skills/tea/SKILL.md": skillFile("tea", "Brew $ARGUMENTS", "allowed-tools: bash"),
+      }),
+    ': "tea" has changed.',
+  ],
+  [
     "a mandatory one's text is new",
     (box) => write(box.workspace.cwd, { "skills/style/SKILL.md": skillFile("style", "X") }),
     ': "style" has changed.',
@@ -342,4 +350,61 @@ test("a state in promptOptions reaches no session", async () => {
   await first.tool("read", { path: "api/a.ts" });
   const host = await hostIn(box, { promptOptions: { state: first.instructions().saveState() } });
   expect(textOf(await (await host.createSession()).tool("read", { path: "api/a.ts" }))).toContain("API rule");
+});
+
+test("a role that has widened meanwhile widens no session, and one that has narrowed narrows it", async () => {
+  const box = sandbox(FILES);
+  const host = await hostIn(box);
+  const state = (await host.createSession({ role: "reader" })).saveState();
+  write(box.workspace.cwd, { ".claude/agents/reader.md": "---\ndisallowedTools: read\n---\nAnything." });
+  const second = await host.createSession({ state });
+  expect(await names(second)).toEqual(["skill", "search_skills"]);
+  expect((await host.createSession({ state: second.saveState() })).saveState()).toEqual(second.saveState());
+  expect(await names(await host.createSession({ state, role: "reader" }))).toContain("bash");
+});
+
+test("an active skill that a rule has come to deny approves nothing, brings no server, and still restricts", async () => {
+  const box = sandbox({
+    "repo/skills/t/SKILL.md": skillFile("t", "Go", "allowed-tools: bash\nmcp-servers: [pot]"),
+  });
+  const options = {
+    poolOptions: { servers: { pot: faulty("", { TOOLS: "echo" }) } },
+    skillOptions: { preApprove: () => true, enforceActiveSkillToolRestrictions: true },
+  };
+  const standing = async (session) => [
+    (await names(session)).includes("mcp__pot__echo"),
+    (await session.registry.check("bash", { command: "ls" })).decision,
+    (await session.registry.check("read", { path: "a" })).decision,
+  ];
+  const first = await (await hostIn(box, options)).createSession();
+  await first.beginTurn("/t");
+  expect(await standing(first)).toEqual([true, "allow", "deny"]);
+  const denying = await hostIn(box, { ...options, permissions: { deny: ["Skill(t)"] } });
+  expect(await standing(await denying.createSession({ state: first.saveState() }))).toEqual([
+    false,
+    "ask",
+    "deny",
+  ]);
+});
+
+test("what a caller does to its own objects afterwards changes no state", async () => {
+  const host = await hostIn(sandbox());
+  const role = { name: "r", allowedTools: ["read"] };
+  const inlineSkills = [{ name: "ann", content: "Hers" }];
+  const added = { name: "added", content: "More", aliases: ["a"] };
+  const session = await host.createSession({ role, inlineSkills });
+  session.addSkill(added);
+  const before = session.saveState();
+  role.allowedTools.push("*");
+  inlineSkills.push({ name: "bob", content: "His" });
+  added.aliases.push("b");
+  expect(session.saveState()).toEqual(before);
+});
+
+test("an added skill that shadows the host's is no change", async () => {
+  const host = await hostIn(sandbox(FILES));
+  const first = await host.createSession();
+  first.addSkill({ name: "tea", content: "Mine" });
+  await first.beginTurn("/tea");
+  expect(changes(await host.createSession({ state: first.saveState() }))).toEqual([]);
 });

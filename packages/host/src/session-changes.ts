@@ -49,7 +49,8 @@ export function followChanges(host: Host, catalog: Catalog, chosen: string[] | u
 
   async function noteBody(skill: CatalogSkill): Promise<void> {
     // A text that cannot be read again counts as changed, which costs only a notice.
-    bodies.set(skill.name, await skill.body().then(hashOf, () => ""));
+    const body = await skill.body().catch(() => undefined);
+    bodies.set(skill.name, hashOf([body, skill.allowedTools, skill.disallowedTools, skill.mcpServers]));
   }
   function serverHashes(): Fingerprints["servers"] {
     const entries = host.servers();
@@ -59,10 +60,10 @@ export function followChanges(host: Host, catalog: Catalog, chosen: string[] | u
       .map((name) => [name, hashOf(entries.find((entry) => entry.name === name)?.config ?? null)]);
   }
   const fingerprints = (skills: SkillSession): Fingerprints => {
-    const active = new Set(skills.active().map(({ name }) => name));
+    const active = skills.active().filter(({ name }) => bodies.has(name));
     return {
       listing: listingHash(catalog),
-      bodies: [...bodies].filter(([name]) => active.has(name)),
+      bodies: active.map(({ name }) => [name, bodies.get(name) ?? ""]),
       servers: serverHashes(),
     };
   };

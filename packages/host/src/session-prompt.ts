@@ -6,7 +6,7 @@ import type { Catalog } from "@saddlery/skills-core";
 import type { GatedServers, SkillSession } from "@saddlery/skills-session";
 import type { Registry } from "@saddlery/tool-registry";
 import type { Plan } from "./configure.js";
-import type { Shared } from "./session.js";
+import type { Shared } from "./shared.js";
 
 /** The parts of an open session. */
 export interface SessionParts {
@@ -68,22 +68,19 @@ export async function systemPromptOf(
   await registry.list();
   const ofRole = await rolePrompt(shared, parts);
   const ofServers = host.pool.view(servers.names()).instructions();
-  const instructions: Instruction[] = [
-    {
-      layer: role?.scope === "project" ? "repository" : "global",
-      path: `your role, ${role?.name}`,
-      text: ofRole.text,
-    },
-    ...ofServers.map(
-      ({ server, text }): Instruction => ({ layer: "repository", path: `the MCP server ${server}`, text }),
-    ),
-    {
-      layer: "repository",
-      path: "skills",
-      text: options.offerSkills === "prompt" ? skills.promptSection().text : "",
-    },
-    { layer: "repository", path: "mandatory skills", text: await skills.pinnedPrompt() },
+  const inRepository = (path: string, text: string): Instruction => ({ layer: "repository", path, text });
+  const roleLayer = role?.scope === "project" ? "repository" : "global";
+  const persona: Instruction = { layer: roleLayer, path: `your role, ${role?.name}`, text: ofRole.text };
+  const mandatory = inRepository("mandatory skills", await skills.pinnedPrompt());
+  const instructions = [
+    persona,
+    ...ofServers.map(({ server, text }) => inRepository(`the MCP server ${server}`, text)),
+    inRepository("skills", options.offerSkills === "prompt" ? skills.promptSection().text : ""),
+    mandatory,
   ];
-  const { text, diagnostics } = prompt.withInstructions(instructions, { maxBytes: options.maxPromptBytes });
+  const { text, diagnostics } = prompt.withInstructions(instructions, {
+    maxBytes: options.maxPromptBytes,
+    isEssential: (instruction) => instruction === persona || instruction === mandatory,
+  });
   return { text, diagnostics: [...ofRole.diagnostics, ...diagnostics] };
 }

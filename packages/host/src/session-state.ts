@@ -2,9 +2,10 @@
 import { createHash } from "node:crypto";
 import type { PromptState } from "@saddlery/agents-md";
 import { isRecord, SaddleryError } from "@saddlery/contracts";
+import type { Role } from "@saddlery/roles";
 import type { InlineSkill } from "@saddlery/skills-core";
 import type { SkillSessionState } from "@saddlery/skills-session";
-import type { RegistryState } from "@saddlery/tool-registry";
+import type { RegistryState, RegistryViewOptions } from "@saddlery/tool-registry";
 import type { SessionOptions, SessionState } from "./types.js";
 
 const VERSION = 1;
@@ -25,16 +26,20 @@ const KEPT_OPTIONS = [
 export interface Fingerprints {
   /** The names and descriptions of all its skills. */
   listing: string;
-  /** The text of each active skill, by name. */
+  /** The text and the tools of each active skill, by name. */
   bodies: [string, string][];
   /** The config of each server with its secrets hidden, by name. */
   servers: [string, string][];
 }
 
+/** What a role, or a parent, keeps from a session. */
+export type Limits = RegistryViewOptions & Pick<Role, "skills" | "servers">;
+
 /** What a state holds. */
 export interface Saved {
   id: string;
   options: Pick<SessionOptions, (typeof KEPT_OPTIONS)[number]>;
+  limits: Limits[];
   added: InlineSkill[];
   skills: SkillSessionState;
   tools: RegistryState;
@@ -46,9 +51,16 @@ export function hashOf(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
 }
 
+/** A deep copy of plain data, so that what a caller later does to its own objects does not change a state. */
+export function copyOf<T>(value: T): T {
+  if (Array.isArray(value)) return value.map(copyOf) as T;
+  if (!isRecord(value) || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOf(item)])) as T;
+}
+
 export function keptOptions(options: SessionOptions): Saved["options"] {
   const given = KEPT_OPTIONS.filter((key) => options[key] !== undefined && options[key] !== null);
-  return Object.fromEntries(given.map((key) => [key, options[key]]));
+  return Object.fromEntries(given.map((key) => [key, copyOf(options[key])]));
 }
 
 /**

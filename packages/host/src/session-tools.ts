@@ -5,7 +5,7 @@ import type { SkillSession } from "@saddlery/skills-session";
 import { createRegistry, type Middleware, type Registry } from "@saddlery/tool-registry";
 import type { Plan } from "./configure.js";
 import { allowingFileTool, FILE_TOOL, followFileTool, withFileTool } from "./file-tool.js";
-import type { Shared } from "./session.js";
+import type { Shared } from "./shared.js";
 import { skillToolName } from "./skill-policy.js";
 
 /** What a session's registry is made of, besides the host's own tools. */

@@ -319,3 +319,14 @@ test("a server is withdrawn when a new skill names it", async () => {
   await host.refresh();
   expect(await names(session)).toEqual(["skill", "search_skills"]);
 });
+
+test("a session that opens as its host closes is closed too", async () => {
+  const listeners = new Set();
+  const subscribe = (listener) => {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  };
+  const host = await open({}, { toolSources: [{ name: "own", tools: async () => [], subscribe }] });
+  await Promise.all([host.createSession(), host.close()]);
+  expect(listeners.size).toBe(0);
+});

@@ -57,7 +57,7 @@ export interface HostOptions extends Settings, Pick<RegistryOptions, "tools" | "
   askSelection?: SelectOptions["ask"];
   selectionStore?: SelectionStore;
   secretStore?: LoadOptions["secretStore"];
-  /** For the system prompt's instructions together: the files, and what a role, servers and skills add. Default: 256 KiB. */
+  /** For the system prompt's instructions together: the files, and what a role, servers and skills add. Default: 256 KiB more than the files take. */
   maxPromptBytes?: number;
   /** Makes the runner of forks. `open` gives a sub-agent's session, within its parent's limits. */
   runner?(open: (request: SubagentRequest) => Promise<Session>): SubagentRunner;

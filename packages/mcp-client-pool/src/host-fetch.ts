@@ -23,7 +23,7 @@ export function withVetting(next: Fetch, { server, pool, signal: life }: HostFet
       signal.throwIfAborted();
       throw new SaddleryError("url-refused", `${refusal}: ${errorMessage(cause)}`, { cause });
     }
-    if (verdict !== true && verdict !== undefined) throw new SaddleryError("url-refused", refusal);
+    if (verdict !== true) throw new SaddleryError("url-refused", refusal);
     // `fetch` must not follow a redirect unseen. The SDKs follow one with a new request, which comes here again.
     return next(url, { ...init, redirect: "manual" });
   };

@@ -44,6 +44,7 @@ describe("vetUrl", () => {
     ["http", () => false],
     ["http", async () => throwing()],
     ["http", () => null],
+    ["http", () => undefined],
     ["sse", throwing],
   ])("refuses a server over %s before any request", async (transport, vetUrl) => {
     const { origin, requests } = await recording();
@@ -60,6 +61,7 @@ describe("vetUrl", () => {
     const vetUrl = (url, { server }) => {
       seen.push(`${server} ${url}`);
       url.pathname = "/changed";
+      return true;
     };
     const workspace = { ...box.workspace, env: { WHERE: origin } };
     const { call } = openPool({ s: { url: `\${WHERE}/mcp` } }, { vetUrl, workspace }, box);

@@ -95,11 +95,10 @@ export interface PoolOptions {
   /** With `false`, a stdio server fails with `stdio-forbidden`, and is neither started nor listed. Default: true. */
   allowStdio?: boolean;
   /**
-   * Asked before every HTTP request: to a server, after a redirect, and during a login. `false` or a throw
+   * Asked before every HTTP request: to a server, after a redirect, and during a login. Anything but `true`, a throw too,
    * refuses it with `url-refused`.
    */
-  // biome-ignore lint/suspicious/noConfusingVoidType: a function that refuses by throwing returns nothing.
-  vetUrl?(url: URL, context: { server: string }): boolean | void | Promise<boolean | void>;
+  vetUrl?(url: URL, context: { server: string }): boolean | Promise<boolean>;
   /**
    * Gives more headers for each request to a remote server's own origin. They win over configured ones, and are
    * hidden in errors. All must be for one user. With this, remote servers' tool lists are not cached.

@@ -6,7 +6,7 @@ import { needsFileTool, type ResourceContext, withLocatedRules } from "./resourc
 import type { SkillSession } from "./types.js";
 
 /**
- * Stacked skills add up: none narrows what another allows. `gone` are active skills that have left the catalog, which
+ * Stacked skills add up: none narrows what another allows. `gone` are active skills that have left the catalog or are now denied, which
  * still restrict and no longer approve. One of which nothing is known, as after resuming, leaves only `ownTools`.
  */
 export function grantsOf(

@@ -53,6 +53,7 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
   const existing = (names: string[]): CatalogSkill[] => [
     ...new Set(names.flatMap((name) => catalog.get(name) ?? [])),
   ];
+  const activeNames = (): string[] => [...pinnedNames, ...activations.all().map(({ name }) => name)];
   const current = followOffer(options, access, pinnedNames);
   /** The skill of a name, for whoever may read it. */
   const open = async (name: string, by: ActivateOptions["by"] = "host"): Promise<CatalogSkill> => {
@@ -138,16 +139,17 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
           ...subagentType(withLocatedRules(skill, preparation)),
           systemPrompt: () => subagentPromptOf(skill, preparation),
         })),
-    active: () => existing([...pinnedNames, ...activations.all().map(({ name }) => name)]),
+    active: () => existing(activeNames()).filter(({ name }) => !access.denied().has(name)),
     subscribeToActive(onChange) {
       const listener = (): void => onChange();
       activeListeners.add(listener);
       return () => activeListeners.delete(listener);
     },
     grants() {
-      const gone = activations.all().filter(({ name }) => !catalog.get(name));
-      const asActivated = gone.map(({ name }) => activated?.get(name));
-      return grantsOf(session.active(), asActivated, preparation, [toolName, SEARCH_TOOL]);
+      const missing = activations.all().filter(({ name }) => !catalog.get(name));
+      const denied = existing(activeNames()).filter(({ name }) => access.denied().has(name));
+      const gone = [...denied, ...missing.map(({ name }) => activated?.get(name))];
+      return grantsOf(session.active(), gone, preparation, [toolName, SEARCH_TOOL]);
     },
     saveState: () => ({
       version: 1,

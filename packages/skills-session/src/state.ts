@@ -18,6 +18,8 @@ export function checkState(state: SkillSessionState | undefined): void {
     return;
   throw new SaddleryError(
     "state-invalid",
-    `This is not a version 1 state from saveState() (its version is ${version}). A newer one needs a newer Saddlery.`,
+    version === 1
+      ? "This skill session's state is damaged: it is not as saveState() gave it."
+      : `This is not a version 1 state from saveState() (its version is ${version}). A newer one needs a newer Saddlery.`,
   );
 }

@@ -153,7 +153,7 @@ export interface SkillSession extends ToolSource {
   /** Ends any open turn and starts the next. Activates the skill of `/skill name args` or `/name args`. */
   beginTurn(input: string, options?: { signal?: AbortSignal }): Promise<Turn>;
   endTurn(): void;
-  /** The pinned skills, and those activated in this turn. */
+  /** The pinned skills, and those activated in this turn, unless a rule has come to deny them. */
   active(): CatalogSkill[];
   /**
    * Calls `onChange` whenever `active()` may give something new: as an activation starts or fails, and as a turn

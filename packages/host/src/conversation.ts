@@ -1,0 +1,148 @@
+// Makes a session's parts from a plan, and joins them.
+import { resolve } from "node:path";
+import { assemblePrompt, nestedInstructions } from "@saddlery/agents-md";
+import type { SubagentRequest } from "@saddlery/contracts";
+import type { InlineSkill } from "@saddlery/skills-core";
+import { createSkillSession, gatedServers, type SkillSessionOptions } from "@saddlery/skills-session";
+import type { Middleware } from "@saddlery/tool-registry";
+import { findProject } from "@saddlery/workspace";
+import { type Plan, planSubagent } from "./configure.js";
+import { FILE_TOOL, isAboutMissingFileTool } from "./file-tool.js";
+import { type Changes, followChanges } from "./session-changes.js";
+import { createNotices, type Notices } from "./session-notices.js";
+import { type SessionParts, templateContextOf } from "./session-prompt.js";
+import { openTools } from "./session-tools.js";
+import type { Shared } from "./shared.js";
+import { skillToolName } from "./skill-policy.js";
+import type { Notice, Session } from "./types.js";
+
+/** A session's parts, and what it keeps about them. */
+export interface Conversation extends SessionParts {
+  notices: Notices;
+  changes: Changes;
+  /** By name. */
+  added: Map<string, InlineSkill>;
+  /** The catalog's diagnostics, as last noted. A large catalog has many, and they change only with it. */
+  notedOfCatalog?: readonly Notice[];
+  closeTools(): void;
+}
+
+export function noteDiagnostics({ host }: Shared, conversation: Conversation): void {
+  const { notices, catalog, prompt, registry } = conversation;
+  if (conversation.notedOfCatalog !== catalog.diagnostics) {
+    conversation.notedOfCatalog = catalog.diagnostics;
+    notices.add(catalog.diagnostics);
+  }
+  notices.add(prompt.diagnostics);
+  notices.add(host.diagnostics());
+  notices.add(registry.diagnostics().filter((item) => !isAboutMissingFileTool(item)));
+}
+
+export async function touchFile(
+  shared: Shared,
+  { prompt, notices }: Conversation,
+  path: string,
+): Promise<{ text: string }> {
+  const [added] = await Promise.all([
+    prompt.onFileTouched(path),
+    shared.findSkillsFor(resolve(shared.options.workspace.cwd, path)),
+  ]);
+  notices.add(added.diagnostics);
+  return added;
+}
+
+/** Notes the text of each skill that is loaded, inside whatever the host itself wraps an activation in. */
+function notingBodies(
+  changes: Changes,
+  around: SkillSessionOptions["aroundActivation"],
+): SkillSessionOptions["aroundActivation"] {
+  return (skill, run) => {
+    const runAndNote: typeof run = async () => {
+      const activation = await run();
+      if (activation.kind === "inline") await changes.noteBody(skill);
+      return activation;
+    };
+    return around ? around(skill, runAndNote) : runAndNote();
+  };
+}
+
+/** `open` opens the sessions of sub-agents. */
+export async function makeParts(
+  shared: Shared,
+  plan: Plan,
+  open: (plan: Plan) => Promise<Session>,
+): Promise<Conversation> {
+  const { host, options } = shared;
+  const { workspace, invariants, promptOptions, skillOptions } = options;
+  const { configuration, request } = plan;
+  const { convention } = host.settings();
+  const toolName = skillToolName(options, convention);
+
+  const prompt = await assemblePrompt({
+    workspace,
+    invariants,
+    signal: request.signal,
+    cache: shared.promptCache,
+    ...promptOptions,
+    state: plan.saved?.prompt,
+  });
+  const catalog = plan.catalog.view({ allow: configuration.skills, convention });
+  const changes = followChanges(host, catalog, configuration.servers);
+  const servers = gatedServers({
+    pool: host.pool,
+    catalog,
+    only: configuration.servers,
+    open: plan.openServers,
+  });
+
+  // Templates and sub-agents ask about the whole conversation, but only once it has begun.
+  const rendersTemplates = configuration.role ? configuration.role.template : convention !== "mew";
+  const openSubagent = (asked: SubagentRequest): Promise<Session> => open(planSubagent(plan, skills, asked));
+  const skills = createSkillSession({
+    renderer: shared.renderer,
+    templateContext: rendersTemplates ? () => templateContextOf(shared, conversation) : undefined,
+    runner: options.runner?.(openSubagent),
+    projectDir: findProject(workspace).root,
+    unavailable: servers.unavailable,
+    toolName,
+    sessionId: plan.id,
+    ...skillOptions,
+    aroundActivation: notingBodies(changes, skillOptions?.aroundActivation),
+    policy: shared.skillPolicy(plan.limits.flatMap(({ disallowedTools = [] }) => disallowedTools)),
+    catalog,
+    pinned: plan.pinned,
+    depth: plan.depth,
+    state: plan.skillState,
+  });
+  // Without turns no skill is ever active, so no server can wait for one.
+  if (!skillOptions?.stateless) servers.follow(skills);
+
+  const noteAfterSkillTools: Middleware = ({ tool }, next) =>
+    [toolName, "search_skills", FILE_TOOL].includes(tool.name)
+      ? next().finally(() => noteDiagnostics(shared, conversation))
+      : next();
+  const middleware = [
+    noteAfterSkillTools,
+    nestedInstructions(
+      { onFileTouched: (path) => touchFile(shared, conversation, path) },
+      options.policyOptions,
+    ),
+  ];
+  const { whole, registry } = openTools(shared, plan, { catalog, skills, servers, middleware });
+  whole.subscribe(() => noteDiagnostics(shared, conversation));
+
+  const notices = createNotices(shared.noticeKeys);
+  const conversation: Conversation = {
+    plan,
+    prompt,
+    catalog,
+    servers,
+    skills,
+    registry,
+    notices,
+    changes,
+    added: new Map(),
+    closeTools: whole.close,
+  };
+  return conversation;
+}
