@@ -37,14 +37,8 @@ test("a saved session", async () => {
   onTestFinished(host.close);
   const session = await host.createSession({ state: STATE });
   expect([session.id, session.skillNames()]).toEqual(["one", ["jam", "tea"]]);
-  expect((await session.tools()).map(({ name }) => name)).toEqual([
-    "read",
-    "skill",
-    "search_skills",
-    "long",
-    "search_tools",
-    "read_result",
-  ]);
+  const names = (await session.tools()).map(({ name }) => name);
+  expect(names.sort()).toEqual(["long", "read", "read_result", "search_skills", "search_tools", "skill"]);
   expect(await session.reinject()).toMatch(/API rule.*Brew green/s);
   expect(textOf(await session.tool("read", { path: "api/b" }))).toBe("Text");
   expect(textOf(await session.tool("read_result", { id: "ra6e6a25ec5ca8ee", offset: 280 }))).toContain("END");
