@@ -11,7 +11,8 @@ const MIN_FOUND = 5;
 export interface Deferral {
   /** The tools to list, in at most `maxTools` places. The rest wait behind `search_tools`. */
   shown(tools: Tool[], maxTools: number): Tool[];
-  tool: Tool;
+  /** `search_tools`. Most sessions never need it, so it is made on first use. */
+  tool(): Tool;
   /** The names that searches have found, oldest first. */
   found: Set<string>;
 }
@@ -25,46 +26,53 @@ export function createDeferral(
   const found = new Set<string>();
   const indexes = new WeakMap<Tool[], SearchIndex>();
 
-  const tool = defineTool({
-    name: SEARCH_TOOLS,
-    description:
-      "Finds tools that are not in your list yet, and adds them to it. Search before you conclude that you cannot do something.",
-    inputSchema: {
-      type: "object",
-      properties: {
-        query: { type: "string", description: "What the tool should do, or its name." },
-        limit: { type: "integer", minimum: 1, maximum: 20, default: 5 },
+  const createTool = (): Tool =>
+    defineTool({
+      name: SEARCH_TOOLS,
+      description:
+        "Finds tools that are not in your list yet, and adds them to it. Search before you conclude that you cannot do something.",
+      inputSchema: {
+        type: "object",
+        properties: {
+          query: { type: "string", description: "What the tool should do, or its name." },
+          limit: { type: "integer", minimum: 1, maximum: 20, default: 5 },
+        },
+        required: ["query"],
       },
-      required: ["query"],
-    },
-    annotations: { readOnlyHint: true },
-    subject: { text: "query" },
-    async call({ query, limit }, { signal }) {
-      const tools = await all();
-      const index =
-        indexes.get(tools) ??
-        createIndex(
-          tools.map(({ name, description }) => ({ id: name, name, description })),
-          { ranker, onDiagnostic: report },
+      annotations: { readOnlyHint: true },
+      subject: { text: "query" },
+      async call({ query, limit }, { signal }) {
+        const tools = await all();
+        const index =
+          indexes.get(tools) ??
+          createIndex(
+            tools.map(({ name, description }) => ({ id: name, name, description })),
+            { ranker, onDiagnostic: report },
+          );
+        indexes.set(tools, index);
+        const hits = (await index.search(query, { limit, signal })).flatMap(
+          ({ id }) => tools.find(({ name }) => name === id) ?? [],
         );
-      indexes.set(tools, index);
-      const hits = (await index.search(query, { limit, signal })).flatMap(
-        ({ id }) => tools.find(({ name }) => name === id) ?? [],
-      );
-      for (const { name } of hits.toReversed()) {
-        found.delete(name);
-        found.add(name);
-      }
-      if (hits.length === 0) return "No tool matches. Try other words.";
-      onFound();
-      return [
-        "You can now call these:",
-        ...hits.map(({ name, description, inputSchema }) =>
-          JSON.stringify({ name, description, inputSchema }),
-        ),
-      ].join("\n");
-    },
-  });
+        for (const { name } of hits.toReversed()) {
+          found.delete(name);
+          found.add(name);
+        }
+        if (hits.length === 0) return "No tool matches. Try other words.";
+        onFound();
+        return [
+          "You can now call these:",
+          ...hits.map(({ name, description, inputSchema }) =>
+            JSON.stringify({ name, description, inputSchema }),
+          ),
+        ].join("\n");
+      },
+    });
+
+  let made: Tool | undefined;
+  function tool(): Tool {
+    made ??= createTool();
+    return made;
+  }
 
   return {
     tool,
@@ -79,7 +87,7 @@ export function createDeferral(
         tools.filter((item) => !listed.includes(item)).map((item) => [item.name, item]),
       );
       const loaded = [...found].flatMap((name) => waiting.get(name) ?? []);
-      return [...listed, tool, ...loaded.slice(Math.max(0, loaded.length - (room - listed.length)))];
+      return [...listed, tool(), ...loaded.slice(Math.max(0, loaded.length - (room - listed.length)))];
     },
   };
 }

@@ -23,7 +23,7 @@ export interface Overflow {
 
 export function createOverflow(maxTokens: number, onFirstCut: () => void): Overflow {
   const kept = new Map<string, string>();
-  let count = 0;
+  let reader: Tool | undefined;
 
   function page(id: string, text: string, offset: number): string {
     const room = Math.max(1, maxTokens - MARKER_TOKENS);
@@ -40,29 +40,31 @@ export function createOverflow(maxTokens: number, onFirstCut: () => void): Overf
     return `${text.slice(offset, end)}\n[Cut at character ${end} of ${text.length}. For more, call ${READ_RESULT} with {"id":"${id}","offset":${end}}.]`;
   }
 
-  const reader = defineTool({
-    name: READ_RESULT,
-    description: "Reads on in a tool result that was cut.",
-    inputSchema: {
-      type: "object",
-      properties: { id: { type: "string" }, offset: { type: "integer", minimum: 0 } },
-      required: ["id", "offset"],
-    },
-    annotations: { readOnlyHint: true },
-    call({ id, offset }) {
-      const text = kept.get(id);
-      return text === undefined
-        ? errorResult(`The result "${id}" is not kept. Run its tool again.`)
-        : page(id, text, offset);
-    },
-  });
+  const createReader = (): Tool =>
+    defineTool({
+      name: READ_RESULT,
+      description: "Reads on in a tool result that was cut.",
+      inputSchema: {
+        type: "object",
+        properties: { id: { type: "string" }, offset: { type: "integer", minimum: 0 } },
+        required: ["id", "offset"],
+      },
+      annotations: { readOnlyHint: true },
+      call({ id, offset }) {
+        const text = kept.get(id);
+        return text === undefined
+          ? errorResult(`The result "${id}" is not kept. Run its tool again.`)
+          : page(id, text, offset);
+      },
+    });
 
   function keep(id: string, text: string): void {
-    count++;
     let size = [...kept.values()].reduce((sum, { length }) => sum + length, text.length);
     for (const [old, { length }] of kept) if (size > MAX_KEPT_CHARACTERS && kept.delete(old)) size -= length;
     kept.set(id, text);
-    if (count === 1) onFirstCut();
+    if (reader) return;
+    reader = createReader();
+    onFirstCut();
   }
 
   function save(): RegistryState["results"] {
@@ -79,7 +81,7 @@ export function createOverflow(maxTokens: number, onFirstCut: () => void): Overf
   return {
     keep,
     save,
-    tool: () => (count > 0 ? reader : undefined),
+    tool: () => reader,
     cap(result) {
       const [only] = result.content;
       const isPlainlyShort =

@@ -99,7 +99,7 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
   function find(name: string, snapshot: Snapshot | undefined): Tool | undefined {
     const tool = snapshot?.byName.get(name);
     if (tool) return isShown(tool) ? tool : undefined;
-    return name === READ_RESULT ? overflow.tool() : name === SEARCH_TOOLS ? deferral.tool : undefined;
+    return name === READ_RESULT ? overflow.tool() : name === SEARCH_TOOLS ? deferral.tool() : undefined;
   }
 
   /** Without a tool, `obstacle` says why its source cannot give it now, if that is why. */
@@ -117,7 +117,8 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
   /** Why one of the views refuses a call. Searching shows only what this view shows, so it needs no rule. */
   async function viewRefusal(tool: Tool, input: unknown): Promise<string | undefined> {
     let refusal: string | undefined;
-    for (const limit of tool === deferral.tool ? [] : limits) refusal ??= await limit.check(tool, input);
+    const isSearch = tool.name === SEARCH_TOOLS && tool === deferral.tool();
+    for (const limit of isSearch ? [] : limits) refusal ??= await limit.check(tool, input);
     return refusal;
   }
 
