@@ -73,6 +73,14 @@ export interface Tool {
   /** Present on the tools of MCP servers only. */
   origin?: ToolOrigin;
   annotations?: ToolAnnotations;
+  /** A name for people. */
+  title?: string;
+  /** Describes the `structuredContent` of its results. */
+  outputSchema?: JsonSchema;
+  /** As in MCP. A tool whose `ui.visibility` lacks `model` is for an app, and no model gets it. */
+  _meta?: Record<string, unknown>;
+  /** Keeps it in the list when other tools wait behind `search_tools`. */
+  alwaysLoad?: boolean;
   /** The fields that permission rules judge. Without it, they are guessed from their names. */
   subject?: ToolSubject;
   /** Puts an input in its usual form, before it is validated and before permissions look at it. */

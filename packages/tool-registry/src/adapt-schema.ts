@@ -1,17 +1,7 @@
-import {
-  type Diagnostic,
-  isRecord,
-  type JsonSchema,
-  type Provider,
-  type Tool,
-  type ToolRouter,
-} from "@saddlery/contracts";
+import { type Diagnostic, isRecord, type JsonSchema, type Provider, type Tool } from "@saddlery/contracts";
 
 /** A name that every provider takes. */
 export const LEGAL_NAME = /^[A-Za-z][\w-]{0,63}$/;
-
-/** Anthropic states no limit, so it gets Gemini's. */
-export const PROVIDER_LIMITS: Record<Provider, number> = { openai: 128, anthropic: 512, gemini: 512 };
 
 const MAX_DEPTH = 32;
 const MAX_NODES = 5000;
@@ -177,25 +167,4 @@ export function adaptTools(tools: readonly Tool[], provider: Provider): Converte
     return { ...tool, description: tool.description || tool.name, inputSchema };
   });
   return { tools: adapted, diagnostics };
-}
-
-/** Given a registry, what passes the provider's limit waits behind `search_tools`. Given a list, it is reported. */
-export async function convert<Definition>(
-  source: ToolRouter | readonly Tool[],
-  provider: Provider,
-  define: (tool: Tool) => Definition,
-): Promise<Converted<Definition>> {
-  const maxTools = PROVIDER_LIMITS[provider];
-  const { tools, diagnostics } = adaptTools(
-    "list" in source ? await source.list({ maxTools }) : source,
-    provider,
-  );
-  if (tools.length > maxTools) {
-    diagnostics.push({
-      code: "too-many-tools",
-      severity: "warning",
-      message: `${tools.length} tools are over ${provider}'s limit of ${maxTools}. Pass the registry itself, which defers the rest.`,
-    });
-  }
-  return { tools: tools.map(define), diagnostics };
 }

@@ -5,7 +5,8 @@ import {
   type ToolResult,
   type ToolRouter,
 } from "@saddlery/contracts";
-import { type Converted, convert } from "./adapt-schema.js";
+import type { Converted } from "./adapt-schema.js";
+import { convert } from "./convert.js";
 
 type ImageType = "image/png" | "image/jpeg" | "image/gif" | "image/webp";
 

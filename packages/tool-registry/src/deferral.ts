@@ -1,6 +1,7 @@
 import type { Diagnostic, Tool } from "@saddlery/contracts";
-import { createIndex, type SearchIndex } from "@saddlery/search";
+import type { SearchIndex } from "@saddlery/search";
 import { defineTool } from "./define-tool.js";
+import { createToolIndex } from "./tool-index.js";
 import type { RegistryOptions } from "./types.js";
 
 export const SEARCH_TOOLS = "search_tools";
@@ -43,12 +44,7 @@ export function createDeferral(
       subject: { text: "query" },
       async call({ query, limit }, { signal }) {
         const tools = await all();
-        const index =
-          indexes.get(tools) ??
-          createIndex(
-            tools.map(({ name, description }) => ({ id: name, name, description })),
-            { ranker, onDiagnostic: report },
-          );
+        const index = indexes.get(tools) ?? createToolIndex(tools, { ranker, onDiagnostic: report });
         indexes.set(tools, index);
         const hits = (await index.search(query, { limit, signal })).flatMap(
           ({ id }) => tools.find(({ name }) => name === id) ?? [],

@@ -6,7 +6,8 @@ import {
   type ToolResult,
   type ToolRouter,
 } from "@saddlery/contracts";
-import { type Converted, convert } from "./adapt-schema.js";
+import type { Converted } from "./adapt-schema.js";
+import { convert } from "./convert.js";
 
 /** A function declaration. */
 export interface GeminiTool {

@@ -7,7 +7,8 @@ import {
   type ToolResult,
   type ToolRouter,
 } from "@saddlery/contracts";
-import { type Converted, convert } from "./adapt-schema.js";
+import type { Converted } from "./adapt-schema.js";
+import { convert } from "./convert.js";
 
 /** A tool of Chat Completions. */
 export interface ChatTool {

@@ -10,9 +10,12 @@ import {
   type Validation,
 } from "@saddlery/contracts";
 import { nearestNames } from "@saddlery/search";
-import { adaptTools, PROVIDER_LIMITS } from "./adapt-schema.js";
+import { adaptTools } from "./adapt-schema.js";
+import { PROVIDER_LIMITS } from "./convert.js";
 import { createDeferral, SEARCH_TOOLS } from "./deferral.js";
+import { definitionOf } from "./definition.js";
 import { type Check, createGate, type Gate, narrowing } from "./gate.js";
+import { readInput } from "./input.js";
 import { createInventory, type Inventory, type Snapshot } from "./inventory.js";
 import { createOverflow, READ_RESULT } from "./overflow.js";
 import type { Decision } from "./policy-types.js";
@@ -58,16 +61,6 @@ function limitOf(core: Core, view: RegistryViewOptions): Limit {
           message: `The allowed tool ${JSON.stringify(text)} matches no tool here.`,
         })),
   };
-}
-
-/** OpenAI gives a call's arguments as JSON text. */
-function parsedInput(input: unknown): unknown {
-  if (typeof input !== "string") return input ?? {};
-  try {
-    return input.trim() === "" ? {} : JSON.parse(input);
-  } catch (error) {
-    throw new Error(`its input is not valid JSON (${errorMessage(error)})`);
-  }
 }
 
 /** A tool may report progress from an event handler, where nothing would catch the caller's failure. */
@@ -126,7 +119,7 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     const { tool, obstacle } = await lookUp(name);
     if (obstacle !== undefined) return { decision: "deny", reason: obstacle, isUnavailable: true };
     if (!tool) return { decision: "deny", reason: `there is no tool "${name}" here` };
-    const checked = await validated(tool, parsedInput(input));
+    const checked = await validated(tool, readInput(tool, input));
     if ("issues" in checked)
       return { decision: "deny", reason: `its input is invalid: ${checked.issues.join(" ")}` };
     if (tool === overflow.tool())
@@ -188,21 +181,16 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
       const adapted = provider ? adaptTools(shown, provider) : { tools: shown, diagnostics: [] };
       adapted.diagnostics.forEach(report);
       // A listed tool's `call` goes through the gate as well.
-      return adapted.tools.map(({ name, description, inputSchema, origin, annotations, subject }) => ({
-        name,
-        description,
-        inputSchema,
-        ...(origin && { origin }),
-        ...(annotations && { annotations }),
-        ...(subject && { subject }),
-        call: (input, context) => registry.call(name, input, context),
+      return adapted.tools.map((tool) => ({
+        ...definitionOf(tool),
+        call: (input, context) => registry.call(tool.name, input, context),
       }));
     },
     async call(name, input, context = {}) {
       try {
         const { tool, obstacle } = await abortable(lookUp(name), context.signal);
         if (obstacle !== undefined) return errorResult(`${name} was not run: ${obstacle}`);
-        if (tool) return overflow.cap(await throughMiddleware(tool, parsedInput(input), context));
+        if (tool) return overflow.cap(await throughMiddleware(tool, readInput(tool, input), context));
         const near = nearestNames(
           name,
           (await visible()).map((item) => item.name),
