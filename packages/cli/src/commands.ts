@@ -11,6 +11,11 @@ const CONVENTION = [
   "all (default), seshat, seepient, a-society, mew, a3s, claude, codex, gemini or opencode",
 ] as const;
 
+const TOOL_SEARCH = [
+  "--tool-search <mode>",
+  "list (default), or for a small list of tools that never changes: call, anthropic or openai",
+] as const;
+
 function defineSkills(skills: Command, lazily: Lazily): void {
   const reading = (usage: string, description: string): Command =>
     skills
@@ -126,6 +131,7 @@ export function defineCommands(program: Command, lazily: Lazily): void {
     .command("inspect")
     .description("show what an agent would get here, what it would not, and the cost")
     .option(...CONVENTION)
+    .option(...TOOL_SEARCH)
     .option(...TRUST)
     .action(lazily(async () => (await import("./inspect.js")).inspect));
   defineSkills(program.command("skills").description("list, check and manage skills"), lazily);
@@ -158,6 +164,7 @@ export function defineCommands(program: Command, lazily: Lazily): void {
     .option(...ROLE)
     .option("--flow <name>", "whose saved selections to use (default: default)")
     .option("--skill <name>", "load this skill first, and keep it (repeatable)", collect)
+    .option(...TOOL_SEARCH)
     .option(...ruleFlag("allow"))
     .option(...ruleFlag("ask"))
     .option(...ruleFlag("deny"))

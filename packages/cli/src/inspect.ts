@@ -5,12 +5,13 @@ import { type Inspection, inspectHost } from "./inspection.js";
 import type { ColumnKind } from "./layout.js";
 import { serverCache, serverProgress } from "./servers.js";
 import type { Terminal } from "./terminal.js";
+import { toolSearchOf } from "./tool-search.js";
 
 const count = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 
 function print(
   terminal: Terminal,
-  { skills, instructions, servers, tools, tokens, diagnostics }: Inspection,
+  { skills, instructions, servers, tools, tokens, toolSearch, modes, diagnostics }: Inspection,
 ): void {
   const section = (title: string, columns: Record<string, ColumnKind>, rows: string[][]): void => {
     terminal.heading(`${title} (${rows.length})`);
@@ -53,6 +54,21 @@ function print(
     { name: "name", tokens: "number" },
     tools.map(({ name, tokens }) => [name, count(tokens)]),
   );
+  terminal.heading("Tool search");
+  terminal.table(
+    [
+      ["--tool-search", "listed", "searchable", "tokens", "the list"],
+      ...modes.map(({ mode, listed, searchable, tokens }) => [
+        mode === toolSearch ? `${mode} (shown)` : mode,
+        count(listed),
+        count(searchable),
+        count(tokens),
+        mode === "list" ? "can change" : "never changes",
+      ]),
+    ],
+    ["name", "number", "number", "number", "text"],
+  );
+  terminal.line();
   terminal.line(
     `About ${count(tokens.total)} tokens a request: ${count(tokens.prompt)} of prompt, ${count(tokens.tools)} of tools and skills.`,
   );
@@ -65,13 +81,14 @@ function print(
 
 export async function inspect(
   { workspace, terminal, json }: CommandContext,
-  options: { convention?: ConventionName; trust?: boolean },
+  options: { convention?: ConventionName; toolSearch?: string; trust?: boolean },
 ): Promise<void> {
   const host = await createHost({
     workspace,
     convention: options.convention,
     trustProject: options.trust,
     watch: false,
+    registryOptions: { toolSearch: toolSearchOf(options.toolSearch) },
     poolOptions: { cacheDir: serverCache(workspace), onStatus: serverProgress(terminal) },
   });
   try {

@@ -1,7 +1,18 @@
-import type { Diagnostic } from "@saddlery/contracts";
+import type { Diagnostic, Tool, ToolSearch } from "@saddlery/contracts";
 import { estimateTokens, estimateToolTokens } from "@saddlery/contracts/tokens";
 import type { Host } from "@saddlery/host";
 import type { SkillOrigin } from "@saddlery/skills-core";
+import { createRegistry } from "@saddlery/tool-registry";
+import { TOOL_SEARCH_MODES } from "./tool-search.js";
+
+/** What the tools of the first request cost under one `toolSearch`. */
+interface ModeCost {
+  mode: ToolSearch;
+  /** How many tools the model sees, and how many wait for a search. */
+  listed: number;
+  searchable: number;
+  tokens: number;
+}
 
 /** What an agent would get, and what each part costs in every request. */
 export interface Inspection {
@@ -10,15 +21,33 @@ export interface Inspection {
   servers: { name: string; path: string; state: string; tools: number; tokens: number }[];
   tools: { name: string; server?: string; tokens: number }[];
   tokens: { prompt: number; tools: number; total: number };
+  /** The mode that the figures above are for. */
+  toolSearch: ToolSearch;
+  modes: ModeCost[];
   diagnostics: Diagnostic[];
 }
 
 const sum = (items: { tokens: number }[]): number => items.reduce((total, { tokens }) => total + tokens, 0);
 
+/** A tool that the provider keeps from the model costs no tokens. */
+const seenByModel = (tools: Tool[]): Tool[] => tools.filter(({ deferLoading }) => !deferLoading);
+
+async function costOf(mode: ToolSearch, available: Tool[]): Promise<ModeCost> {
+  const listed = seenByModel(await createRegistry({ tools: available, toolSearch: mode }).list());
+  const names = new Set(listed.map(({ name }) => name));
+  return {
+    mode,
+    listed: listed.length,
+    searchable: available.filter(({ name }) => !names.has(name)).length,
+    tokens: listed.reduce((total, tool) => total + estimateToolTokens(tool), 0),
+  };
+}
+
 export async function inspectHost(host: Host): Promise<Inspection> {
   const session = await host.createSession();
   await host.pool.settled();
-  const tools = (await session.tools()).map((tool) => ({
+  const available = await session.registry.available();
+  const tools = seenByModel(await session.tools()).map((tool) => ({
     name: tool.name,
     server: tool.origin?.server,
     tokens: estimateToolTokens(tool),
@@ -39,10 +68,13 @@ export async function inspectHost(host: Host): Promise<Inspection> {
       const state =
         statuses.find((status) => status.name === name)?.state ??
         (enabled ? "waiting for approval" : "disabled");
-      return { name, path, state, tools: own.length, tokens: sum(own) };
+      const offered = available.filter(({ origin }) => origin?.server === name);
+      return { name, path, state, tools: offered.length, tokens: sum(own) };
     }),
     tools,
     tokens: { prompt, tools: sum(tools), total: prompt + sum(tools) },
+    toolSearch: session.registry.toolSearch,
+    modes: await Promise.all(TOOL_SEARCH_MODES.map((mode) => costOf(mode, available))),
     diagnostics: session.notices(),
   };
 }

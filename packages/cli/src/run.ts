@@ -9,6 +9,7 @@ import { openModel } from "./run-models.js";
 import { builtInTools } from "./run-tools.js";
 import { serverCache, serverProgress } from "./servers.js";
 import { printable, type Terminal } from "./terminal.js";
+import { toolSearchOf } from "./tool-search.js";
 
 const DEFAULT_TURNS = 50;
 
@@ -18,6 +19,7 @@ interface Flags extends Partial<Record<keyof PolicyRules, string[]>> {
   role?: string;
   flow?: string;
   skill?: string[];
+  toolSearch?: string;
   trust?: boolean;
 }
 
@@ -52,12 +54,16 @@ async function runTurn(
 ): Promise<void> {
   try {
     history.push({ role: "user", content: (await session.beginTurn(input)).text });
+    const isStable = session.registry.toolSearch !== "list";
     const result = streamText({
       model,
       system: (await session.systemPrompt()) || undefined,
       messages: history,
       tools: await toolSet(session.registry),
-      prepareStep: pruneEachStep(session),
+      // Pruning rewrites earlier messages, which would lose the cache that a stable mode is there to keep.
+      ...(isStable
+        ? { providerOptions: { anthropic: { cacheControl: { type: "ephemeral" } } } }
+        : { prepareStep: pruneEachStep(session) }),
       stopWhen: stepCountIs(session.configuration.role?.maxTurns ?? DEFAULT_TURNS),
       onError: () => {},
     });
@@ -82,14 +88,15 @@ export async function run({ workspace, terminal, args }: CommandContext, flags: 
   globalThis.AI_SDK_LOG_WARNINGS = ({ warnings }) => terminal.note(`warning: ${JSON.stringify(warnings)}`);
   const task = args.join(" ");
   const { isInteractive } = terminal;
+  const toolSearch = toolSearchOf(flags.toolSearch);
   let session: Session | undefined;
   const model = (name?: string): Promise<LanguageModel> =>
-    openModel(
-      name,
-      flags.model ?? session?.configuration.model ?? host.settings().model,
-      host.settings().baseUrl,
+    openModel(name, {
+      main: flags.model ?? session?.configuration.model ?? host.settings().model,
+      baseUrl: host.settings().baseUrl,
+      toolSearch,
       workspace,
-    );
+    });
   const root = realPath(findProject(workspace).root);
   const host = await createHost({
     workspace,
@@ -105,6 +112,7 @@ export async function run({ workspace, terminal, args }: CommandContext, flags: 
     // So a personal skill's files come through read_skill_file.
     skillOptions: { canOpenFiles: ({ folder = root }) => isInside(root, realPath(folder)) },
     tools: builtInTools(workspace),
+    registryOptions: { toolSearch },
     consent: isInteractive ? consentOn(terminal) : undefined,
     askSelection: isInteractive ? (request) => chooseOn(terminal, request) : undefined,
     selector: {

@@ -18,6 +18,14 @@ export interface ToolResult {
   /** The call failed in a way that the model should see and can act on. */
   isError?: boolean;
   structuredContent?: unknown;
+  /**
+   * On a result of `search_tools`, in a provider's own form of tool search: the tools for that provider to load.
+   * `content` has the same tools as text, for whoever does not know this field.
+   */
+  foundTools?: {
+    provider: "anthropic" | "openai";
+    tools: Pick<Tool, "name" | "description" | "inputSchema">[];
+  };
 }
 
 /** What a tool claims about itself. Hints only: no permission depends on them. */
@@ -81,6 +89,8 @@ export interface Tool {
   _meta?: Record<string, unknown>;
   /** Keeps it in the list when other tools wait behind `search_tools`. */
   alwaysLoad?: boolean;
+  /** Set by a registry under `toolSearch: "anthropic"`: the provider keeps it from the model until it is found. */
+  deferLoading?: boolean;
   /** The fields that permission rules judge. Without it, they are guessed from their names. */
   subject?: ToolSubject;
   /** Puts an input in its usual form, before it is validated and before permissions look at it. */
@@ -128,8 +138,19 @@ export interface ListOptions {
   maxTools?: number;
 }
 
+/**
+ * How a model reaches the tools that wait behind `search_tools`. Under `list` a found tool joins the list. Under
+ * the others the list never changes: `call` runs a found tool through `call_tool`, and `anthropic` and `openai`
+ * have that provider load it.
+ */
+export type ToolSearch = "list" | "call" | "anthropic" | "openai";
+
 /** What an agent loop needs of a registry. */
 export interface ToolRouter {
+  /** Default: `list`. */
+  readonly toolSearch?: ToolSearch;
+  /** The tools of all sources, whether they are listed or wait for a search. */
+  available?(): Promise<Tool[]>;
   list(options?: ListOptions): Promise<Tool[]>;
   call(name: string, input: unknown, context?: CallContext): Promise<ToolResult>;
 }

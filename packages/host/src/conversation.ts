@@ -8,9 +8,10 @@ import type { Middleware } from "@saddlery/tool-registry";
 import { findProject } from "@saddlery/workspace";
 import { type Plan, planSubagent } from "./configure.js";
 import { FILE_TOOL, isAboutMissingFileTool } from "./file-tool.js";
+import { createFixedPrompt } from "./fixed-prompt.js";
 import { type Changes, followChanges } from "./session-changes.js";
 import { createNotices, type Notices } from "./session-notices.js";
-import { type SessionParts, templateContextOf } from "./session-prompt.js";
+import { changingParts, type SessionParts, templateContextOf } from "./session-prompt.js";
 import { openTools } from "./session-tools.js";
 import type { Shared } from "./shared.js";
 import { skillToolName } from "./skill-policy.js";
@@ -128,7 +129,12 @@ export async function makeParts(
       options.policyOptions,
     ),
   ];
-  const { whole, registry } = openTools(shared, plan, { catalog, skills, servers, middleware });
+  const { toolSearch = "list" } = options.registryOptions ?? {};
+  const fixedPrompt =
+    toolSearch === "list"
+      ? undefined
+      : createFixedPrompt(() => changingParts(shared, { servers, skills }), plan.saved?.fixedPrompt);
+  const { whole, registry } = openTools(shared, plan, { catalog, skills, servers, middleware, fixedPrompt });
   whole.subscribe(() => noteDiagnostics(shared, conversation));
 
   const notices = createNotices(shared.noticeKeys);
@@ -139,6 +145,7 @@ export async function makeParts(
     servers,
     skills,
     registry,
+    fixedPrompt,
     notices,
     changes,
     added: new Map(),

@@ -6,6 +6,7 @@ import type { Catalog } from "@saddlery/skills-core";
 import type { GatedServers, SkillSession } from "@saddlery/skills-session";
 import type { Registry } from "@saddlery/tool-registry";
 import type { Plan } from "./configure.js";
+import type { ChangingParts, FixedPrompt } from "./fixed-prompt.js";
 import type { Shared } from "./shared.js";
 
 /** The parts of an open session. */
@@ -16,6 +17,18 @@ export interface SessionParts {
   servers: GatedServers;
   skills: SkillSession;
   registry: Registry;
+  /** Only under a stable `toolSearch`. */
+  fixedPrompt?: FixedPrompt;
+}
+
+export function changingParts(
+  { host, options }: Shared,
+  { servers, skills }: Pick<SessionParts, "servers" | "skills">,
+): ChangingParts {
+  return {
+    servers: host.pool.view(servers.names()).instructions(),
+    skills: options.offerSkills === "prompt" ? skills.promptSection().text : "",
+  };
 }
 
 export async function templateContextOf(
@@ -24,7 +37,7 @@ export async function templateContextOf(
 ): Promise<TemplateContext> {
   const { plan, catalog, servers, skills, registry } = parts;
   const { role, model = "" } = plan.configuration;
-  const tools = await registry.list();
+  const tools = await (parts.fixedPrompt ? registry.available() : registry.list());
   const statuses = host.pool.view(servers.names()).status();
   return {
     personaName: role?.name,
@@ -53,7 +66,15 @@ async function rolePrompt(
   const type = isOfSkill ? parts.skills.subagentTypes().find(({ name }) => name === role.name) : undefined;
   const written = (await type?.systemPrompt()) ?? role.prompt;
   if (!role.template) return { text: written, diagnostics: [] };
-  return shared.renderer.render(written, await templateContextOf(shared, parts), { path: role.path });
+  const diagnostics: Diagnostic[] = [];
+  const render = async (): Promise<string> => {
+    const context = await templateContextOf(shared, parts);
+    const rendered = await shared.renderer.render(written, context, { path: role.path });
+    diagnostics.push(...rendered.diagnostics);
+    return rendered.text;
+  };
+  const text = await (parts.fixedPrompt?.role(written, render) ?? render());
+  return { text, diagnostics };
 }
 
 /** The role, the servers and the skills are laid out like the files, so that none of them can pose as the host either. */
@@ -61,21 +82,21 @@ export async function systemPromptOf(
   shared: Shared,
   parts: SessionParts,
 ): Promise<Pick<Prompt, "text" | "diagnostics">> {
-  const { host, options } = shared;
-  const { plan, prompt, servers, skills, registry } = parts;
+  const { options } = shared;
+  const { plan, prompt, skills, registry, fixedPrompt } = parts;
   const { role } = plan.configuration;
-  // Listing the tools starts the servers, whose instructions are not known before.
-  await registry.list();
+  // Asking for the tools starts the servers, whose instructions are not known before.
+  await registry.available();
   const ofRole = await rolePrompt(shared, parts);
-  const ofServers = host.pool.view(servers.names()).instructions();
+  const changing = fixedPrompt?.parts() ?? changingParts(shared, parts);
   const inRepository = (path: string, text: string): Instruction => ({ layer: "repository", path, text });
   const roleLayer = role?.scope === "project" ? "repository" : "global";
   const persona: Instruction = { layer: roleLayer, path: `your role, ${role?.name}`, text: ofRole.text };
   const mandatory = inRepository("mandatory skills", await skills.pinnedPrompt());
   const instructions = [
     persona,
-    ...ofServers.map(({ server, text }) => inRepository(`the MCP server ${server}`, text)),
-    inRepository("skills", options.offerSkills === "prompt" ? skills.promptSection().text : ""),
+    ...changing.servers.map(({ server, text }) => inRepository(`the MCP server ${server}`, text)),
+    inRepository("skills", changing.skills),
     mandatory,
   ];
   const { text, diagnostics } = prompt.withInstructions(instructions, {

@@ -6,6 +6,7 @@ import type { Role } from "@saddlery/roles";
 import type { InlineSkill } from "@saddlery/skills-core";
 import type { SkillSessionState } from "@saddlery/skills-session";
 import type { RegistryState, RegistryViewOptions } from "@saddlery/tool-registry";
+import type { FixedPromptState } from "./fixed-prompt.js";
 import type { SessionOptions, SessionState } from "./types.js";
 
 const VERSION = 1;
@@ -44,6 +45,7 @@ export interface Saved {
   skills: SkillSessionState;
   tools: RegistryState;
   prompt: PromptState;
+  fixedPrompt?: FixedPromptState;
   fingerprints: Fingerprints;
 }
 

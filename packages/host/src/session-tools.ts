@@ -5,6 +5,7 @@ import type { SkillSession } from "@saddlery/skills-session";
 import { createRegistry, type Middleware, type Registry } from "@saddlery/tool-registry";
 import type { Plan } from "./configure.js";
 import { allowingFileTool, FILE_TOOL, followFileTool, withFileTool } from "./file-tool.js";
+import type { FixedPrompt } from "./fixed-prompt.js";
 import type { Shared } from "./shared.js";
 import { skillToolName } from "./skill-policy.js";
 
@@ -15,6 +16,7 @@ interface Parts {
   servers: ToolSource;
   /** Goes outside the host's own. */
   middleware: Middleware[];
+  fixedPrompt?: FixedPrompt;
 }
 
 /** A skill without a path cannot be read from a list of paths, so the skill tools are offered while there is one. */
@@ -63,6 +65,10 @@ export function openTools(
     grants: (tool) =>
       isFileTool(tool) && !options.policy ? allowingFileTool(skills.grants()) : skills.grants(),
     middleware: [...parts.middleware, ...middleware, ...(registryOptions.middleware ?? [])],
+    moreUpdates: (asked) => [
+      ...(parts.fixedPrompt?.updates(asked) ?? []),
+      ...(registryOptions.moreUpdates?.(asked) ?? []),
+    ],
     sources: [source, ...toolSources, ...(registryOptions.sources ?? []), servers],
   });
   const toolName = skillToolName(options, host.settings().convention);

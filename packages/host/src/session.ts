@@ -8,7 +8,7 @@ import type { Shared } from "./shared.js";
 import type { Session, SessionState } from "./types.js";
 
 function saveState(
-  { plan, added, skills, registry, prompt, changes }: Conversation,
+  { plan, added, skills, registry, prompt, fixedPrompt, changes }: Conversation,
   consent: boolean | undefined,
 ): SessionState {
   if (plan.depth > 0)
@@ -25,6 +25,7 @@ function saveState(
     skills: { ...skills.saveState(), pinned: plan.skillState?.pinned ?? [] },
     tools: registry.saveState({ consent }),
     prompt: prompt.saveState(),
+    fixedPrompt: fixedPrompt?.saveState(),
     fingerprints: changes.fingerprints(skills),
   });
 }
@@ -55,13 +56,19 @@ function sessionOf(shared: Shared, conversation: Conversation): Session {
     },
     tools: (options) => registry.list(options).finally(note),
     tool: registry.call,
-    beginTurn: (input, options) => skills.beginTurn(input, options).finally(note),
+    async beginTurn(input, options) {
+      const turn = await skills.beginTurn(input, options).finally(note);
+      // Asked last, since a skill that the user has just invoked may bring a server.
+      const updates = await registry.updates(options);
+      return updates === "" ? turn : { ...turn, text: `${turn.text}\n\n${updates}` };
+    },
     endTurn: skills.endTurn,
     onFileTouched: async (path) => (await touchFile(shared, conversation, path)).text,
     async reinject() {
       const nested = prompt.reinject();
       notices.add(nested.diagnostics);
-      return [nested.text, await skills.reinject()].filter(Boolean).join("\n\n");
+      const ofSkills = await skills.reinject();
+      return [nested.text, ofSkills, await registry.updates({ again: true })].filter(Boolean).join("\n\n");
     },
     saveState: (options) => saveState(conversation, options?.consent),
     notices() {

@@ -8,6 +8,8 @@ import {
 import type { Converted } from "./adapt-schema.js";
 import { convert } from "./convert.js";
 
+export { type CacheableRequest, type CacheMark, withCacheMarks } from "./anthropic-cache.js";
+
 type ImageType = "image/png" | "image/jpeg" | "image/gif" | "image/webp";
 
 /** A tool of the Messages API. */
@@ -15,6 +17,8 @@ export interface AnthropicTool {
   name: string;
   description: string;
   input_schema: JsonSchema & { type: "object" };
+  /** Under `toolSearch: "anthropic"`: the model gets the tool once a search has found it. */
+  defer_loading?: true;
 }
 
 /** A `tool_result` block. */
@@ -28,12 +32,20 @@ export interface AnthropicResult {
   )[];
 }
 
+/** A `tool_result` block that has Anthropic load the tools that a search found. */
+export interface AnthropicSearchResult {
+  type: "tool_result";
+  tool_use_id: string;
+  content: { type: "tool_reference"; tool_name: string }[];
+}
+
 /** Tools for the Messages API. */
 export function anthropicTools(source: ToolRouter | readonly Tool[]): Promise<Converted<AnthropicTool>> {
-  return convert(source, "anthropic", ({ name, description, inputSchema }) => ({
+  return convert(source, "anthropic", ({ name, description, inputSchema, deferLoading }) => ({
     name,
     description,
     input_schema: { ...inputSchema, type: "object" },
+    ...(deferLoading && { defer_loading: true }),
   }));
 }
 
@@ -51,5 +63,22 @@ export function anthropicResult({ callId, result }: { callId: string; result: To
             source: { type: "base64", media_type: part.mimeType as ImageType, data: part.data },
           },
     ),
+  };
+}
+
+/**
+ * Takes the place of `anthropicResult` under `toolSearch: "anthropic"`. The result of a search becomes references
+ * to the tools that it found, and any other is the same as there.
+ */
+export function anthropicNativeResult(call: {
+  callId: string;
+  result: ToolResult;
+}): AnthropicResult | AnthropicSearchResult {
+  const found = call.result.foundTools;
+  if (found?.provider !== "anthropic") return anthropicResult(call);
+  return {
+    type: "tool_result",
+    tool_use_id: call.callId,
+    content: found.tools.map(({ name }) => ({ type: "tool_reference", tool_name: name })),
   };
 }

@@ -4,6 +4,11 @@ import { adaptTools, type Converted } from "./adapt-schema.js";
 /** Anthropic states no limit, so it gets Gemini's. */
 export const PROVIDER_LIMITS: Record<Provider, number> = { openai: 128, anthropic: 512, gemini: 512 };
 
+/** Only Anthropic can be sent a tool that its model is not to see yet. */
+export function sentTo(provider: Provider, tools: readonly Tool[]): readonly Tool[] {
+  return provider === "anthropic" ? tools : tools.filter(({ deferLoading }) => !deferLoading);
+}
+
 /** Given a registry, what passes the provider's limit waits behind `search_tools`. Given a list, it is reported. */
 export async function convert<Definition>(
   source: ToolRouter | readonly Tool[],
@@ -11,15 +16,14 @@ export async function convert<Definition>(
   define: (tool: Tool) => Definition,
 ): Promise<Converted<Definition>> {
   const maxTools = PROVIDER_LIMITS[provider];
-  const { tools, diagnostics } = adaptTools(
-    "list" in source ? await source.list({ maxTools }) : source,
-    provider,
-  );
-  if (tools.length > maxTools) {
+  const listed = "list" in source ? await source.list({ maxTools }) : source;
+  const { tools, diagnostics } = adaptTools(sentTo(provider, listed), provider);
+  const count = tools.filter(({ deferLoading }) => !deferLoading).length;
+  if (count > maxTools) {
     diagnostics.push({
       code: "too-many-tools",
       severity: "warning",
-      message: `${tools.length} tools are over ${provider}'s limit of ${maxTools}. Pass the registry itself, which defers the rest.`,
+      message: `${count} tools are over ${provider}'s limit of ${maxTools}. Pass the registry itself, which defers the rest.`,
     });
   }
   return { tools: tools.map(define), diagnostics };

@@ -55,6 +55,8 @@ export interface ToolDefinition<Schema> {
   annotations?: ToolAnnotations;
   /** The fields of its input that permission rules judge. */
   subject?: ToolSubject;
+  /** Keeps it in the list when other tools wait behind `search_tools`. */
+  alwaysLoad?: boolean;
   /** A string is a result of that text. What it throws reaches the model as an error result. */
   call(input: InputOf<Schema>, context: CallContext): ToolResult | string | Promise<ToolResult | string>;
 }
@@ -76,7 +78,7 @@ async function validateWith(schema: StandardSchema, input: unknown): Promise<Val
 export function defineTool<const Schema extends StandardSchema | JsonSchema>(
   definition: ToolDefinition<Schema>,
 ): Tool {
-  const { name, description, annotations, subject } = definition;
+  const { name, description, annotations, subject, alwaysLoad } = definition;
   if (!LEGAL_NAME.test(name)) {
     throw new SaddleryError(
       "tool-invalid",
@@ -110,6 +112,7 @@ export function defineTool<const Schema extends StandardSchema | JsonSchema>(
     inputSchema,
     ...(annotations && { annotations }),
     ...(subject && { subject }),
+    ...(alwaysLoad && { alwaysLoad }),
     ...(standard && { validateInput: (input) => validateInput(standard, input) }),
     async call(input, context = {}) {
       const isValidated = isObject(input) && validated.has(input);

@@ -5,7 +5,7 @@ export type Definition = Omit<Tool, "call" | "normalizeInput" | "validateInput">
 
 export function definitionOf(tool: Definition): Definition {
   const { name, description, inputSchema, origin, annotations, subject } = tool;
-  const { title, outputSchema, _meta, alwaysLoad } = tool;
+  const { title, outputSchema, _meta, alwaysLoad, deferLoading } = tool;
   return {
     name,
     description,
@@ -17,5 +17,21 @@ export function definitionOf(tool: Definition): Definition {
     ...(outputSchema && { outputSchema }),
     ...(_meta && { _meta }),
     ...(alwaysLoad && { alwaysLoad }),
+    ...(deferLoading && { deferLoading }),
   };
+}
+
+/** The part of a tool that a model reads. */
+export type Signature = Pick<Tool, "name" | "description" | "inputSchema">;
+
+export function signatureOf({ name, description, inputSchema }: Signature): Signature {
+  return { name, description, inputSchema };
+}
+
+export function hasSameSchema(a: Signature, b: Signature): boolean {
+  return a.inputSchema === b.inputSchema || JSON.stringify(a.inputSchema) === JSON.stringify(b.inputSchema);
+}
+
+export function hasSameSignature(a: Signature, b: Signature): boolean {
+  return a.description === b.description && hasSameSchema(a, b);
 }

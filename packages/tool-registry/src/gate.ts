@@ -2,12 +2,22 @@ import { abortable, errorMessage, type Tool, type ToolGrants } from "@saddlery/c
 import { redactText, redactValue } from "@saddlery/contracts/redact";
 import { createPolicy } from "./policy.js";
 import type { Decision, Policy } from "./policy-types.js";
+import { CALL_TOOL } from "./tool-list.js";
 import type { CallOptions, ConsentRequest, RegistryOptions, RegistryViewOptions } from "./types.js";
 
 const PREVIEW_LENGTH = 240;
+const STRICTNESS: Record<Decision["decision"], number> = { allow: 0, ask: 1, deny: 2 };
+
+/** How a call came to the gate. */
+export interface Route {
+  /** The tool is the registry's own `search_tools`. It only shows other tools, so it needs no allow rule. */
+  isSearch?: boolean;
+  /** The call was made through `call_tool`, which needs no allow rule either. */
+  isIndirect?: boolean;
+}
 
 /** Resolves with why a call may not run, or with undefined if it may. */
-export type Check = (tool: Tool, input: unknown, call?: CallOptions) => Promise<string | undefined>;
+export type Check = (tool: Tool, input: unknown, call?: CallOptions & Route) => Promise<string | undefined>;
 
 function requestFor(
   { name, origin }: Tool,
@@ -55,7 +65,7 @@ async function grantKey(tool: Tool, { rule, command }: Decision): Promise<string
 export interface Gate {
   base(): Policy;
   /** What would happen to a call, without asking anybody. */
-  decide(tool: Tool, input: unknown): Promise<Decision>;
+  decide(tool: Tool, input: unknown, route: Route): Promise<Decision>;
   check: Check;
   /** What the user has allowed for the session. */
   granted: Set<string>;
@@ -96,8 +106,16 @@ export function createGate({ policy, consent, grants, workspace, sessionId }: Re
     return abortable(outcome, signal);
   }
 
-  async function decide(tool: Tool, input: unknown): Promise<Decision> {
-    const { allow = [], deny = [], only }: ToolGrants = grants?.(tool) ?? {};
+  /** A rule that names `call_tool` can make the decision about the inner tool stricter, and never looser. */
+  async function withRulesOnCallTool(tool: Tool, inner: Decision): Promise<Decision> {
+    const outer = await base().check(CALL_TOOL, { name: tool.name }, undefined, { text: "name" });
+    const isStricter = STRICTNESS[outer.decision] > STRICTNESS[inner.decision];
+    return outer.rule !== undefined && isStricter ? { ...inner, ...outer } : inner;
+  }
+
+  async function decide(tool: Tool, input: unknown, { isSearch, isIndirect }: Route): Promise<Decision> {
+    const { allow = [], deny = [], only: restriction }: ToolGrants = grants?.(tool) ?? {};
+    const only = isSearch ? undefined : restriction;
     const refusal =
       only || deny.length > 0
         ? await narrowing(base(), { allowedTools: only, disallowedTools: deny })(tool, input)
@@ -106,14 +124,17 @@ export function createGate({ policy, consent, grants, workspace, sessionId }: Re
     if (!policy && !consent) return { decision: "allow", reason: "there is no policy" };
     const current =
       allow.length > 0 ? base().derive((rules) => ({ ...rules, allow: [...rules.allow, ...allow] })) : base();
-    const decision = await current.check(tool.name, input, tool.origin, tool.subject);
+    const own = await current.check(tool.name, input, tool.origin, tool.subject);
+    const lacksRule = own.decision === "ask" && own.rule === undefined;
+    if (isSearch && lacksRule) return { decision: "allow", reason: "searching for tools needs no rule" };
+    const decision = isIndirect ? await withRulesOnCallTool(tool, own) : own;
     const isGranted =
       decision.decision === "ask" && granted.size > 0 && granted.has(await grantKey(tool, decision));
     return isGranted ? { decision: "allow", reason: "the user allowed it for this session" } : decision;
   }
 
   const check: Check = async (tool, input, call = {}) => {
-    const decision = await decide(tool, input);
+    const decision = await decide(tool, input, call);
     if (decision.decision === "ask")
       return call.approved === true ? undefined : ask(tool, input, decision, call);
     return decision.decision === "allow" ? undefined : decision.reason;

@@ -11,6 +11,8 @@ import {
 export interface Snapshot {
   tools: Tool[];
   byName: Map<string, Tool>;
+  /** The name of the source that gave a tool. */
+  sourceOf(tool: Tool): string;
   diagnostics: Diagnostic[];
 }
 
@@ -27,7 +29,11 @@ export interface Inventory {
   close(): void;
 }
 
-function merge(offers: { source: string; tools: Tool[] }[], failures: Diagnostic[]): Snapshot {
+function merge(
+  offers: { source: string; tools: Tool[] }[],
+  failures: Diagnostic[],
+  reserved: readonly string[],
+): Snapshot {
   const all = offers.flatMap(({ source, tools }) => tools.map((tool) => ({ source, tool })));
   const winners = new Map<string, (typeof all)[number]>();
   const diagnostics = [...failures];
@@ -36,7 +42,13 @@ function merge(offers: { source: string; tools: Tool[] }[], failures: Diagnostic
     (a, b) => Number(Boolean(a.tool.origin)) - Number(Boolean(b.tool.origin)),
   )) {
     const winner = winners.get(offer.tool.name);
-    if (!winner) winners.set(offer.tool.name, offer);
+    if (reserved.includes(offer.tool.name))
+      diagnostics.push({
+        code: "tool-shadowed",
+        severity: "warning",
+        message: `The tool "${offer.tool.name}" from "${offer.source}" is shadowed by the registry's own. Rename it.`,
+      });
+    else if (!winner) winners.set(offer.tool.name, offer);
     else
       diagnostics.push({
         code: "tool-shadowed",
@@ -45,10 +57,16 @@ function merge(offers: { source: string; tools: Tool[] }[], failures: Diagnostic
       });
   }
   const tools = all.filter((offer) => winners.get(offer.tool.name) === offer).map(({ tool }) => tool);
-  return { tools, byName: new Map(tools.map((tool) => [tool.name, tool])), diagnostics };
+  return {
+    tools,
+    byName: new Map(tools.map((tool) => [tool.name, tool])),
+    sourceOf: ({ name }) => winners.get(name)?.source ?? "",
+    diagnostics,
+  };
 }
 
-export function createInventory(sources: ToolSource[]): Inventory {
+/** No source can give a tool under one of the `reserved` names. */
+export function createInventory(sources: ToolSource[], reserved: readonly string[]): Inventory {
   const listeners = new Set<() => void>();
   let last: Snapshot | undefined;
   let changes = 0;
@@ -77,7 +95,7 @@ export function createInventory(sources: ToolSource[]): Inventory {
           return { source: source.name, tools: [] };
         }
       };
-      const next = merge(await Promise.all(sources.map(offerOf)), failures);
+      const next = merge(await Promise.all(sources.map(offerOf)), failures, reserved);
       const isSame =
         last?.tools.length === next.tools.length &&
         last.tools.every((tool, index) => tool === next.tools[index]);

@@ -3,12 +3,15 @@ import {
   type ModelContent,
   modelContent,
   modelText,
+  SaddleryError,
   type Tool,
   type ToolResult,
   type ToolRouter,
 } from "@saddlery/contracts";
 import type { Converted } from "./adapt-schema.js";
 import { convert } from "./convert.js";
+import type { Signature } from "./definition.js";
+import { SEARCH_TOOLS } from "./tool-list.js";
 
 /** A tool of Chat Completions. */
 export interface ChatTool {
@@ -38,6 +41,27 @@ export interface ResponsesResult {
   type: "function_call_output";
   call_id: string;
   output: ({ type: "input_text"; text: string } | { type: "input_image"; image_url: string })[];
+}
+
+/** The Responses API's own tool search, which the host carries out. */
+export interface ResponsesSearchTool {
+  type: "tool_search";
+  execution: "client";
+  description: string;
+  parameters: JsonSchema;
+}
+
+/** The answer to a `tool_search_call`. */
+export interface ResponsesSearchResult {
+  type: "tool_search_output";
+  call_id: string;
+  execution: "client";
+  status: "completed";
+  tools: (ResponsesTool & { defer_loading: true })[];
+}
+
+function responsesTool({ name, description, inputSchema }: Signature): ResponsesTool {
+  return { type: "function", name, description, parameters: inputSchema, strict: false };
 }
 
 const dataUrl = ({ mimeType, data }: Extract<ModelContent, { type: "image" }>): string =>
@@ -78,13 +102,49 @@ export function chatResults(calls: { callId: string; result: ToolResult }[]): Ch
 
 /** Tools for the Responses API. */
 export function responsesTools(source: ToolRouter | readonly Tool[]): Promise<Converted<ResponsesTool>> {
-  return convert(source, "openai", ({ name, description, inputSchema }) => ({
-    type: "function",
-    name,
-    description,
-    parameters: inputSchema,
-    strict: false,
-  }));
+  return convert(source, "openai", responsesTool);
+}
+
+/**
+ * Tools for the Responses API, with `search_tools` in OpenAI's own form. The registry needs `toolSearch: "openai"`.
+ * Give a `tool_search_call`'s `arguments` to `search_tools`, and its result to `responsesSearchResult`.
+ */
+export async function responsesNativeTools(
+  registry: ToolRouter,
+): Promise<Converted<ResponsesTool | ResponsesSearchTool>> {
+  if (registry.toolSearch !== "openai")
+    throw new SaddleryError(
+      "usage",
+      'responsesNativeTools needs a registry with toolSearch: "openai". For any other, use responsesTools.',
+    );
+  return convert(registry, "openai", (tool): ResponsesTool | ResponsesSearchTool =>
+    tool.name === SEARCH_TOOLS
+      ? {
+          type: "tool_search",
+          execution: "client",
+          description: tool.description,
+          parameters: tool.inputSchema,
+        }
+      : responsesTool(tool),
+  );
+}
+
+/** The input item that answers a `tool_search_call`. It has no place for text, so a failed search finds nothing. */
+export function responsesSearchResult({
+  callId,
+  result,
+}: {
+  callId: string;
+  result: ToolResult;
+}): ResponsesSearchResult {
+  const found = result.foundTools?.tools ?? [];
+  return {
+    type: "tool_search_output",
+    call_id: callId,
+    execution: "client",
+    status: "completed",
+    tools: found.map((tool) => ({ ...responsesTool(tool), defer_loading: true })),
+  };
 }
 
 /** The input item for one call's result. */

@@ -1,27 +1,33 @@
 import { errorResult, modelContent, type Tool, type ToolResult } from "@saddlery/contracts";
 import { estimateTokens } from "@saddlery/contracts/tokens";
 import { defineTool } from "./define-tool.js";
+import { READ_RESULT } from "./tool-list.js";
 import type { RegistryState } from "./types.js";
 
-export const READ_RESULT = "read_result";
 /** The oldest results are forgotten once all together pass this. */
 const MAX_KEPT_CHARACTERS = 128 * 1024 * 1024;
 const MAX_SAVED_CHARACTERS = 16 * 1024 * 1024;
-const MARKER_TOKENS = 70;
+const MARKER_TOKENS = 85;
 /** The estimate is low for text without spaces, so length is bounded as well. */
 const MAX_CHARACTERS_A_TOKEN = 4;
 
 /** Cuts long results, and keeps their text for `read_result`. */
 export interface Overflow {
   cap(result: ToolResult): ToolResult;
-  /** Undefined until something has been cut. */
-  tool(): Tool | undefined;
+  /** `read_result`. Most sessions never need it, so it is made on first use. */
+  tool(): Tool;
+  hasCut(): boolean;
   /** The newest results that fit in a saved state, oldest first. */
   save(): RegistryState["results"];
   keep(id: string, text: string): void;
 }
 
-export function createOverflow(maxTokens: number, onFirstCut: () => void): Overflow {
+/**
+ * `isAlwaysListed` says that the model has `read_result` from the start. Otherwise it joins the list at the first
+ * cut, which a host that lists its tools only once will miss.
+ */
+export function createOverflow(maxTokens: number, isAlwaysListed: boolean, onFirstCut: () => void): Overflow {
+  const fallback = isAlwaysListed ? "" : ` If you have no ${READ_RESULT}, ask for a smaller part.`;
   const kept = new Map<string, string>();
   let reader: Tool | undefined;
 
@@ -37,7 +43,7 @@ export function createOverflow(maxTokens: number, onFirstCut: () => void): Overf
     }
     const end = offset + piece.replace(/[\ud800-\udbff]$/, "").length;
     if (end >= text.length) return piece;
-    return `${text.slice(offset, end)}\n[Cut at character ${end} of ${text.length}. For more, call ${READ_RESULT} with {"id":"${id}","offset":${end}}.]`;
+    return `${text.slice(offset, end)}\n[Cut at character ${end} of ${text.length}.${fallback} For more, call ${READ_RESULT} with {"id":"${id}","offset":${end}}.]`;
   }
 
   const createReader = (): Tool =>
@@ -61,10 +67,9 @@ export function createOverflow(maxTokens: number, onFirstCut: () => void): Overf
   function keep(id: string, text: string): void {
     let size = [...kept.values()].reduce((sum, { length }) => sum + length, text.length);
     for (const [old, { length }] of kept) if (size > MAX_KEPT_CHARACTERS && kept.delete(old)) size -= length;
+    const isFirst = kept.size === 0;
     kept.set(id, text);
-    if (reader) return;
-    reader = createReader();
-    onFirstCut();
+    if (isFirst) onFirstCut();
   }
 
   function save(): RegistryState["results"] {
@@ -81,7 +86,11 @@ export function createOverflow(maxTokens: number, onFirstCut: () => void): Overf
   return {
     keep,
     save,
-    tool: () => reader,
+    tool() {
+      reader ??= createReader();
+      return reader;
+    },
+    hasCut: () => kept.size > 0,
     cap(result) {
       const [only] = result.content;
       const isPlainlyShort =
@@ -101,6 +110,7 @@ export function createOverflow(maxTokens: number, onFirstCut: () => void): Overf
       return {
         content: [{ type: "text", text: page(id, text, 0) }, ...parts.filter(({ type }) => type === "image")],
         ...(result.isError && { isError: true }),
+        ...(result.foundTools && { foundTools: result.foundTools }),
       };
     },
   };

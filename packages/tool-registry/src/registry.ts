@@ -1,220 +1,137 @@
 import {
   abortable,
-  type CallContext,
   callSafely,
   type Diagnostic,
   errorMessage,
   errorResult,
+  SaddleryError,
   type Tool,
   type ToolResult,
-  type Validation,
+  type ToolSearch,
 } from "@saddlery/contracts";
-import { nearestNames } from "@saddlery/search";
 import { adaptTools } from "./adapt-schema.js";
-import { PROVIDER_LIMITS } from "./convert.js";
-import { createDeferral, SEARCH_TOOLS } from "./deferral.js";
-import { definitionOf } from "./definition.js";
-import { type Check, createGate, type Gate, narrowing } from "./gate.js";
-import { readInput } from "./input.js";
-import { createInventory, type Inventory, type Snapshot } from "./inventory.js";
-import { createOverflow, READ_RESULT } from "./overflow.js";
-import type { Decision } from "./policy-types.js";
-import { namesTool, parseRule } from "./rule.js";
+import { type CallParts, createCalls } from "./calls.js";
+import { PROVIDER_LIMITS, sentTo } from "./convert.js";
+import { type Definition, definitionOf } from "./definition.js";
+import { createFixedList, OWN_NAMES } from "./fixed-list.js";
+import { createGate } from "./gate.js";
+import { createGrowingList } from "./growing-list.js";
+import { createInventory, type Snapshot } from "./inventory.js";
+import { createOverflow } from "./overflow.js";
+import { createSearchTool } from "./search-tool.js";
 import { checkState } from "./state.js";
-import type { CallOptions, Registry, RegistryOptions, RegistryViewOptions } from "./types.js";
+import { type OwnTools, SEARCH_TOOLS, type Visible } from "./tool-list.js";
+import type { Registry, RegistryOptions } from "./types.js";
+import { updateText } from "./update-text.js";
 import { createValidation } from "./validate.js";
+import { type Limit, limitOf } from "./view-limit.js";
+
+const MODES: readonly ToolSearch[] = ["list", "call", "anthropic", "openai"];
 
 /** What a registry shares with its views. */
-interface Core {
-  options: RegistryOptions;
-  inventory: Inventory;
-  gate: Gate;
-  validate: ReturnType<typeof createValidation>;
+interface Core extends Pick<CallParts, "options" | "inventory" | "gate" | "validate"> {
   reported: Map<string, Diagnostic>;
 }
 
-/** One view's narrowing. */
-interface Limit {
-  shows(tool: Tool): boolean;
-  check: Check;
-  faults(tools: Tool[]): Diagnostic[];
-}
-
-function limitOf(core: Core, view: RegistryViewOptions): Limit {
-  const allowed = (view.allowedTools ?? ["*"]).map((text) => parseRule(text, false));
-  const hidden = (view.disallowedTools ?? [])
-    .map((text) => parseRule(text, true))
-    .filter(({ pattern }) => pattern === undefined);
-  const naming =
-    ({ name, origin }: Tool) =>
-    (rule: (typeof allowed)[number]) =>
-      (rule.restricts || !rule.isBroken) && namesTool(rule, name, origin);
-  return {
-    shows: (tool) => allowed.some(naming(tool)) && !hidden.some(naming(tool)),
-    check: narrowing(core.gate.base(), view),
-    faults: (tools) =>
-      allowed
-        .filter((rule) => rule.text !== "*" && !tools.some((tool) => naming(tool)(rule)))
-        .map(({ text }) => ({
-          code: "rule-unmatchable",
-          severity: "warning",
-          message: `The allowed tool ${JSON.stringify(text)} matches no tool here.`,
-        })),
-  };
-}
-
-/** A tool may report progress from an event handler, where nothing would catch the caller's failure. */
-function withSafeProgress(context: CallContext): CallContext {
-  const { onProgress } = context;
-  return onProgress
-    ? { ...context, onProgress: (progress) => callSafely(() => onProgress(progress)) }
-    : context;
-}
-
 function openRegistry(core: Core, limits: Limit[]): Registry {
-  const { options, inventory, gate, validate, reported } = core;
-  const { middleware = [], maxResultTokens = 25_000 } = options;
+  const { options, inventory, gate, reported } = core;
+  const { toolSearch = "list", defer, ranker, maxResultTokens = 25_000 } = options;
+  const isStable = toolSearch !== "list";
   const report = (diagnostic: Diagnostic): void => void reported.set(diagnostic.message, diagnostic);
   const subscriptions = new Map<() => void, () => void>();
   const announce = (): void => {
     for (const listener of [...subscriptions.keys()]) callSafely(listener);
   };
-  const isShown = (tool: Tool): boolean => limits.every((limit) => limit.shows(tool));
-  let memo: { snapshot: Snapshot; tools: Tool[] } | undefined;
-  const visible = async (): Promise<Tool[]> => {
-    const snapshot = await inventory.refresh();
-    if (memo?.snapshot !== snapshot) memo = { snapshot, tools: snapshot.tools.filter(isShown) };
-    return memo.tools;
+
+  let memo: { snapshot: Snapshot; visible: Visible } | undefined;
+  function visibleIn(snapshot: Snapshot): Visible {
+    if (memo?.snapshot !== snapshot) {
+      const tools = snapshot.tools.filter((tool) => limits.every((limit) => limit.shows(tool)));
+      memo = { snapshot, visible: { tools, sourceOf: snapshot.sourceOf } };
+    }
+    return memo.visible;
+  }
+  const visible = async (): Promise<Visible> => visibleIn(await inventory.refresh());
+
+  const overflow = createOverflow(maxResultTokens, isStable, announce);
+  let searchTool: Tool | undefined;
+  const own: OwnTools = {
+    search() {
+      const tools = async (): Promise<Tool[]> => (await visible()).tools;
+      searchTool ??= createSearchTool({ tools, ranker, report, onFound: toolList.onFound });
+      return searchTool;
+    },
+    reader: overflow.tool,
+    hasCut: overflow.hasCut,
   };
-  const overflow = createOverflow(maxResultTokens, announce);
-  const deferral = createDeferral(visible, options, announce, report);
+  const toolList = isStable
+    ? createFixedList(toolSearch, own, defer)
+    : createGrowingList(own, defer, announce);
+  const calls = createCalls({ ...core, limits, own, visible, hasCallTool: isStable });
 
-  function find(name: string, snapshot: Snapshot | undefined): Tool | undefined {
-    const tool = snapshot?.byName.get(name);
-    if (tool) return isShown(tool) ? tool : undefined;
-    return name === READ_RESULT ? overflow.tool() : name === SEARCH_TOOLS ? deferral.tool() : undefined;
+  /** Whoever calls a tool that the registry handed out goes through the gate as well. */
+  const gated = (definition: Definition): Tool => ({
+    ...definitionOf(definition),
+    call: (input, context) => registry.call(definition.name, input, context),
+  });
+
+  function takeUpdates(snapshot: Snapshot, again: boolean): string {
+    const more = options.moreUpdates?.({ again }) ?? [];
+    return updateText([...toolList.changes(visibleIn(snapshot), again), ...more]);
   }
 
-  /** Without a tool, `obstacle` says why its source cannot give it now, if that is why. */
-  async function lookUp(name: string): Promise<{ tool?: Tool; obstacle?: string }> {
-    const known = inventory.current();
-    const snapshot = known?.byName.has(name) ? known : await inventory.refresh();
-    const tool = find(name, snapshot);
-    if (tool || snapshot.byName.has(name)) return { tool };
-    const obstacle = await inventory.awaitTool(name);
-    return obstacle === undefined ? { tool: find(name, await inventory.refresh()) } : { obstacle };
-  }
-  const validated = (tool: Tool, given: unknown): Promise<Validation> =>
-    validate(tool, tool.normalizeInput ? tool.normalizeInput(given) : given);
-
-  /** Why one of the views refuses a call. Searching shows only what this view shows, so it needs no rule. */
-  async function viewRefusal(tool: Tool, input: unknown): Promise<string | undefined> {
-    let refusal: string | undefined;
-    const isSearch = tool.name === SEARCH_TOOLS && tool === deferral.tool();
-    for (const limit of isSearch ? [] : limits) refusal ??= await limit.check(tool, input);
-    return refusal;
+  async function withUpdates(result: ToolResult, signal: AbortSignal | undefined): Promise<ToolResult> {
+    try {
+      const text = takeUpdates(inventory.current() ?? (await abortable(inventory.refresh(), signal)), false);
+      return text === "" ? result : { ...result, content: [...result.content, { type: "text", text }] };
+    } catch {
+      // The tool has run, so its result must not be lost. The next `list()` or `updates()` meets the same failure.
+      return result;
+    }
   }
 
-  async function decide(name: string, input: unknown): Promise<Decision> {
-    const { tool, obstacle } = await lookUp(name);
-    if (obstacle !== undefined) return { decision: "deny", reason: obstacle, isUnavailable: true };
-    if (!tool) return { decision: "deny", reason: `there is no tool "${name}" here` };
-    const checked = await validated(tool, readInput(tool, input));
-    if ("issues" in checked)
-      return { decision: "deny", reason: `its input is invalid: ${checked.issues.join(" ")}` };
-    if (tool === overflow.tool())
-      return { decision: "allow", reason: "it reads on in the result of an allowed call" };
-    const reason = await viewRefusal(tool, checked.value);
-    return reason === undefined ? gate.decide(tool, checked.value) : { decision: "deny", reason };
-  }
-
-  async function run(
-    tool: Tool,
-    given: unknown,
-    context: CallContext,
-    approved?: boolean,
-  ): Promise<ToolResult> {
-    const checked = await validated(tool, given);
-    if ("issues" in checked)
-      return errorResult(
-        `The input of ${tool.name} is invalid. Correct it and call again.\n${checked.issues.join("\n")}`,
-      );
-    // Reading on shows only what an allowed call gave.
-    const refusal =
-      tool === overflow.tool()
-        ? undefined
-        : ((await viewRefusal(tool, checked.value)) ??
-          (await gate.check(tool, checked.value, {
-            signal: context.signal,
-            callId: context.callId,
-            approved,
-          })));
-    if (refusal !== undefined) return errorResult(`${tool.name} was not run: ${refusal}.`);
-    context.signal?.throwIfAborted();
-    const result = await abortable(tool.call(checked.value, withSafeProgress(context)), context.signal);
-    if (!Array.isArray(result?.content)) throw new Error("it ran, but gave no { content: [...] }");
-    return result;
-  }
-
-  function throughMiddleware(tool: Tool, given: unknown, call: CallOptions): Promise<ToolResult> {
-    // A tool that passed its context on to another call would approve that one too.
-    const { approved, ...context } = call;
-    if (options.onElicit) context.onElicit ??= options.onElicit;
-    const from = (index: number, input: unknown): Promise<ToolResult> => {
-      const wrapper = middleware[index];
-      if (!wrapper) return run(tool, input, context, approved);
-      return wrapper({ tool, input, context }, (changed = input) => from(index + 1, changed));
-    };
-    return from(0, given);
+  function capped(name: string, result: ToolResult): ToolResult {
+    try {
+      return overflow.cap(result);
+    } catch (error) {
+      return errorResult(`${name} failed: ${errorMessage(error)}`);
+    }
   }
 
   const registry: Registry = {
+    toolSearch,
     async list({
       provider,
       maxTools = provider ? PROVIDER_LIMITS[provider] : Number.POSITIVE_INFINITY,
     } = {}) {
-      const reader = overflow.tool();
-      const shown = [
-        ...deferral.shown(await visible(), maxTools - (reader ? 1 : 0)),
-        ...(reader ? [reader] : []),
-      ];
-      const adapted = provider ? adaptTools(shown, provider) : { tools: shown, diagnostics: [] };
+      const tools = toolList.definitions(await visible(), maxTools).map(gated);
+      if (!provider) return tools;
+      const adapted = adaptTools(sentTo(provider, tools), provider);
       adapted.diagnostics.forEach(report);
-      // A listed tool's `call` goes through the gate as well.
-      return adapted.tools.map((tool) => ({
-        ...definitionOf(tool),
-        call: (input, context) => registry.call(tool.name, input, context),
-      }));
+      return adapted.tools;
+    },
+    available: async () => (await visible()).tools.map(gated),
+    async updates({ again = false, signal } = {}) {
+      if (!toolList.isFixed()) return "";
+      return takeUpdates(await abortable(inventory.refresh(), signal), again);
     },
     async call(name, input, context = {}) {
-      try {
-        const { tool, obstacle } = await abortable(lookUp(name), context.signal);
-        if (obstacle !== undefined) return errorResult(`${name} was not run: ${obstacle}`);
-        if (tool) return overflow.cap(await throughMiddleware(tool, readInput(tool, input), context));
-        const near = nearestNames(
-          name,
-          (await visible()).map((item) => item.name),
-        );
-        return errorResult(
-          `There is no tool "${name}" here.${near.length > 0 ? ` Did you mean: ${near.join(", ")}?` : ""}`,
-        );
-      } catch (error) {
-        context.signal?.throwIfAborted();
-        return overflow.cap(errorResult(`${name} failed: ${errorMessage(error)}`));
-      }
+      const result = capped(name, await calls.call(name, input, context));
+      // A provider's own form of a search's result has no place for text, so updates wait for the next result.
+      const takesText = !result.foundTools && !(toolSearch === "openai" && name === SEARCH_TOOLS);
+      return toolList.isFixed() && takesText ? withUpdates(result, context.signal) : result;
     },
-    check: (name, input) =>
-      decide(name, input).catch((error: unknown) => ({ decision: "deny", reason: errorMessage(error) })),
-    view: (view) => openRegistry(core, [...limits, limitOf(core, view)]),
+    check: calls.check,
+    view: (view) => openRegistry(core, [...limits, limitOf(gate.base(), view)]),
     saveState: ({ consent = false } = {}) => ({
       version: 1,
-      found: [...deferral.found],
+      ...toolList.save(),
       results: overflow.save(),
       consent: consent ? [...gate.granted] : [],
     }),
     restoreState(state) {
       checkState(state);
-      for (const name of state.found) deferral.found.add(name);
+      toolList.restore(state.found, state.offered);
       for (const { id, text } of state.results) overflow.keep(id, text);
       for (const key of state.consent) gate.granted.add(key);
       announce();
@@ -244,9 +161,17 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
 
 /** Joins tools into one list. Each call is validated, checked, consented to, run and capped, in that order. */
 export function createRegistry(options: RegistryOptions): Registry {
-  const { tools = [], sources = [], maxValidationMs = 500 } = options;
+  const { tools = [], sources = [], maxValidationMs = 500, toolSearch = "list" } = options;
+  if (!MODES.includes(toolSearch))
+    throw new SaddleryError(
+      "option-invalid",
+      `toolSearch must be one of ${MODES.join(", ")}; got ${JSON.stringify(toolSearch)}.`,
+    );
   const reported = new Map<string, Diagnostic>();
-  const inventory = createInventory([{ name: "built-in", tools: async () => tools }, ...sources]);
+  const inventory = createInventory(
+    [{ name: "built-in", tools: async () => tools }, ...sources],
+    toolSearch === "list" ? [] : OWN_NAMES,
+  );
   const validate = createValidation(maxValidationMs, (diagnostic) =>
     reported.set(diagnostic.message, diagnostic),
   );

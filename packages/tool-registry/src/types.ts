@@ -1,12 +1,14 @@
 import type {
   CallContext,
   Diagnostic,
+  Json,
   ListOptions,
   Ranker,
   Tool,
   ToolGrants,
   ToolResult,
   ToolRouter,
+  ToolSearch,
   ToolSource,
   Workspace,
 } from "@saddlery/contracts";
@@ -58,6 +60,17 @@ export interface RegistryState {
   results: { id: string; text: string }[];
   /** Hashes of what the user allowed for the session. */
   consent: string[];
+  /** What the model has been offered and told, so that a resumed conversation sends the same tools. */
+  offered?: Json;
+}
+
+/** Something that has changed since a conversation began. */
+export interface Update {
+  /** A sentence for the model. It must hold no unquoted text from a server or a file. */
+  message: string;
+  /** A text as the model last had it, and as it is now. The model gets the lines that differ, quoted. */
+  before?: string;
+  after?: string;
 }
 
 /** One call on its way. */
@@ -96,8 +109,15 @@ export interface RegistryOptions {
   maxResultTokens?: number;
   /** A call is refused if checking its input against a JSON Schema takes longer. Default: 500. */
   maxValidationMs?: number;
-  /** Tools to keep out of the list until `search_tools` finds them. */
+  /** Default: `list`. Under the others, the first `list()` is given for ever, and changes come as `updates()`. */
+  toolSearch?: ToolSearch;
+  /**
+   * Tools to keep out of the list until `search_tools` finds them, unless they have `alwaysLoad`. Default: none
+   * under `toolSearch: "list"`, and otherwise servers' tools and those of any source that has over 50.
+   */
   defer?(tool: Tool): boolean;
+  /** Adds the host's own news to `updates()`, such as a late server's instructions. It gives each once, unless `again`. */
+  moreUpdates?(options: { again: boolean }): Update[];
   /** Fused with the built-in ranking of `search_tools`. */
   ranker?: Ranker;
 }
@@ -111,7 +131,16 @@ export interface RegistryViewOptions {
 
 /** One list of tools, and one gate in front of them. */
 export interface Registry extends ToolRouter {
+  readonly toolSearch: ToolSearch;
   list(options?: ListOptions): Promise<Tool[]>;
+  /** The tools of all sources, whether they are listed or wait for a search. Asking does not fix the list. */
+  available(): Promise<Tool[]>;
+  /**
+   * What has changed since the model was last told, as text to append to the conversation, or "" if nothing has.
+   * `call` appends it to its result, so ask only before a user's message. With `again`, it gives all that has
+   * changed since the first `list()`, for a history that was compacted. Always "" under `toolSearch: "list"`.
+   */
+  updates(options?: { again?: boolean; signal?: AbortSignal }): Promise<string>;
   /** Whatever goes wrong comes back as an error result. Rejects only when `context.signal` aborts. */
   call(name: string, input: unknown, context?: CallOptions): Promise<ToolResult>;
   /** What `call` would decide, after validation, views and grants. It runs nothing, no middleware either, and asks nobody. */

@@ -1,0 +1,50 @@
+// A tool's result in the forms that the AI SDK passes on to a provider.
+import { modelContent, modelText, type ToolResult } from "@saddlery/contracts";
+import type { JSONValue, ToolResultPart } from "ai";
+import * as ai from "ai";
+
+type OutputPart = Extract<ToolResultPart["output"], { type: "content" }>["value"][number];
+
+/** Major 7, which is the first to have `toolSearch`, warns about the only form that major 6 knows. */
+function imagePart(data: string, mediaType: string): OutputPart {
+  const part: unknown =
+    "toolSearch" in ai
+      ? { type: "file", mediaType, data: { type: "data", data } }
+      : { type: "image-data", data, mediaType };
+  return part as OutputPart;
+}
+
+export function modelOutput(result: ToolResult): ToolResultPart["output"] {
+  const parts = modelContent(result);
+  if (result.isError || parts.every(({ type }) => type === "text"))
+    return { type: result.isError ? "error-text" : "text", value: modelText(result) };
+  return {
+    type: "content",
+    value: parts.map((part) => (part.type === "text" ? part : imagePart(part.data, part.mimeType))),
+  };
+}
+
+/** What the SDK's Anthropic provider turns into references to the tools that a search found. */
+export function anthropicOutput(result: ToolResult): ToolResultPart["output"] {
+  if (result.foundTools?.provider !== "anthropic") return modelOutput(result);
+  return {
+    type: "content",
+    value: result.foundTools.tools.map(({ name }) => ({
+      type: "custom",
+      providerOptions: { anthropic: { type: "tool-reference", toolName: name } },
+    })),
+  };
+}
+
+/** What the SDK's OpenAI provider turns into a `tool_search_output`. */
+export function openaiSearchOutput({ foundTools }: ToolResult): ToolResultPart["output"] {
+  const tools = (foundTools?.tools ?? []).map(({ name, description, inputSchema }) => ({
+    type: "function",
+    name,
+    description,
+    parameters: inputSchema as JSONValue,
+    strict: false,
+    defer_loading: true,
+  }));
+  return { type: "json", value: { tools } };
+}

@@ -1,0 +1,56 @@
+// What a fixed list remembers, and how that is saved.
+import { isRecord, type Json, type ToolSearch } from "@saddlery/contracts";
+import { type Definition, definitionOf, type Signature, signatureOf } from "./definition.js";
+import { damagedState, isTextList } from "./state.js";
+import type { Told } from "./tool-changes.js";
+import type { Groups } from "./tool-groups.js";
+
+/** The start of a conversation, which never changes. */
+export interface Start {
+  /** The first list. */
+  definitions: Definition[];
+  /** All the tools that there were then. */
+  groups: Groups;
+}
+
+/** What the model knows from the first list alone. */
+export function toldAtStart({ definitions, groups }: Start): Told {
+  const listed = definitions.filter(({ deferLoading }) => !deferLoading);
+  return { groups, signatures: new Map(listed.map((item) => [item.name, item])) };
+}
+
+export function saveFixedList(toolSearch: ToolSearch, start: Start, told: Told): Json {
+  const inFirstList = new Set<Signature>(start.definitions);
+  const saved = {
+    toolSearch,
+    definitions: start.definitions,
+    groups: [...start.groups],
+    toldGroups: [...told.groups],
+    toldSignatures: [...told.signatures.values()].filter((item) => !inFirstList.has(item)),
+  };
+  return JSON.parse(JSON.stringify(saved));
+}
+
+function readGroups(value: unknown): Groups {
+  const isEntry = (entry: unknown): boolean =>
+    Array.isArray(entry) && typeof entry[0] === "string" && isTextList(entry[1]);
+  if (!Array.isArray(value) || !value.every(isEntry)) throw damagedState("offered");
+  return new Map(structuredClone(value));
+}
+
+function readDefinitions(value: unknown): Definition[] {
+  const isDefinition = (item: unknown): boolean =>
+    isRecord(item) &&
+    typeof item.name === "string" &&
+    typeof item.description === "string" &&
+    isRecord(item.inputSchema);
+  if (!Array.isArray(value) || !value.every(isDefinition)) throw damagedState("offered");
+  return structuredClone(value).map(definitionOf);
+}
+
+export function readFixedList(saved: Record<string, unknown>): { start: Start; told: Told } {
+  const start = { definitions: readDefinitions(saved.definitions), groups: readGroups(saved.groups) };
+  const { signatures } = toldAtStart(start);
+  for (const item of readDefinitions(saved.toldSignatures)) signatures.set(item.name, signatureOf(item));
+  return { start, told: { groups: readGroups(saved.toldGroups), signatures } };
+}

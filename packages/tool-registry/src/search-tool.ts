@@ -1,0 +1,41 @@
+import type { Diagnostic, Ranker, Tool, ToolResult } from "@saddlery/contracts";
+import type { SearchIndex } from "@saddlery/search";
+import { defineTool } from "./define-tool.js";
+import { createToolIndex } from "./tool-index.js";
+import { SEARCH_TOOLS } from "./tool-list.js";
+
+export interface SearchToolOptions {
+  /** The tools to search. It is the same array until they change. */
+  tools(): Promise<Tool[]>;
+  ranker?: Ranker;
+  report(diagnostic: Diagnostic): void;
+  onFound(hits: Tool[]): ToolResult;
+}
+
+export const NO_MATCH = "No tool matches. Try other words.";
+
+export function createSearchTool({ tools, ranker, report, onFound }: SearchToolOptions): Tool {
+  const indexes = new WeakMap<Tool[], SearchIndex>();
+  return defineTool({
+    name: SEARCH_TOOLS,
+    description:
+      "Finds tools that are not in your list yet, and adds them to it. Search before you conclude that you cannot do something.",
+    inputSchema: {
+      type: "object",
+      properties: {
+        query: { type: "string", description: "What the tool should do, or its name." },
+        limit: { type: "integer", minimum: 1, maximum: 20, default: 5 },
+      },
+      required: ["query"],
+    },
+    annotations: { readOnlyHint: true },
+    subject: { text: "query" },
+    async call({ query, limit }, { signal }) {
+      const all = await tools();
+      const index = indexes.get(all) ?? createToolIndex(all, { ranker, onDiagnostic: report });
+      indexes.set(all, index);
+      const hits = await index.search(query, { limit, signal });
+      return onFound(hits.flatMap(({ id }) => all.find(({ name }) => name === id) ?? []));
+    },
+  });
+}

@@ -1,0 +1,35 @@
+import type { Diagnostic, Tool } from "@saddlery/contracts";
+import { type Check, narrowing } from "./gate.js";
+import type { Policy } from "./policy-types.js";
+import { namesTool, parseRule } from "./rule.js";
+import type { RegistryViewOptions } from "./types.js";
+
+/** One view's narrowing. */
+export interface Limit {
+  shows(tool: Tool): boolean;
+  check: Check;
+  faults(tools: Tool[]): Diagnostic[];
+}
+
+export function limitOf(base: Policy, view: RegistryViewOptions): Limit {
+  const allowed = (view.allowedTools ?? ["*"]).map((text) => parseRule(text, false));
+  const hidden = (view.disallowedTools ?? [])
+    .map((text) => parseRule(text, true))
+    .filter(({ pattern }) => pattern === undefined);
+  const naming =
+    ({ name, origin }: Tool) =>
+    (rule: (typeof allowed)[number]) =>
+      (rule.restricts || !rule.isBroken) && namesTool(rule, name, origin);
+  return {
+    shows: (tool) => allowed.some(naming(tool)) && !hidden.some(naming(tool)),
+    check: narrowing(base, view),
+    faults: (tools) =>
+      allowed
+        .filter((rule) => rule.text !== "*" && !tools.some((tool) => naming(tool)(rule)))
+        .map(({ text }) => ({
+          code: "rule-unmatchable",
+          severity: "warning",
+          message: `The allowed tool ${JSON.stringify(text)} matches no tool here.`,
+        })),
+  };
+}
