@@ -48,6 +48,8 @@ export interface McpServerConfig {
   includeTools?: string[];
   /** These tools are never offered. Wins over `includeTools`. */
   excludeTools?: string[];
+  /** Keeps its tools in the list when others wait behind `search_tools`. */
+  alwaysLoad?: boolean;
   /** Pins the protocol: `legacy` is 2025-11-25 or earlier, `modern` is 2026-07-28. Default: found out. */
   protocol?: "legacy" | "modern";
 }

@@ -1,14 +1,20 @@
-import { isRecord, type JsonSchema, type ToolAnnotations } from "@saddlery/contracts";
+import { isRecord, isVisibleToModel, type JsonSchema, type ToolAnnotations } from "@saddlery/contracts";
 import type { Limits } from "./limits.js";
 
 /** Room for the note at the end of a text that was cut. */
 const NOTE_BYTES = 128;
+
+/** The key in a tool's `_meta` by which a server asks that it is never deferred. */
+export const ALWAYS_LOAD = "anthropic/alwaysLoad";
 
 export interface ListedTool {
   name: string;
   description: string;
   inputSchema: JsonSchema;
   annotations?: ToolAnnotations;
+  title?: string;
+  outputSchema?: JsonSchema;
+  _meta?: Record<string, unknown>;
 }
 
 /** Something that was skipped or cut. It becomes a warning with this code. */
@@ -32,7 +38,7 @@ export interface Listing {
 /** Each tool is read on its own, since the SDKs reject a whole list over one odd entry. */
 export function readTool(value: unknown): ListedTool | undefined {
   if (!isRecord(value) || typeof value.name !== "string" || value.name === "") return undefined;
-  const { name, description, title, inputSchema, annotations } = value;
+  const { name, description, title, inputSchema, annotations, outputSchema, _meta } = value;
   const schema = isRecord(inputSchema) ? inputSchema : {};
   if (schema.type !== undefined && schema.type !== "object") return undefined;
   return {
@@ -40,12 +46,25 @@ export function readTool(value: unknown): ListedTool | undefined {
     description: [description, title].find((text) => typeof text === "string") ?? "",
     inputSchema: schema.type ? schema : { type: "object", ...schema },
     ...(isRecord(annotations) && { annotations }),
+    ...(typeof title === "string" && { title }),
+    ...(isRecord(outputSchema) && { outputSchema }),
+    ...(isRecord(_meta) && { _meta }),
   };
 }
 
+/** A tool without the fields that a model does not need. Of `_meta`, what decides whether it is listed stays. */
+export function withoutExtras(tool: ListedTool): ListedTool {
+  const { title: _title, outputSchema: _outputSchema, _meta, ...essentials } = tool;
+  const kept = {
+    ...(!isVisibleToModel(tool) && { ui: { visibility: [] } }),
+    ...(_meta?.[ALWAYS_LOAD] === true && { [ALWAYS_LOAD]: true }),
+  };
+  return Object.keys(kept).length > 0 ? { ...essentials, _meta: kept } : essentials;
+}
+
 /** The size of all of a tool but its description, which has a limit of its own. */
-export function toolBytes({ name, inputSchema, annotations }: ListedTool): number {
-  return Buffer.byteLength(JSON.stringify({ name, inputSchema, annotations }));
+export function toolBytes(tool: ListedTool): number {
+  return Buffer.byteLength(JSON.stringify({ ...tool, description: undefined }));
 }
 
 /** Whether a stored value is a listing that a server could have given under these limits. */

@@ -3,7 +3,14 @@ import { isDeeperThan } from "./bounded-json.js";
 import { sha256 } from "./hash.js";
 import { hasValidHeaders } from "./header-mirroring.js";
 import { describeLimit, type LimitName, type Limits } from "./limits.js";
-import { type ListedTool, type Listing, type Problem, readTool, toolBytes } from "./listing.js";
+import {
+  type ListedTool,
+  type Listing,
+  type Problem,
+  readTool,
+  toolBytes,
+  withoutExtras,
+} from "./listing.js";
 import type { Redactor } from "./redactor.js";
 import type { Json, Wire } from "./wire.js";
 
@@ -57,15 +64,25 @@ function createCollector({ limits, redactor }: ListingOptions, mirrorsHeaders: b
     };
     if (isDeeperThan(entry, limits.maxMessageDepth - LEVELS_ABOVE_TOOL))
       return skip("tool-too-large", `is over ${describeLimit(limits, "maxMessageDepth")}`);
-    const tool = readTool(entry);
-    if (!tool) return skip("tool-list-irregular", "is malformed");
+    const whole = readTool(entry);
+    if (!whole) return skip("tool-list-irregular", "is malformed");
+    const tool = toolBytes(whole) > limits.maxToolBytes ? withoutExtras(whole) : whole;
     if (toolBytes(tool) > limits.maxToolBytes)
       return skip("tool-too-large", `is over ${describeLimit(limits, "maxToolBytes")}`);
     if (mirrorsHeaders && !hasValidHeaders(tool.inputSchema))
       return skip("tool-list-irregular", "has an invalid x-mcp-header");
-    if (!tools.has(tool.name)) return tool;
-    report("tool-list-irregular", "it listed some tools twice, and the first of each counts");
-    return undefined;
+    if (tools.has(tool.name)) {
+      report("tool-list-irregular", "it listed some tools twice, and the first of each counts");
+      return undefined;
+    }
+    if (tool !== whole) {
+      const limit = describeLimit(limits, "maxToolBytes");
+      report(
+        "tool-too-large",
+        `${labelOf(entry)} is over ${limit}, and lost its title, output schema and _meta`,
+      );
+    }
+    return tool;
   }
 
   return {

@@ -8,6 +8,17 @@ const NEEDS = new Map<unknown, string[]>([
   ["resource_link", ["uri", "name"]],
 ]);
 
+/** The fields that MCP gives each kind of part. */
+const PART_FIELDS: Record<Content["type"], string[]> = {
+  text: ["text"],
+  image: ["data", "mimeType"],
+  audio: ["data", "mimeType"],
+  resource_link: ["uri", "name", "title", "description", "mimeType", "size", "icons"],
+  resource: ["resource"],
+};
+const COMMON_FIELDS = ["type", "annotations", "_meta"];
+const RESOURCE_FIELDS = ["uri", "mimeType", "text", "blob", "_meta"];
+
 /** Whether each of these fields can be shown as text. A server may leave one out, or send null for it. */
 const areScalars = (record: Json, fields: string[]): boolean =>
   fields.every((field) => typeof record[field] !== "object" || record[field] === null);
@@ -20,10 +31,28 @@ function isContent(part: unknown): part is Content {
   return hasFields && areScalars(part, ["description"]);
 }
 
+const pick = (record: Json, fields: string[]): Json =>
+  Object.fromEntries(Object.entries(record).filter(([field]) => fields.includes(field)));
+
+/** Any other field could mean something to a host or a provider, which a server must not be able to say. */
+function withProtocolFields(part: Content): Content {
+  const kept = pick(part, [...COMMON_FIELDS, ...PART_FIELDS[part.type]]);
+  if (part.type === "resource") kept.resource = pick(part.resource, RESOURCE_FIELDS);
+  return kept as Content;
+}
+
+/** Binary data that lacks its type must not reach the model as text. Its bytes can still tell what it is. */
+function withMimeType(part: unknown): unknown {
+  const isBinary = isRecord(part) && (part.type === "image" || part.type === "audio");
+  if (!isBinary || typeof part.data !== "string" || typeof part.mimeType === "string") return part;
+  return { ...part, mimeType: "application/octet-stream" };
+}
+
 /** A part of a kind that we do not know, or without its fields, reaches the model as JSON. */
-function contentOf(part: unknown): Content {
-  if (typeof part === "string") return { type: "text", text: part };
-  return isContent(part) ? part : { type: "text", text: JSON.stringify(part) ?? "" };
+function contentOf(given: unknown): Content {
+  if (typeof given === "string") return { type: "text", text: given };
+  const part = withMimeType(given);
+  return isContent(part) ? withProtocolFields(part) : { type: "text", text: JSON.stringify(part) ?? "" };
 }
 
 const listOf = (value: unknown): unknown[] =>

@@ -4,6 +4,7 @@ import {
   errorMessage,
   errorResult,
   isRecord,
+  isVisibleToModel,
   type McpServerConfig,
   matchesWildcard,
   SaddleryError,
@@ -12,7 +13,7 @@ import {
 } from "@saddlery/contracts";
 import { redactFailedResult } from "./failed-result.js";
 import { sha256 } from "./hash.js";
-import type { Listing } from "./listing.js";
+import { ALWAYS_LOAD, type Listing } from "./listing.js";
 import type { Member } from "./member.js";
 import { type Operation, operationsOf } from "./operations.js";
 import type { PoolOptions } from "./types.js";
@@ -91,9 +92,17 @@ export function contributionOf(
   const tools: Tool[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const operation of operationsOf(server, listing)) {
-    const { name: tool, description, inputSchema, annotations } = operation;
+    const { name: tool, description, inputSchema, annotations, title, outputSchema, _meta } = operation;
     if (!isOffered(config, tool)) continue;
     const [plain, name] = [`mcp__${server}__${tool}`, fittedName(server, tool)];
+    if (!isVisibleToModel(operation)) {
+      diagnostics.push({
+        code: "tool-hidden",
+        severity: "info",
+        message: `"${plain}" is not offered: its server marks it as for an app, and not for a model.`,
+      });
+      continue;
+    }
     if (unfitNames === "skip" && !LEGAL.test(plain)) {
       diagnostics.push({
         code: "tool-skipped",
@@ -108,12 +117,17 @@ export function contributionOf(
         severity: "info",
         message: `"${plain}" is offered as "${name}", which every provider takes.`,
       });
+    const alwaysLoad = config.alwaysLoad === true || _meta?.[ALWAYS_LOAD] === true;
     tools.push({
       name,
       description,
       inputSchema,
       origin: { server, tool },
       ...(annotations && { annotations }),
+      ...(title && { title }),
+      ...(outputSchema && { outputSchema }),
+      ...(_meta && { _meta }),
+      ...(alwaysLoad && { alwaysLoad }),
       call: (input, context = {}) => run(memberNamed(server), server, operation, input, context),
     });
   }

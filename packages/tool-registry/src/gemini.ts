@@ -1,7 +1,7 @@
 import {
   type JsonSchema,
+  type ModelContent,
   modelContent,
-  modelText,
   type Tool,
   type ToolResult,
   type ToolRouter,
@@ -22,8 +22,22 @@ export interface GeminiResult {
     id?: string;
     name: string;
     response: { output: string } | { error: string };
+    /** Never set, since Gemini 2.5 refuses it. `geminiResults` sends images beside the response. */
     parts?: { inlineData: { mimeType: string; data: string } }[];
   };
+}
+
+/** A part that holds an image. */
+export interface GeminiImage {
+  inlineData: { mimeType: string; data: string };
+}
+
+const GIF_NOTE = "[image: image/gif, not shown, because Gemini takes no GIF]";
+
+function geminiContent(result: ToolResult): ModelContent[] {
+  return modelContent(result).map((part) =>
+    part.type === "image" && part.mimeType === "image/gif" ? { type: "text", text: GIF_NOTE } : part,
+  );
 }
 
 /** Tools for `functionDeclarations`. */
@@ -35,7 +49,7 @@ export function geminiTools(source: ToolRouter | readonly Tool[]): Promise<Conve
   }));
 }
 
-/** The part for one call's result. */
+/** The part for one call's result, with a note in place of each image. `geminiResults` sends the images too. */
 export function geminiResult({
   callId,
   name,
@@ -45,16 +59,25 @@ export function geminiResult({
   name: string;
   result: ToolResult;
 }): GeminiResult {
-  const text = modelText(result);
-  const parts = modelContent(result).flatMap((part) =>
-    part.type === "image" ? { inlineData: { mimeType: part.mimeType, data: part.data } } : [],
-  );
+  const text = geminiContent(result)
+    .map((part) => (part.type === "text" ? part.text : `[${part.mimeType}]`))
+    .join("\n");
   return {
     functionResponse: {
       ...(callId && { id: callId }),
       name,
       response: result.isError ? { error: text } : { output: text },
-      ...(parts.length > 0 && { parts }),
     },
   };
+}
+
+/** The parts of the user message that answers all the calls of one turn: their responses, then their images. */
+export function geminiResults(
+  calls: { callId?: string; name: string; result: ToolResult }[],
+): (GeminiResult | GeminiImage)[] {
+  const images = calls
+    .flatMap(({ result }) => geminiContent(result))
+    .filter((part) => part.type === "image")
+    .map(({ mimeType, data }) => ({ inlineData: { mimeType, data } }));
+  return [...calls.map(geminiResult), ...images];
 }

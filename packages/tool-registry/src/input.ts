@@ -1,4 +1,6 @@
 import { errorMessage, type Tool } from "@saddlery/contracts";
+import { formsOf } from "./schema-forms.js";
+import { withOriginalKeys } from "./schema-keys.js";
 
 /** OpenAI gives a call's arguments as JSON text. */
 function parsedInput(input: unknown): unknown {
@@ -11,6 +13,9 @@ function parsedInput(input: unknown): unknown {
 }
 
 /** A model's input as its tool's own schema names it. Middleware, validation and permissions all get this. */
-export function readInput(_tool: Tool, given: unknown): unknown {
-  return parsedInput(given);
+export function readInput(tool: Tool, given: unknown): unknown {
+  const input = parsedInput(given);
+  const forms = formsOf(tool.inputSchema);
+  if ("fault" in forms || !forms.aliases) return input;
+  return withOriginalKeys(input, forms.repaired.schema, forms.aliases);
 }

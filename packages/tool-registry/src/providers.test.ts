@@ -2,10 +2,13 @@ import { textResult } from "@saddlery/contracts";
 import { expect, test } from "vitest";
 import { codes, openPool, realServer } from "#testing";
 import { anthropicResult, anthropicTools } from "./anthropic.js";
-import { geminiResult, geminiTools } from "./gemini.js";
+import { geminiResult, geminiResults, geminiTools } from "./gemini.js";
 import { createRegistry } from "./index.js";
 import { chatResults, chatTools, responsesResult, responsesTools } from "./openai.js";
 
+const PNG =
+  "iVBORw0KGgoAAAANSUhEUgAAAAMAAAACCAIAAAASFvFNAAAACXBIWXMAAAPoAAAD6AG1e1JrAAAAEklEQVQImWP4z8AAQVDqPwMDAEHSBfsYFwTiAAAAAElFTkSuQmCC";
+const GIF = "R0lGODlhAwACAIAAAExpcf8AACH5BAUAAAAALAAAAAADAAIAAAICjF8AOw==";
 const PROVIDERS = [
   ["chat", chatTools, (tool) => tool.function.parameters],
   ["responses", responsesTools, (tool) => tool.parameters],
@@ -106,12 +109,12 @@ test("results keep their text, image and error for each provider", () => {
     result: {
       content: [
         { type: "text", text: "no" },
-        { type: "image", data: "QQ==", mimeType: "image/png" },
+        { type: "image", data: PNG, mimeType: "image/png" },
       ],
       isError: true,
     },
   };
-  const url = "data:image/png;base64,QQ==";
+  const url = `data:image/png;base64,${PNG}`;
   expect(chatResults([call])).toMatchObject([
     { role: "tool", tool_call_id: "1", content: "Error: no\n[image/png]" },
     { role: "user", content: [{}, { image_url: { url } }] },
@@ -123,11 +126,21 @@ test("results keep their text, image and error for each provider", () => {
   expect(anthropicResult(call)).toMatchObject({
     tool_use_id: "1",
     is_error: true,
-    content: [{ text: "no" }, { source: { data: "QQ==" } }],
+    content: [{ text: "no" }, { source: { data: PNG } }],
   });
-  expect(geminiResult(call).functionResponse).toMatchObject({
-    id: "1",
-    response: { error: "no\n[image/png]" },
-    parts: [{ inlineData: { data: "QQ==" } }],
+  const response = { functionResponse: { id: "1", name: "t", response: { error: "no\n[image/png]" } } };
+  expect(geminiResult(call)).toEqual(response);
+  expect(geminiResults([call])).toEqual([response, { inlineData: { mimeType: "image/png", data: PNG } }]);
+});
+
+test("Gemini gets the images of a turn after all its responses, and a note for a GIF", () => {
+  const callWith = (name, data) => ({
+    name,
+    result: { content: [{ type: "image", data, mimeType: "image/jpeg" }] },
   });
+  expect(geminiResults([callWith("a", PNG), callWith("b", GIF)])).toEqual([
+    { functionResponse: { name: "a", response: { output: "[image/png]" } } },
+    { functionResponse: { name: "b", response: { output: expect.stringContaining("takes no GIF") } } },
+    { inlineData: { mimeType: "image/png", data: PNG } },
+  ]);
 });

@@ -26,14 +26,14 @@ function issuesOf(errors: OutputUnit[]): string[] {
     .map(({ instanceLocation, error }) => `${instanceLocation.replace("#", "input")}: ${error}`);
 }
 
-function resolveSchema(json: string): ResolvedSchema {
+function resolveSchema(json: string, dialect: unknown): ResolvedSchema {
   // The library writes into a schema, so it gets a copy.
   const root: Schema = JSON.parse(json);
   const subschemas = dereference(root);
   for (const subschema of Object.values(subschemas))
     if (typeof subschema === "object" && subschema.format === "url") subschema.format = URL_FORMAT;
-  const version = /draft-0([467])/.exec(String(root.$schema))?.[1];
-  const draft = version === "4" ? "4" : version ? "7" : "2020-12";
+  // Repair has upgraded the rest, but these drafts also ignore whatever stands beside a `$ref`.
+  const draft = typeof dialect === "string" && /draft-0[3467]/.test(dialect) ? "7" : "2020-12";
   return { root, subschemas, draft };
 }
 
@@ -47,11 +47,12 @@ function apply({ root, subschemas, draft }: ResolvedSchema, input: unknown): str
   }
 }
 
-export function schemaCheck(schema: JsonSchema, maxMs: number): SchemaCheck {
+/** `schema` is repaired, and `dialect` is the `$schema` of its original. */
+export function schemaCheck(schema: JsonSchema, dialect: unknown, maxMs: number): SchemaCheck {
   const json = JSON.stringify(schema);
   let resolved: ResolvedSchema | undefined;
   const resolve = (): ResolvedSchema => {
-    resolved ??= resolveSchema(json);
+    resolved ??= resolveSchema(json, dialect);
     return resolved;
   };
   const check: SchemaCheck = (input) => apply(resolve(), input);

@@ -1,11 +1,14 @@
 import {
   type Diagnostic,
   errorMessage,
+  isRecord,
   type JsonSchema,
   type Tool,
   type Validation,
 } from "@saddlery/contracts";
+import { listPhrases } from "./schema-changes.js";
 import type { SchemaCheck } from "./schema-check.js";
+import { formsOf } from "./schema-forms.js";
 
 /** A stack that overflows on an input this deep is the input's fault, and on any other the schema's. */
 const MAX_INPUT_DEPTH = 100;
@@ -21,19 +24,33 @@ function isTooDeep(input: unknown): boolean {
   return level.length > 0;
 }
 
-/** Validates inputs against each tool's own schema, compiling a schema at its first use. */
+/** Validates inputs against each tool's own schema, repairing and compiling a schema at its first use. */
 export function createValidation(
   maxMs: number,
   report: (diagnostic: Diagnostic) => void,
 ): (tool: Tool, input: unknown) => Promise<Validation> {
   const checks = new WeakMap<JsonSchema, SchemaCheck>();
+
+  async function compile({ name, inputSchema }: Tool): Promise<SchemaCheck> {
+    const forms = formsOf(inputSchema);
+    if ("fault" in forms) throw new Error(forms.fault);
+    const { schema, losses } = forms.repaired;
+    if (losses.length > 0)
+      report({
+        code: "schema-invalid",
+        severity: "warning",
+        message: `The input of "${name}" is checked without a part of its schema: ${listPhrases(losses)}.`,
+      });
+    const { schemaCheck } = await import("./schema-check.js");
+    const check = schemaCheck(schema, inputSchema?.$schema, maxMs);
+    if (isRecord(inputSchema)) checks.set(inputSchema, check);
+    return check;
+  }
+
   return async (tool, input) => {
     if (tool.validateInput) return tool.validateInput(input);
     try {
-      const check =
-        checks.get(tool.inputSchema) ??
-        (await import("./schema-check.js")).schemaCheck(tool.inputSchema, maxMs);
-      checks.set(tool.inputSchema, check);
+      const check = checks.get(tool.inputSchema) ?? (await compile(tool));
       const issues = check(input);
       return issues.length > 0 ? { issues } : { value: input };
     } catch (error) {

@@ -38,19 +38,25 @@ export const claudeCode: ConfigFormat = mapFormat({
         ...decodeUsual(entry),
         timeoutMs: scaled(entry.timeout, 1),
         oauth: compact({ clientId, callbackPort }),
+        alwaysLoad: typeof entry.alwaysLoad === "boolean" ? entry.alwaysLoad : undefined,
       },
       VARIABLES.braces,
       context,
     );
   },
   encode(config, context) {
-    const { transport, timeoutMs, oauth, ...rest } = encodeVariables(config, VARIABLES.braces, context);
+    const { transport, timeoutMs, oauth, alwaysLoad, ...rest } = encodeVariables(
+      config,
+      VARIABLES.braces,
+      context,
+    );
     // A `url` without a `type` is an error there.
     return {
       type: transport,
       ...encodeUsual(rest),
       timeout: timeoutMs,
       oauth: compact({ clientId: oauth?.clientId, callbackPort: oauth?.callbackPort }),
+      alwaysLoad,
     };
   },
   switches(_name, _keys, { workspace, location }) {

@@ -17,6 +17,7 @@ const OWN_FIELDS = [
   "totalTimeoutMs",
   "includeTools",
   "excludeTools",
+  "alwaysLoad",
   "protocol",
   "oauth",
 ];
@@ -165,7 +166,8 @@ function storeFormat(store: "saddlery" | "a-society"): ConfigFormat {
         if (!selected.has(name)) return [];
         const entry = recordOf(entries[index]);
         if (sharesTooMuch(entry)) return [{ name, stored: entry, decode: refuseSharing }];
-        const stored = configOf(entry, { ...context, lose: () => {} });
+        // `alwaysLoad` has no bearing on what runs, so an approval does not depend on it.
+        const { alwaysLoad: _alwaysLoad, ...stored } = configOf(entry, { ...context, lose: () => {} });
         return [
           {
             name,
