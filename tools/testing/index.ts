@@ -1,4 +1,5 @@
 export * from "./files.js";
+export * from "./images.js";
 export * from "./model.js";
 export * from "./pools.js";
 export * from "./processes.js";

@@ -247,7 +247,7 @@ test("a state can be kept as jsonb, whatever a result holds", async () => {
   onTestFinished(() => db.close());
   const { rows } = await db.query("select $1::text::jsonb as state", [JSON.stringify(first.saveState())]);
   const second = await host.createSession({ state: rows[0].state });
-  expect(textOf(await second.tool("read_result", next))).toContain("\0\ud800END");
+  expect(textOf(await second.tool("read_result", next))).toContain("\0\ufffdEND");
 });
 
 test("consent does not pass to another server of the same name", async () => {

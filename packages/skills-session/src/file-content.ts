@@ -1,14 +1,7 @@
-// What a file's bytes are, judged by the bytes alone: a provider refuses an image whose type is mislabelled.
+// What a file's bytes are, judged by the bytes alone.
 import { SaddleryError } from "@saddlery/contracts";
 import { decodeText } from "@saddlery/contracts/decoding";
 
-/** The image formats that every provider takes, by the way in which their files start. */
-const IMAGE_SIGNATURES: [mimeType: string, start: RegExp][] = [
-  ["image/png", /^89504e470d0a1a0a/],
-  ["image/jpeg", /^ffd8ff/],
-  ["image/gif", /^474946383[79]61/],
-  ["image/webp", /^52494646.{8}57454250/],
-];
 const SAMPLE_LENGTH = 8192;
 /** A few bytes in another encoding do not make a text binary. */
 const MAX_DAMAGED_SHARE = 0.1;
@@ -32,11 +25,6 @@ export function base64Of(bytes: Uint8Array): string {
   for (let start = 0; start < bytes.length; start += BASE64_CHUNK_BYTES)
     binary += String.fromCharCode(...bytes.subarray(start, start + BASE64_CHUNK_BYTES));
   return btoa(binary);
-}
-
-export function imageTypeOf(bytes: Uint8Array): string | undefined {
-  const start = hexOf(bytes.subarray(0, 12));
-  return IMAGE_SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
 }
 
 /** Undefined for a binary file. */

@@ -1,6 +1,7 @@
 import {
   errorMessage,
   errorResult,
+  imageTypeOf,
   isRecord,
   SaddleryError,
   type Tool,
@@ -9,7 +10,7 @@ import {
 } from "@saddlery/contracts";
 import { fillSkillFolder, skillLocation } from "@saddlery/skills-core";
 import { block } from "./blocks.js";
-import { base64Of, imageTypeOf, requireBytes, textOf } from "./file-content.js";
+import { base64Of, requireBytes, textOf } from "./file-content.js";
 import { fileEntryOf } from "./listing.js";
 import type { ResourceContext } from "./resources.js";
 import type { SkillSession, SkillSessionOptions } from "./types.js";

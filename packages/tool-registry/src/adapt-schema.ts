@@ -24,6 +24,11 @@ function skipped(name: string, reason: string): Adapted {
   };
 }
 
+export function hiddenTool(name: string): Diagnostic {
+  const message = `"${name}" is not offered: it is marked as for an app, and not for a model.`;
+  return { code: "tool-hidden", severity: "info", message };
+}
+
 function describeChanges(
   name: string,
   provider: Provider,
@@ -42,10 +47,7 @@ function describeChanges(
 
 function adaptTool(tool: Tool, provider: Provider, takenNames: Set<string>): Adapted {
   const { name, description } = tool;
-  if (!isVisibleToModel(tool)) {
-    const message = `"${name}" is not offered: it is marked as for an app, and not for a model.`;
-    return { diagnostic: { code: "tool-hidden", severity: "info", message } };
-  }
+  if (!isVisibleToModel(tool)) return { diagnostic: hiddenTool(name) };
   if (typeof name !== "string" || !LEGAL_NAME.test(name))
     return skipped(name, "a name is a letter, then up to 63 letters, digits, underscores and hyphens");
   if (takenNames.has(name)) return skipped(name, "an earlier tool has the same name");

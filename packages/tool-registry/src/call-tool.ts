@@ -1,7 +1,7 @@
 // `call_tool` is no tool of its own. The registry unwraps it first, so all else sees only the inner call.
 import { isRecord } from "@saddlery/contracts";
 import type { Definition } from "./definition.js";
-import { readInput } from "./input.js";
+import { parsedInput } from "./input.js";
 import { CALL_TOOL, SEARCH_TOOLS } from "./tool-list.js";
 
 export function callToolDefinition(): Definition {
@@ -25,7 +25,7 @@ export function callToolDefinition(): Definition {
 
 /** The call inside a call of `call_tool`. Throws, with words for the model, if there is none. */
 export function innerCall(given: unknown): { name: string; input: unknown } {
-  const outer = readInput(callToolDefinition() as never, given);
+  const outer = parsedInput(given);
   if (!isRecord(outer) || typeof outer.name !== "string" || outer.name === "")
     throw new Error('give the tool to run as "name", and its input as "input"');
   const { name, input, ...others } = outer;

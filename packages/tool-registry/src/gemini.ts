@@ -22,7 +22,7 @@ export interface GeminiResult {
     id?: string;
     name: string;
     response: { output: string } | { error: string };
-    /** Never set, since Gemini 2.5 refuses it. `geminiResults` sends images beside the response. */
+    /** The images, from `geminiResult`. Only Gemini 3 and later take them here. */
     parts?: { inlineData: { mimeType: string; data: string } }[];
   };
 }
@@ -49,35 +49,40 @@ export function geminiTools(source: ToolRouter | readonly Tool[]): Promise<Conve
   }));
 }
 
-/** The part for one call's result, with a note in place of each image. `geminiResults` sends the images too. */
-export function geminiResult({
-  callId,
-  name,
-  result,
-}: {
+interface GeminiCall {
   callId?: string;
   name: string;
   result: ToolResult;
-}): GeminiResult {
-  const text = geminiContent(result)
-    .map((part) => (part.type === "text" ? part.text : `[${part.mimeType}]`))
-    .join("\n");
-  return {
-    functionResponse: {
-      ...(callId && { id: callId }),
-      name,
-      response: result.isError ? { error: text } : { output: text },
-    },
-  };
 }
 
-/** The parts of the user message that answers all the calls of one turn: their responses, then their images. */
+/** A result as a response of text alone, and its images. */
+function split({ callId, name, result }: GeminiCall): { response: GeminiResult; images: GeminiImage[] } {
+  const content = geminiContent(result);
+  const text = content.map((part) => (part.type === "text" ? part.text : `[${part.mimeType}]`)).join("\n");
+  const functionResponse = {
+    ...(callId && { id: callId }),
+    name,
+    response: result.isError ? { error: text } : { output: text },
+  };
+  const images = content
+    .filter((part) => part.type === "image")
+    .map(({ mimeType, data }) => ({ inlineData: { mimeType, data } }));
+  return { response: { functionResponse }, images };
+}
+
+/**
+ * The parts of the user message that answers all the calls of one turn: their responses, then their images.
+ * Every Gemini model takes this form.
+ */
 export function geminiResults(
   calls: { callId?: string; name: string; result: ToolResult }[],
 ): (GeminiResult | GeminiImage)[] {
-  const images = calls
-    .flatMap(({ result }) => geminiContent(result))
-    .filter((part) => part.type === "image")
-    .map(({ mimeType, data }) => ({ inlineData: { mimeType, data } }));
-  return [...calls.map(geminiResult), ...images];
+  const results = calls.map(split);
+  return [...results.map(({ response }) => response), ...results.flatMap(({ images }) => images)];
+}
+
+/** One call's result as one part, with its images inside. Gemini 2.5 refuses those, so prefer `geminiResults`. */
+export function geminiResult(call: { callId?: string; name: string; result: ToolResult }): GeminiResult {
+  const { response, images } = split(call);
+  return images.length > 0 ? { functionResponse: { ...response.functionResponse, parts: images } } : response;
 }

@@ -3,7 +3,7 @@ import { formsOf } from "./schema-forms.js";
 import { withOriginalKeys } from "./schema-keys.js";
 
 /** OpenAI gives a call's arguments as JSON text. */
-function parsedInput(input: unknown): unknown {
+export function parsedInput(input: unknown): unknown {
   if (typeof input !== "string") return input ?? {};
   try {
     return input.trim() === "" ? {} : JSON.parse(input);

@@ -2,10 +2,12 @@ import {
   callSafely,
   type Diagnostic,
   errorMessage,
+  isVisibleToModel,
   SaddleryError,
   type Tool,
   type ToolSource,
 } from "@saddlery/contracts";
+import { hiddenTool } from "./adapt-schema.js";
 
 /** All tools at one moment. */
 export interface Snapshot {
@@ -34,9 +36,11 @@ function merge(
   failures: Diagnostic[],
   reserved: readonly string[],
 ): Snapshot {
-  const all = offers.flatMap(({ source, tools }) => tools.map((tool) => ({ source, tool })));
+  const offered = offers.flatMap(({ source, tools }) => tools.map((tool) => ({ source, tool })));
+  const all = offered.filter(({ tool }) => isVisibleToModel(tool));
+  const hidden = offered.filter(({ tool }) => !isVisibleToModel(tool));
   const winners = new Map<string, (typeof all)[number]>();
-  const diagnostics = [...failures];
+  const diagnostics = [...failures, ...hidden.map(({ tool }) => hiddenTool(tool.name))];
   // The host's tools go first, so that no server takes one of their names.
   for (const offer of all.toSorted(
     (a, b) => Number(Boolean(a.tool.origin)) - Number(Boolean(b.tool.origin)),

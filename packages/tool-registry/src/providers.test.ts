@@ -1,13 +1,11 @@
 import { textResult } from "@saddlery/contracts";
 import { expect, test } from "vitest";
-import { codes, openPool, realServer } from "#testing";
+import { codes, openPool, PNG, realServer } from "#testing";
 import { anthropicResult, anthropicTools } from "./anthropic.js";
 import { geminiResult, geminiResults, geminiTools } from "./gemini.js";
 import { createRegistry } from "./index.js";
 import { chatResults, chatTools, responsesResult, responsesTools } from "./openai.js";
 
-const PNG =
-  "iVBORw0KGgoAAAANSUhEUgAAAAMAAAACCAIAAAASFvFNAAAACXBIWXMAAAPoAAAD6AG1e1JrAAAAEklEQVQImWP4z8AAQVDqPwMDAEHSBfsYFwTiAAAAAElFTkSuQmCC";
 const GIF = "R0lGODlhAwACAIAAAExpcf8AACH5BAUAAAAALAAAAAADAAIAAAICjF8AOw==";
 const PROVIDERS = [
   ["chat", chatTools, (tool) => tool.function.parameters],
@@ -129,8 +127,9 @@ test("results keep their text, image and error for each provider", () => {
     content: [{ text: "no" }, { source: { data: PNG } }],
   });
   const response = { functionResponse: { id: "1", name: "t", response: { error: "no\n[image/png]" } } };
-  expect(geminiResult(call)).toEqual(response);
-  expect(geminiResults([call])).toEqual([response, { inlineData: { mimeType: "image/png", data: PNG } }]);
+  const image = { inlineData: { mimeType: "image/png", data: PNG } };
+  expect(geminiResults([call])).toEqual([response, image]);
+  expect(geminiResult(call)).toEqual({ functionResponse: { ...response.functionResponse, parts: [image] } });
 });
 
 test("Gemini gets the images of a turn after all its responses, and a note for a GIF", () => {

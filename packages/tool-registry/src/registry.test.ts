@@ -4,7 +4,7 @@ import { createCatalog } from "@saddlery/skills-core";
 import { createSkillSession } from "@saddlery/skills-session";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
-import { codes, faulty, openPool, textOf } from "#testing";
+import { codes, faulty, openPool, PNG, textOf } from "#testing";
 import { createPolicy, createRegistry, defineTool } from "./index.js";
 
 const tool = (name, rest = {}) => ({
@@ -159,7 +159,7 @@ describe("a call", () => {
   });
 
   test("the model sees structured content once, and no base64 as text", () => {
-    const image = { type: "image", data: "QUJDREVG", mimeType: "image/png" };
+    const image = { type: "image", data: PNG, mimeType: "image/png" };
     expect(modelText({ content: [image], structuredContent: { content: [image] } })).toBe("[image/png]");
     expect(
       modelText({

@@ -2,14 +2,13 @@
 import { isPattern } from "./schema-keywords.js";
 
 /** An escape, a character class, or the start of a named group as Python writes it. */
-const TOKEN = /\\.|\[(?:\\.|[^\\\]])*\]?|\(\?P</gs;
+const TOKEN = /\\.|\[(?:\\.|[^\\\]])*\]?|\(\?P<\w+>/gs;
 /** Escaping these is harmless in other dialects, and an error in JSON Schema's. */
 const NEEDLESS_ESCAPE = /^\\[^A-Za-z0-9^$\\.*+?()[\]{}|/]$/;
 const SPELLINGS = new Map([
   ["\\A", "^"],
   ["\\Z", "$"],
   ["\\z", "$"],
-  ["(?P<", "(?<"],
 ]);
 /** A longer pattern is not worth the work of translating. */
 const MAX_TRANSLATED_LENGTH = 10_000;
@@ -29,14 +28,19 @@ function translateClass(text: string): string {
     .join("");
 }
 
+function translateToken(token: string): string {
+  if (token.startsWith("[")) return translateClass(token);
+  // Each dialect names a group in its own way, and all of them take a plain one.
+  if (token.startsWith("(")) return "(";
+  return SPELLINGS.get(token) ?? unescaped(token);
+}
+
 /** The pattern in JSON Schema's dialect, or undefined if it cannot be said there. */
 export function repairPattern(pattern: string): string | undefined {
   if (isPattern(pattern)) return pattern;
   // A POSIX class such as `[[:alpha:]]` would come to mean something else.
   if (pattern.length > MAX_TRANSLATED_LENGTH || /\[:\w+:\]/.test(pattern)) return undefined;
-  const translated = pattern.replace(TOKEN, (token) =>
-    token.startsWith("[") ? translateClass(token) : (SPELLINGS.get(token) ?? unescaped(token)),
-  );
+  const translated = pattern.replace(TOKEN, translateToken);
   return isPattern(translated) ? translated : undefined;
 }
 
