@@ -9,6 +9,8 @@ const SUITES = [
   "real-skills",
   "file-system",
   "search",
+  "schemas",
+  "prefix",
   "pool",
   "registry",
   "sessions",

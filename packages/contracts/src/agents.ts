@@ -73,6 +73,8 @@ export interface SearchDocument {
   description: string;
   /** Tags, trigger phrases and the like. */
   keywords?: readonly string[];
+  /** Further text, such as the beginning of a skill's instructions. Its words count for less than the rest. */
+  body?: string;
 }
 
 /** A match. Scores compare only within one result. */
@@ -85,8 +87,9 @@ export interface SearchHit {
 export interface Ranker {
   name: string;
   /**
-   * Returns up to `limit` matches. `documents` is the same array for the life of an index, so it can be
-   * the key of a `WeakMap` of embeddings.
+   * Returns up to `limit` matches, with higher scores for better ones, on any scale. `documents` is the same
+   * array for the life of an index, so it can be the key of a `WeakMap` of embeddings. For a request of several
+   * sentences it is called for the whole and for up to eight parts, all at once.
    */
   rank(
     query: string,

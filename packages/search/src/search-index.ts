@@ -1,4 +1,5 @@
 import {
+  abortable,
   compareText,
   type Diagnostic,
   errorMessage,
@@ -6,16 +7,17 @@ import {
   type SearchDocument,
   type SearchHit,
 } from "@saddlery/contracts";
-import { createKeywordRanking } from "./keyword-ranking.js";
+import { FUSION_DEPTH, fuse, normaliseHits } from "./fusion.js";
+import { createKeywordRanking, type KeywordRanking } from "./keyword-ranking.js";
+import { mergeParts, partsOf } from "./query-parts.js";
+import { bestPositions, highest } from "./scores.js";
 import { nameKey } from "./spelling.js";
 
-/** Reciprocal rank fusion: its usual constant, and how far down each ranking it looks. */
-const FUSION_CONSTANT = 60;
-const FUSION_DEPTH = 50;
+const MAX_QUERY_LENGTH = 16_384;
 
 /** How an index ranks. */
 export interface IndexOptions {
-  /** Fused with the built-in ranking, by reciprocal rank. */
+  /** Combined with the built-in ranking. Its scores may have any scale. */
   ranker?: Ranker;
   /** Hears of a ranker that failed. The built-in ranking then answers alone. */
   onDiagnostic?(diagnostic: Diagnostic): void;
@@ -33,37 +35,28 @@ export interface SearchIndex {
   ): Promise<SearchHit[]>;
 }
 
-function fuse(rankings: SearchHit[][]): SearchHit[] {
-  const scores = new Map<string, number>();
-  for (const ranking of rankings) {
-    for (const [rank, { id }] of ranking.entries())
-      scores.set(id, (scores.get(id) ?? 0) + 1 / (FUSION_CONSTANT + rank + 1));
-  }
-  return [...scores].map(([id, score]) => ({ id, score })).sort((a, b) => b.score - a.score);
+interface SearchCall extends Pick<IndexOptions, "onDiagnostic"> {
+  limit: number;
+  signal?: AbortSignal;
 }
 
 /** Indexes documents, at the first search. Ties go by id, so the order of `input` never shows. */
 export function createIndex(input: readonly SearchDocument[], options: IndexOptions = {}): SearchIndex {
   const { ranker } = options;
   const documents = input.toSorted((a, b) => compareText(a.id, b.id));
-  const ids = new Set(documents.map(({ id }) => id));
+  const positions = new Map(documents.map(({ id }, position) => [id, position]));
   const keys = documents.map(({ name }) => nameKey(name));
-  let byKeywords: ReturnType<typeof createKeywordRanking> | undefined;
+  let keywordRanking: Promise<KeywordRanking> | undefined;
 
-  async function rank(
-    query: string,
-    limit: number,
-    signal: AbortSignal | undefined,
-    onDiagnostic: IndexOptions["onDiagnostic"],
-  ): Promise<SearchHit[]> {
-    byKeywords ??= createKeywordRanking(documents);
-    if (!ranker) return byKeywords(query, limit);
-    const depth = Math.max(limit, FUSION_DEPTH);
+  /** The ranker's values for each text. None if there is no ranker, or if it fails. */
+  async function askRanker(texts: string[], call: SearchCall): Promise<Map<number, number>[]> {
+    if (!ranker) return [];
+    const { signal, onDiagnostic } = call;
+    const limit = Math.max(call.limit, FUSION_DEPTH);
     try {
-      const theirs = (await ranker.rank(query, documents, { limit: depth, signal })).filter(({ id }) =>
-        ids.has(id),
-      );
-      return fuse([byKeywords(query, depth), theirs.sort((a, b) => b.score - a.score)]);
+      const asked = texts.map(async (text) => ranker.rank(text, documents, { limit, signal }));
+      const answers = await abortable(Promise.all(asked), signal);
+      return answers.map((hits) => normaliseHits(hits, positions, limit));
     } catch (error) {
       signal?.throwIfAborted();
       onDiagnostic?.({
@@ -71,14 +64,30 @@ export function createIndex(input: readonly SearchDocument[], options: IndexOpti
         severity: "warning",
         message: `The ranker "${ranker.name}" failed, so only keywords were used: ${errorMessage(error)}`,
       });
-      return byKeywords(query, limit);
+      return [];
     }
+  }
+
+  async function rank(query: string, call: SearchCall): Promise<SearchHit[]> {
+    keywordRanking ??= createKeywordRanking(documents);
+    const byKeywords = await abortable(keywordRanking, call.signal);
+    const texts = [query, ...partsOf(query)];
+    const ranked = await askRanker(texts, call);
+    const [whole, ...parts] = byKeywords(texts).map((keywords, at) => {
+      const values = ranked[at];
+      return { scores: values ? fuse(keywords, values) : keywords.scores, strength: highest(keywords.scores) };
+    });
+    const scores = mergeParts(whole?.scores ?? new Float64Array(), parts);
+    return bestPositions(scores, call.limit).map((position) => ({
+      id: documents[position]?.id ?? "",
+      score: scores[position] ?? 0,
+    }));
   }
 
   return {
     async search(query, { limit = 5, signal, onDiagnostic = options.onDiagnostic } = {}) {
       signal?.throwIfAborted();
-      const hits = await rank(query, limit, signal, onDiagnostic);
+      const hits = await rank(query.slice(0, MAX_QUERY_LENGTH), { limit, signal, onDiagnostic });
       const key = nameKey(query);
       const named = documents.filter((_, index) => key !== "" && keys[index] === key);
       const top = (hits[0]?.score ?? 0) + 1;

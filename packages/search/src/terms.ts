@@ -15,7 +15,11 @@ const STOP_WORDS: ReadonlySet<string> = new Set(
 );
 
 const CJK = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー";
-const WORD = new RegExp(`([${CJK}]+)|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+[+#]*`, "gu");
+const WORD = new RegExp(`[${CJK}]+|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+[+#]*`, "gu");
+const UNSPACED = new RegExp(`^[${CJK}]`, "u");
+/** What `WORD` matches in ASCII text, several times faster. */
+const ASCII_WORD = /[a-zA-Z0-9]+[+#]*/g;
+const NOT_ASCII = /[\u0080-\uffff]/;
 const HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 
 const folded = (word: string): string =>
@@ -46,14 +50,20 @@ function termsOfWord(word: string): Term[] {
     .map((part) => ({ word: part, stem: stemmer(part), isStopWord: STOP_WORDS.has(part) }));
 }
 
+/** A name as words, such as `get Pull Request` for `getPull_Request`. */
+export function spellOut(name: string): string {
+  return name.split(HUMP).join(" ").replace(/[_-]+/g, " ");
+}
+
 /** Splits text into terms. `known` remembers words across calls, since stemming is most of the cost. */
 export function termsOf(text: string, known: Map<string, Term[]> = new Map()): Term[] {
   const terms: Term[] = [];
-  for (const [word, run] of text.normalize("NFKC").matchAll(WORD)) {
+  const words = NOT_ASCII.test(text) ? text.normalize("NFKC").match(WORD) : text.match(ASCII_WORD);
+  for (const word of words ?? []) {
     let found = known.get(word);
     if (!found) {
-      found = run
-        ? characterTerms(run).map((stem) => ({ word: stem, stem, isStopWord: false }))
+      found = UNSPACED.test(word)
+        ? characterTerms(word).map((stem) => ({ word: stem, stem, isStopWord: false }))
         : termsOfWord(word);
       known.set(word, found);
     }

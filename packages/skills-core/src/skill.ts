@@ -76,6 +76,8 @@ export interface Skill extends SkillFields {
   aliases?: string[];
   /** The line of its file on which the body starts. */
   bodyLine?: number;
+  /** False: a search does not read the body to index its beginning. For a source whose bodies are costly to fetch. */
+  indexBody?: boolean;
   /** The text below the header. Here and below, `signal` aborts when nobody waits any more. */
   body(options?: { signal?: AbortSignal }): Promise<string>;
   /** The paths of its other files, relative to its folder, with `/`, in a stable order. `onGap` hears why some are left out. */

@@ -1,6 +1,7 @@
-import type { Diagnostic, Ranker } from "@saddlery/contracts";
+import { abortable, type Diagnostic, type Ranker } from "@saddlery/contracts";
 import { createIndex, type SearchIndex } from "@saddlery/search";
 import type { CatalogSkill } from "@saddlery/skills-core";
+import { readBodyStarts } from "./body-starts.js";
 import { fitListing, type Listing, type ListingStyle } from "./listing.js";
 
 const TOOL_STYLE: ListingStyle = {
@@ -60,13 +61,26 @@ function remembered(make: (request: ListingRequest) => Listing): (request: Listi
 }
 
 export function createOffer({ skills: all, obstacles, ranker }: OfferInput): Offer {
-  const skills = all
-    .filter((skill) => !skill.disableModelInvocation)
-    .map((skill) => {
-      const obstacle = obstacles.get(skill.name);
-      return obstacle ? { ...skill, description: `Unavailable: ${obstacle}. ${skill.description}` } : skill;
-    });
-  let index: SearchIndex | undefined;
+  const shown = all.filter((skill) => !skill.disableModelInvocation);
+  const skills = shown.map((skill) => {
+    const obstacle = obstacles.get(skill.name);
+    return obstacle ? { ...skill, description: `Unavailable: ${obstacle}. ${skill.description}` } : skill;
+  });
+
+  async function buildIndex(): Promise<{ index: SearchIndex; diagnostics: Diagnostic[] }> {
+    const { starts, diagnostics } = await readBodyStarts(shown);
+    const documents = skills.map(({ name, description, whenToUse = "", triggers = [], tags = [] }, at) => ({
+      id: name,
+      name,
+      description,
+      keywords: [whenToUse, ...triggers, ...tags],
+      body: starts[at],
+    }));
+    return { index: createIndex(documents, { ranker }), diagnostics };
+  }
+  /** Sessions share the work, so one that aborts its search does not stop it. */
+  let indexing: ReturnType<typeof buildIndex> | undefined;
+
   return {
     permitted: all,
     skills,
@@ -79,15 +93,9 @@ export function createOffer({ skills: all, obstacles, ranker }: OfferInput): Off
     }),
     async search(query, options = {}) {
       if (query.trim() === "") return skills.slice(0, options.limit ?? 5);
-      index ??= createIndex(
-        skills.map(({ name, description, whenToUse = "", triggers = [], tags = [] }) => ({
-          id: name,
-          name,
-          description,
-          keywords: [whenToUse, ...triggers, ...tags],
-        })),
-        { ranker },
-      );
+      indexing ??= buildIndex();
+      const { index, diagnostics } = await abortable(indexing, options.signal);
+      for (const diagnostic of diagnostics) options.onDiagnostic?.(diagnostic);
       const hits = await index.search(query, options);
       return hits.flatMap(({ id }) => skills.find(({ name }) => name === id) ?? []);
     },
