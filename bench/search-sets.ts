@@ -18,7 +18,8 @@ export interface SearchSet {
   open(ranker?: Ranker): Search;
 }
 
-const readJson = <Value>(data: string, file: string): Value => JSON.parse(readFileSync(join(data, file), "utf8"));
+const readJson = <Value>(data: string, file: string): Value =>
+  JSON.parse(readFileSync(join(data, file), "utf8"));
 
 const recall = (found: string[], answers: string[]): number =>
   answers.filter((answer) => found.includes(answer)).length / answers.length;

@@ -12,7 +12,9 @@ async function evaluate(label: string, { queries, measure }: SearchSet, search: 
   const values: number[] = [];
   for (const [query, answers] of queries) values.push(measure(await search(query), answers));
   const half = (parity: number): number => round(mean(values.filter((_, at) => at % 2 === parity)));
-  console.log(`${label}: ${round(mean(values))} of ${values.length} queries (even ${half(0)}, odd ${half(1)})`);
+  console.log(
+    `${label}: ${round(mean(values))} of ${values.length} queries (even ${half(0)}, odd ${half(1)})`,
+  );
   return mean(values);
 }
 

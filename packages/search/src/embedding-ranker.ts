@@ -60,7 +60,10 @@ function textOf({ name, description, keywords = [] }: SearchDocument): string {
 export function embeddingRanker(options: EmbeddingRankerOptions): Ranker {
   const { batchSize = 64, maxCacheEntries = 20_000, timeoutMs = 60_000 } = options;
   if (typeof options.embed !== "function")
-    throw new SaddleryError("option-invalid", "embed must be a function that gives one vector for each text.");
+    throw new SaddleryError(
+      "option-invalid",
+      "embed must be a function that gives one vector for each text.",
+    );
   requireAtLeast("batchSize", batchSize, 1);
   requireAtLeast("maxCacheEntries", maxCacheEntries, 0);
   requireAtLeast("timeoutMs", timeoutMs, 1);

@@ -1,6 +1,6 @@
 // A request may ask for several things, and the matches for one of them would fill the whole result. So each
 // part is also searched alone.
-import { highest } from "./scores.js";
+import { bestPositions, highest } from "./scores.js";
 import { termsOf } from "./terms.js";
 
 /** Each part costs a pass over the scores and a call of the ranker. */
@@ -8,10 +8,12 @@ const MAX_PARTS = 8;
 /** Fewer words than this, such as "Thanks!" or the "Dr." before a name, ask for nothing by themselves. */
 const MIN_WORDS = 2;
 /** How much the whole request counts, where a document's best part counts 1. */
-const WHOLE_WEIGHT = +(process.env.WW??0.5);
+const WHOLE_WEIGHT = 2;
 /** Near 0, so that a part with weak keyword matches counts only a little less than one with strong matches. */
-const STRENGTH_POWER = +(process.env.SP??0.1);
+const STRENGTH_POWER = 0.1;
 const MIN_STRENGTH = 0.05;
+/** A part that matches far worse than the strongest is likely context, and has no place kept for it. */
+const MIN_STRENGTH_FOR_PLACE = 0.2;
 
 const SENTENCE_END = /(?<=[.!?]["')]?)\s|(?<=[。！？；])|[;\n]/u;
 const NEXT_STEP = /(?:,| and) (?=(?:then|also|finally|lastly|next|afterwards?|after that|additionally)\b)/iu;
@@ -31,7 +33,7 @@ const asksForSomething = (text: string): boolean =>
 /** The items of "open an issue and send a message". None for "salt and pepper", where an item is one word. */
 function itemsOf(sentence: string): string[] {
   const items = sentence.split(CONJUNCTION);
-  return process.env.AND && / and /i.test(sentence) && items.every(asksForSomething) ? items : [];
+  return / and /i.test(sentence) && items.every(asksForSomething) ? items : [];
 }
 
 /** The sentences and steps of a request, or the items of its only sentence. None, if it has only one part. */
@@ -42,7 +44,9 @@ export function partsOf(query: string): string[] {
   // A long request has its neighbouring parts joined, so that its end counts as much as its beginning.
   const count = Math.min(parts.length, MAX_PARTS);
   const startOf = (group: number): number => Math.floor((group * parts.length) / count);
-  return Array.from({ length: count }, (_, group) => parts.slice(startOf(group), startOf(group + 1)).join(" "));
+  return Array.from({ length: count }, (_, group) =>
+    parts.slice(startOf(group), startOf(group + 1)).join(" "),
+  );
 }
 
 /** Scores each document by the whole request and by its best part, so that each part's best match comes early. */
@@ -61,4 +65,19 @@ export function mergeParts(whole: Float64Array, parts: readonly PartScores[]): F
   const scale = WHOLE_WEIGHT / (highest(whole) || 1);
   for (let at = 0; at < merged.length; at++) merged[at] = (merged[at] ?? 0) + scale * (whole[at] ?? 0);
   return merged;
+}
+
+/**
+ * The positions of the best documents by `merged`, among which each part has its own best match, as far as the
+ * limit allows. Otherwise five good matches for one part would leave none for the next.
+ */
+export function bestForEachPart(merged: Float64Array, parts: readonly PartScores[], limit: number): number[] {
+  const overall = bestPositions(merged, limit);
+  const strongest = Math.max(...parts.map(({ strength }) => strength));
+  const ofParts = parts
+    .filter(({ strength }) => strength >= MIN_STRENGTH_FOR_PLACE * strongest)
+    .sort((a, b) => b.strength - a.strength)
+    .flatMap(({ scores }) => bestPositions(scores, 1));
+  const chosen = [...new Set([...overall.slice(0, 1), ...ofParts, ...overall])].slice(0, limit);
+  return chosen.sort((a, b) => (merged[b] ?? 0) - (merged[a] ?? 0) || a - b);
 }

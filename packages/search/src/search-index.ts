@@ -9,8 +9,8 @@ import {
 } from "@saddlery/contracts";
 import { FUSION_DEPTH, fuse, normaliseHits } from "./fusion.js";
 import { createKeywordRanking, type KeywordRanking } from "./keyword-ranking.js";
-import { mergeParts, partsOf } from "./query-parts.js";
-import { bestPositions, highest } from "./scores.js";
+import { bestForEachPart, mergeParts, partsOf } from "./query-parts.js";
+import { highest } from "./scores.js";
 import { nameKey } from "./spelling.js";
 
 const MAX_QUERY_LENGTH = 16_384;
@@ -75,10 +75,13 @@ export function createIndex(input: readonly SearchDocument[], options: IndexOpti
     const ranked = await askRanker(texts, call);
     const [whole, ...parts] = byKeywords(texts).map((keywords, at) => {
       const values = ranked[at];
-      return { scores: values ? fuse(keywords, values) : keywords.scores, strength: highest(keywords.scores) };
+      return {
+        scores: values ? fuse(keywords, values) : keywords.scores,
+        strength: highest(keywords.scores),
+      };
     });
     const scores = mergeParts(whole?.scores ?? new Float64Array(), parts);
-    return bestPositions(scores, call.limit).map((position) => ({
+    return bestForEachPart(scores, parts, call.limit).map((position) => ({
       id: documents[position]?.id ?? "",
       score: scores[position] ?? 0,
     }));

@@ -4,7 +4,7 @@ import type { Term } from "./terms.js";
 // How much a near match counts, where the word itself counts 1.
 const RELATED_WEIGHT = 0.7;
 const PART_WEIGHT = 0.4;
-const PREFIX_WEIGHT = +(process.env.PX??0.3);
+const PREFIX_WEIGHT = 0.3;
 const TYPO_WEIGHT = 0.25;
 
 /** The share of trigrams from which two words count as related. */
