@@ -5,6 +5,12 @@ import { addMatches, createWordIndex, type WordMatches } from "./word-matches.js
 // How many times its score a document gains when the query has all the words of its summary, and of its name.
 const SUMMARY_BONUS = 2.5;
 const NAME_BONUS = 1;
+/** Words with which people phrase any request. They can still name a tool, so they count less and not nothing. */
+const REQUEST_WORDS: ReadonlySet<string> = new Set(
+  `hi hey hello thanks thank help assist assistance need needs want wants like looking wondering interested trying
+  possible able tell know give provide let really specific specifically currently`.split(/\s+/),
+);
+const REQUEST_WORD_WEIGHT = 0.3;
 /** The different words that one search looks up. */
 const MAX_QUERY_WORDS = 256;
 
@@ -43,7 +49,7 @@ export async function createKeywordRanking(documents: readonly SearchDocument[])
       if (!lookedUp.has(term.stem) && lookedUp.size >= MAX_QUERY_WORDS) continue;
       const matches = lookedUp.get(term.stem) ?? find(term);
       lookedUp.set(term.stem, matches);
-      const emphasis = Math.sqrt(repeats);
+      const emphasis = Math.sqrt(repeats) * (REQUEST_WORDS.has(term.word) ? REQUEST_WORD_WEIGHT : 1);
       addMatches(scores, matches.inSummaries, emphasis);
       addMatches(scores, matches.inBodies, emphasis);
       addMatches(coverage, matches.inSummaries, 1);

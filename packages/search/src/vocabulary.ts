@@ -12,6 +12,7 @@ const MIN_OVERLAP = 0.4;
 const MAX_RELATED = 24;
 const MAX_COMPLETIONS = 64;
 const MAX_WORD_LENGTH = 64;
+const MAX_REMEMBERED_WORDS = 1000;
 /** Shorter words have too few trigrams to compare, and match only as prefixes. */
 const MIN_FUZZY_LENGTH = 4;
 
@@ -141,7 +142,7 @@ function createTrigramSearch(words: readonly string[]): (term: Term, isUnknown: 
 /** Given the words of an index and their stems, finds for a query's term the stems that it may mean, with weights. */
 export function createVocabulary(
   stemByWord: ReadonlyMap<string, string>,
-): (term: Term) => Map<string, number> {
+): (term: Term) => ReadonlyMap<string, number> {
   const stems = new Set(stemByWord.values());
   const words = [...stemByWord.keys()]
     .filter((word) => word.length >= 3 && word.length <= MAX_WORD_LENGTH)
@@ -157,7 +158,7 @@ export function createVocabulary(
     return [...swapped, ...(isUnknown ? completions(word, words) : []), ...relativesOf(term, isUnknown)];
   }
 
-  return (term) => {
+  function meaningsOf(term: Term): Map<string, number> {
     const weights = new Map<string, number>();
     const isUnknown = !stems.has(term.stem);
     if (!isUnknown) weights.set(term.stem, 1);
@@ -166,5 +167,14 @@ export function createVocabulary(
       if (stem !== undefined) weights.set(stem, Math.max(weight, weights.get(stem) ?? 0));
     }
     return weights;
+  }
+
+  // Finding relatives is the largest cost of a query, and queries share most of their words.
+  const remembered = new Map<string, Map<string, number>>();
+  return (term) => {
+    const meanings = remembered.get(term.word) ?? meaningsOf(term);
+    if (remembered.size >= MAX_REMEMBERED_WORDS) remembered.clear();
+    remembered.set(term.word, meanings);
+    return meanings;
   };
 }
