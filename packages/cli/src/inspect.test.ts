@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { processesWith, realServer, saddlery, sandbox, write } from "#testing";
+import { faulty, processesWith, realServer, saddlery, sandbox, skillFile, write } from "#testing";
 
 test("a project's server starts only once approved, and a changed one asks again", async () => {
   const { workspace, root } = sandbox();
@@ -22,4 +22,22 @@ test("a project's server starts only once approved, and a changed one asks again
   configure("--more");
   expect(await state()).toBe("waiting for approval");
   expect(processesWith(root, "server-")).toEqual([]);
+});
+
+test("the cost of each mode is what inspect shows in that mode", async () => {
+  const { workspace } = sandbox({
+    "repo/skills/tea/SKILL.md": skillFile("tea"),
+    "repo/.mcp.json": JSON.stringify({ mcpServers: { s: faulty() } }),
+  });
+  const inspect = async (...args) => (await saddlery(workspace, "inspect", "--trust", ...args)).stdout;
+  const { modes } = JSON.parse(await inspect("--json"));
+  expect(modes.map(({ mode, searchable }) => `${mode} ${searchable}`)).toEqual([
+    ...["list 0", "call 9", "anthropic 9", "openai 9"],
+  ]);
+  for (const { mode, tokens, listed } of modes) {
+    const shown = JSON.parse(await inspect("--json", "--tool-search", mode));
+    expect([shown.tokens.tools, shown.tools.length, shown.servers[0].tools]).toEqual([tokens, listed, 9]);
+  }
+  expect(await inspect("--tool-search", "call")).toMatch(/call \(shown\) +5 +9 +\d+ +never changes/);
+  expect((await saddlery(workspace, "inspect", "--tool-search", "all")).status).toBe(2);
 });

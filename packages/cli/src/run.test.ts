@@ -73,49 +73,70 @@ const WIRE = {
       [...chunks, "[DONE]"].map((data) => `data: ${data}\n\n`).join(""),
     ];
   },
+  responses(step, id) {
+    const call = { id, call_id: `call_${id}`, status: "completed" };
+    const [name, input] = step;
+    let item = { ...call, type: "function_call", name, arguments: JSON.stringify(input) };
+    if (name === "search_tools")
+      item = { ...call, type: "tool_search_call", execution: "client", arguments: input };
+    if (typeof step === "string") item = { type: "message", id };
+    const events = [
+      { type: "response.created", response: { id, created_at: 1, model: "m" } },
+      { type: "response.output_item.added", output_index: 0, item },
+      ...(typeof step === "string" ? [{ type: "response.output_text.delta", item_id: id, delta: step }] : []),
+      { type: "response.output_item.done", output_index: 0, item },
+      { type: "response.completed", response: { usage } },
+    ];
+    return [undefined, events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("")];
+  },
 };
 
-describe.each(["anthropic", "openai"])("%s", (provider) => {
-  async function run(files, args, input, script) {
-    const box = sandbox(files, "repo", { [`${provider.toUpperCase()}_API_KEY`]: "key" });
-    const requests = [];
-    const origin = await serveHttp(({ url }, response, body) => {
-      const request = JSON.parse(body);
-      requests.push({
-        ...request,
-        url,
-        body,
-        tools: request.tools?.map((tool) => (tool.function ?? tool).name),
-      });
-      const [whole, events] = WIRE[provider](script.shift(), `id${requests.length}`);
-      response
-        .writeHead(200, { "content-type": request.stream ? "text/event-stream" : "application/json" })
-        .end(request.stream ? events : JSON.stringify(whole));
+async function runWith(provider, files, args, input, script) {
+  const box = sandbox(files, "repo", { [`${provider.toUpperCase()}_API_KEY`]: "key" });
+  const requests = [];
+  const origin = await serveHttp(({ url }, response, body) => {
+    const request = JSON.parse(body);
+    requests.push({
+      ...request,
+      url,
+      body,
+      tools: request.tools?.map((tool) => (tool.function ?? tool).name),
     });
-    // CI sets this to the built command.
-    const command = process.env.SADDLERY_BIN
-      ? [process.env.SADDLERY_BIN]
-      : sourceArgs("packages/cli/src/bin.ts");
-    const child = spawn(
-      process.execPath,
-      [...command, "run", "--model", `${provider}/main`, "--base-url", `${origin}/v1`, ...args],
-      { cwd: box.workspace.cwd, env: { ...box.workspace.env, ...sourceEnv } },
+    const [whole, events] = WIRE[url.endsWith("/responses") ? "responses" : provider](
+      script.shift(),
+      `id${requests.length}`,
     );
-    child.stdin.end(input);
-    const [stdout, stderr, [status]] = await Promise.all([
-      text(child.stdout),
-      text(child.stderr),
-      once(child, "exit"),
-    ]);
-    expect([status, script], stderr).toEqual([0, []]);
-    return {
-      ...box,
-      requests,
-      stdout,
-      stderr,
-      holding: (word) => requests.map(({ body }) => Number(body.includes(word))).join(""),
-    };
-  }
+    response
+      .writeHead(200, { "content-type": request.stream ? "text/event-stream" : "application/json" })
+      .end(request.stream ? events : JSON.stringify(whole));
+  });
+  // CI sets this to the built command.
+  const command = process.env.SADDLERY_BIN
+    ? [process.env.SADDLERY_BIN]
+    : sourceArgs("packages/cli/src/bin.ts");
+  const child = spawn(
+    process.execPath,
+    [...command, "run", "--model", `${provider}/main`, "--base-url", `${origin}/v1`, ...args],
+    { cwd: box.workspace.cwd, env: { ...box.workspace.env, ...sourceEnv } },
+  );
+  child.stdin.end(input);
+  const [stdout, stderr, [status]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, "exit"),
+  ]);
+  expect([status, script], stderr).toEqual([0, []]);
+  return {
+    ...box,
+    requests,
+    stdout,
+    stderr,
+    holding: (word) => requests.map(({ body }) => Number(body.includes(word))).join(""),
+  };
+}
+
+describe.each(["anthropic", "openai"])("%s", (provider) => {
+  const run = (...args) => runWith(provider, ...args);
 
   test("a body lasts for its turn and a pinned skill for all; rules follow a read; a server answers; a denied call never runs", async () => {
     const files = {
@@ -197,5 +218,55 @@ describe.each(["anthropic", "openai"])("%s", (provider) => {
       status: 1,
       stderr: expect.stringContaining(`Set ${provider.toUpperCase()}_API_KEY`),
     });
+  });
+});
+
+test.each([
+  ["openai", "call", "Best match first"],
+  ["anthropic", "call", "Best match first"],
+  ["anthropic", "anthropic", '{"type":"tool_reference","tool_name":"mcp__e__get-sum"}'],
+  ["openai", "openai", '"type":"tool_search_output"'],
+])("with %s and --tool-search %s, each request begins with the one before", async (provider, mode, found) => {
+  const files = {
+    "repo/skills/tea/SKILL.md": skillFile("tea", "TEA-BODY"),
+    "repo/.mcp.json": JSON.stringify({
+      mcpServers: { e: { command: "node", args: [realServer("everything")] } },
+    }),
+  };
+  const sum = (a) =>
+    mode === "call"
+      ? ["call_tool", { name: "mcp__e__get-sum", input: { a, b: 2 } }]
+      : ["mcp__e__get-sum", { a, b: 2 }];
+  const script = [
+    ["skill", { name: "tea" }],
+    ["search_tools", { query: "sum" }],
+    sum(40),
+    "One.",
+    sum(50),
+    "Two.",
+  ];
+  const args = ["--tool-search", mode, "--trust", "--allow", "mcp__e"];
+  const { requests, holding, stdout } = await runWith(provider, files, args, "first\nsecond\n", script);
+  expect(["TEA-BODY", found, "is 42", "is 52"].map(holding)).toEqual([
+    "011111",
+    "001111",
+    "000111",
+    "000001",
+  ]);
+  expect(stdout).toBe("One.\nTwo.\n");
+  const prefixes = requests.map(({ body }) => {
+    const { tools, system, messages, input } = JSON.parse(body);
+    return [tools, system, ...(messages ?? input)].map((part) => JSON.stringify(part)).join();
+  });
+  for (const [at, prefix] of prefixes.slice(0, -1).entries())
+    expect(prefixes[at + 1].slice(0, prefix.length)).toBe(prefix);
+  expect(holding('"cache_control"')).toBe(provider === "anthropic" ? "111111" : "000000");
+});
+
+test("a provider's own search is refused with another provider's model", async () => {
+  const args = ["run", "--model", "openai/m", "--tool-search", "anthropic", "hi"];
+  expect(await saddlery(sandbox().workspace, ...args)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("Use --tool-search call"),
   });
 });

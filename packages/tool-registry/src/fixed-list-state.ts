@@ -22,20 +22,20 @@ export function toldAtStart({ definitions, groups }: Start): Told {
 export function saveFixedList(toolSearch: ToolSearch, start: Start, told: Told): Json {
   const inFirstList = new Set<Signature>(start.definitions);
   const saved = {
-    toolSearch,
     definitions: start.definitions,
     groups: [...start.groups],
     toldGroups: [...told.groups],
     toldSignatures: [...told.signatures.values()].filter((item) => !inFirstList.has(item)),
   };
-  return JSON.parse(JSON.stringify(saved));
+  // As text, since a database may reorder an object's keys, and the list must come back byte for byte.
+  return { toolSearch, content: JSON.stringify(saved) };
 }
 
 function readGroups(value: unknown): Groups {
   const isEntry = (entry: unknown): boolean =>
     Array.isArray(entry) && typeof entry[0] === "string" && isTextList(entry[1]);
   if (!Array.isArray(value) || !value.every(isEntry)) throw damagedState("offered");
-  return new Map(structuredClone(value));
+  return new Map(value);
 }
 
 function readDefinitions(value: unknown): Definition[] {
@@ -45,10 +45,19 @@ function readDefinitions(value: unknown): Definition[] {
     typeof item.description === "string" &&
     isRecord(item.inputSchema);
   if (!Array.isArray(value) || !value.every(isDefinition)) throw damagedState("offered");
-  return structuredClone(value).map(definitionOf);
+  return value.map(definitionOf);
 }
 
-export function readFixedList(saved: Record<string, unknown>): { start: Start; told: Told } {
+function readContent(content: unknown): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(String(content)) };
+  } catch {
+    throw damagedState("offered");
+  }
+}
+
+export function readFixedList(offered: Record<string, unknown>): { start: Start; told: Told } {
+  const saved = readContent(offered.content);
   const start = { definitions: readDefinitions(saved.definitions), groups: readGroups(saved.groups) };
   const { signatures } = toldAtStart(start);
   for (const item of readDefinitions(saved.toldSignatures)) signatures.set(item.name, signatureOf(item));
