@@ -34,6 +34,11 @@ async function quality(data: string, target: Bench["target"]): Promise<void> {
     await evaluate(`Skills' Recall@5, ${indexBody ? "with" : "without"} bodies`, skills, skills.open());
   }
 
+  const random = randomNumbers(3);
+  const noise = (): number[] => Array.from({ length: 64 }, () => random() - 0.5);
+  const useless = embeddingRanker({ embed: async (texts) => texts.map(noise) });
+  await evaluate("ToolE, combined with random vectors", toole, toole.open(useless));
+
   const ranker = embeddingRanker({ embed: await loadModel() });
   await evaluate("ToolE, the model alone", toole, alone(ranker, toole.documents));
   await evaluate("Seal-Tools, the model alone", seal, alone(ranker, seal.documents));

@@ -12,7 +12,7 @@ export async function answer(model: LanguageModel, question: string, origin: str
     const turn = await session.beginTurn(question);
     const { text } = await generateText({
       model,
-      system: await session.systemPrompt(),
+      system: (await session.systemPrompt()) || undefined,
       prompt: turn.text,
       // These are skill, search_skills and read_skill_file. The agent needs no file tool of its own.
       tools: await toolSet(session.registry),

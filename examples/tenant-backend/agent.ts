@@ -72,7 +72,7 @@ export async function advance(model: LanguageModel, session: Session, progress: 
     }
     const { text, toolCalls, response } = await generateText({
       model,
-      system: await session.systemPrompt(),
+      system: (await session.systemPrompt()) || undefined,
       messages: session.pruneHistory(progress.messages),
       tools: await declaredTools(session),
     });

@@ -58,3 +58,18 @@ test("under openai, a found tool is called by its name, though no request lists 
   expect(sent).toMatchObject([{ id: "openai.tool_search" }, { name: "call_tool" }, { name: "read_result" }]);
   expect(outputs).toMatchObject([{ value: { tools: [{ name: "weather" }] } }, { value: "sun" }]);
 });
+
+test.each(["call", "anthropic"])(
+  "under %s, a late tool that was found runs by its name too",
+  async (toolSearch) => {
+    const late = [];
+    const tools = await toolSet(
+      createRegistry({ sources: [{ name: "s", tools: async () => late }], toolSearch }),
+    );
+    late.push(weather);
+    const model = scriptedModel(["search_tools", { query: "forecast" }], ["weather", {}], "done");
+    await generateText({ model, prompt: "go", tools, stopWhen: stepCountIs(5) });
+    const { prompt, tools: sent } = model.doGenerateCalls.at(-1);
+    expect([prompt.at(-1).content[0].output.value, sent.length]).toEqual(["sun", 3]);
+  },
+);

@@ -52,7 +52,7 @@ export async function toolSet(registry: ToolRouter, options: ListOptions = {}): 
       const result = await registry.call(tool.name, input, { callId: toolCallId, signal: abortSignal });
       // The call has run, so its result must not be lost to a listing that fails.
       if (toolSearch === "list") await update().catch(() => {});
-      addUnlisted(result.foundTools?.tools ?? []);
+      else if (tool.name === SEARCH_TOOLS) await addUnlisted().catch(() => {});
       return result;
     };
     if (isNative && provider === "openai" && tool.name === SEARCH_TOOLS)
@@ -66,9 +66,10 @@ export async function toolSet(registry: ToolRouter, options: ListOptions = {}): 
     });
   }
 
-  /** OpenAI's model calls a found tool by its own name, though no request lists it. */
-  function addUnlisted(found: Signature[]): void {
-    for (const tool of found) if (!Object.hasOwn(tools, tool.name)) put(tools, tool.name, adapt(tool), false);
+  /** OpenAI's model calls a found tool by its own name, though no request lists it. Any other model may try that too. */
+  async function addUnlisted(): Promise<void> {
+    for (const tool of (await registry.available?.()) ?? [])
+      if (!Object.hasOwn(tools, tool.name)) put(tools, tool.name, adapt(tool), false);
   }
 
   async function update(): Promise<void> {
@@ -87,6 +88,6 @@ export async function toolSet(registry: ToolRouter, options: ListOptions = {}): 
 
   await update();
   // An earlier turn may have found any of them.
-  if (toolSearch === "openai") addUnlisted((await registry.available?.()) ?? []);
+  if (toolSearch !== "list") await addUnlisted();
   return tools;
 }

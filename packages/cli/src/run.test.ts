@@ -246,7 +246,13 @@ test.each([
     "Two.",
   ];
   const args = ["--tool-search", mode, "--trust", "--allow", "mcp__e"];
-  const { requests, holding, stdout } = await runWith(provider, files, args, "first\nsecond\n", script);
+  const { requests, holding, stdout, stderr } = await runWith(
+    provider,
+    files,
+    args,
+    "first\nsecond\n",
+    script,
+  );
   expect(["TEA-BODY", found, "is 42", "is 52"].map(holding)).toEqual([
     "011111",
     "001111",
@@ -254,6 +260,7 @@ test.each([
     "000001",
   ]);
   expect(stdout).toBe("One.\nTwo.\n");
+  expect(stderr).toContain("> mcp__e__get-sum");
   const prefixes = requests.map(({ body }) => {
     const { tools, system, messages, input } = JSON.parse(body);
     return [tools, system, ...(messages ?? input)].map((part) => JSON.stringify(part)).join();

@@ -1,5 +1,11 @@
 import { modelSelector, pruneEachStep, subagentRunner, toolSet } from "@saddlery/ai-sdk";
-import { errorMessage, SaddleryError, type Selection, type SelectionRequest } from "@saddlery/contracts";
+import {
+  errorMessage,
+  isRecord,
+  SaddleryError,
+  type Selection,
+  type SelectionRequest,
+} from "@saddlery/contracts";
 import { createHost, type Session } from "@saddlery/host";
 import type { Consent, PolicyRules } from "@saddlery/tool-registry";
 import { findProject, isInside, realPath } from "@saddlery/workspace";
@@ -45,6 +51,10 @@ async function chooseOn(terminal: Terminal, { role, candidates }: SelectionReque
   return selection;
 }
 
+function calledName({ toolName, input }: { toolName: string; input: unknown }): string {
+  return toolName === "call_tool" && isRecord(input) ? String(input.name) : toolName;
+}
+
 async function runTurn(
   session: Session,
   model: LanguageModel,
@@ -70,7 +80,7 @@ async function runTurn(
     for await (const part of result.fullStream) {
       if (part.type === "text-delta") process.stdout.write(printable(part.text));
       else if (part.type === "text-end") terminal.line();
-      else if (part.type === "tool-call") terminal.note(`> ${part.toolName}`);
+      else if (part.type === "tool-call") terminal.note(`> ${calledName(part)}`);
       else if (part.type === "error")
         throw new SaddleryError("model-failed", `The model's request failed: ${errorMessage(part.error)}`, {
           cause: part.error,

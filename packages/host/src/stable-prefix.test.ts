@@ -60,7 +60,7 @@ describe.each(["call", "anthropic", "openai"])("under %s", (toolSearch) => {
     expect(modelText(await session.tool("skill", { name: "tea" }))).toMatch(/Brew.*Now offered by "pot"/s);
     const echo = { name: "mcp__pot__echo", input: { message: "hi" } };
     expect(modelText(await session.tool("call_tool", echo))).toBe("hi");
-    expect((await session.beginTurn("two")).text).toContain('No longer offered by "pot"');
+    expect((await session.beginTurn("two")).text).toContain('Not offered at present by "pot"');
     expect(await startOf(session)).toBe(start);
   });
 

@@ -1,29 +1,51 @@
 // Combines a ranker with keywords. Which of the two knows better differs from query to query, so each is
-// weighted by the evidence for it: keywords by how fully their best match is spelled out in the query, and the
-// ranker by whether it recognises the keywords' best matches at all.
+// weighted by the evidence for it. For keywords, that is how much the query and their best match overlap. For the
+// ranker, it is how far its best hit stands out, and whether it favours the keywords' matches more than chance would.
 import type { SearchHit } from "@saddlery/contracts";
 import type { KeywordScores } from "./keyword-ranking.js";
 import { bestPositions } from "./scores.js";
 
 /** How many hits a ranker is asked for, at least. */
 export const FUSION_DEPTH = 50;
-/** The weight of either side with no evidence for it. The most is 1. */
-const MIN_WEIGHT = 0.3;
-/** How fast the keywords' weight grows with the square of their best match's coverage. */
-const COVERAGE_GAIN = 4;
-/** How many keyword matches are compared with the ranker's, and the agreement from which it has its full weight. */
+/** The weight of each side with no evidence for it. */
+const MIN_KEYWORD_WEIGHT = 0.2;
+const MIN_RANKER_WEIGHT = 0.1;
+/** How fast the keywords' weight grows with the squares of their best match's two shares. The most is 1. */
+const COVERAGE_GAIN = 2;
+const WORDS_GAIN = 2.5;
+/** What each of its two kinds of evidence can add to the ranker's weight. */
+const EVIDENCE_WEIGHT = 0.7;
+/** How many keyword matches are compared with the ranker's, and the agreement that counts as full. */
 const COMPARED_MATCHES = 10;
 const FULL_AGREEMENT = 0.2;
+/** The lead that the best of random scores has, and the lead that counts as full confidence. */
+const CHANCE_LEAD = 4;
+const FULL_LEAD = 10;
 
-/**
- * A ranker's hits as values from 0 to 1, by the documents' positions. Half of a value is the hit's score within
- * the range of the scores, and half is its rank, which means the same on every scale.
- */
+/** A ranker's answer, on a scale that is the same for all rankers. */
+export interface Ranking {
+  /** From 0 to 1, by the documents' positions. */
+  values: Map<number, number>;
+  /** From 0 to 1. */
+  confidence: number;
+}
+
+const clamp = (value: number): number => Math.max(0, Math.min(1, value));
+
+/** `possible` is how many hits there could have been. A ranker that names only a few has made a choice. */
+function confidenceOf(sorted: readonly SearchHit[], possible: number): number {
+  if (sorted.length < possible / 2) return 1;
+  const [best = 0, median = 0, lowest = 0] = [0, sorted.length >> 1, -1].map((at) => sorted.at(at)?.score);
+  const lead = (best - median) / (median - lowest);
+  return Number.isNaN(lead) ? 0 : clamp((lead - CHANCE_LEAD) / (FULL_LEAD - CHANCE_LEAD));
+}
+
+/** Half of a hit's value is its score within the range of the scores, and half is its rank. */
 export function normaliseHits(
   hits: readonly SearchHit[],
   positions: ReadonlyMap<string, number>,
   depth: number,
-): Map<number, number> {
+): Ranking {
   const sorted = hits
     .filter(({ id, score }) => positions.has(id) && !Number.isNaN(score))
     .sort((a, b) => b.score - a.score)
@@ -43,29 +65,33 @@ export function normaliseHits(
     const byScore = hasRange ? (score - lowest) / range : byRank;
     values.set(position, (byRank + byScore) / 2);
   }
-  return values;
+  return { values, confidence: confidenceOf(sorted, Math.min(depth, positions.size)) };
 }
 
-/** The mean value that the ranker gives to the keywords' best matches, of which the first count most. */
-function agreement(matches: readonly number[], ranked: ReadonlyMap<number, number>): number {
+/** How much more the ranker values the keywords' best matches than any of the `size` documents. The first count most. */
+function agreement(matches: readonly number[], values: Ranking["values"], size: number): number {
+  if (matches.length === 0) return 1;
   let sum = 0;
   let weights = 0;
   for (const [at, position] of matches.entries()) {
-    sum += (ranked.get(position) ?? 0) / (at + 1);
+    sum += (values.get(position) ?? 0) / (at + 1);
     weights += 1 / (at + 1);
   }
-  return weights > 0 ? sum / weights : 1;
+  const byChance = [...values.values()].reduce((total, value) => total + value, 0) / size;
+  return sum / weights - byChance;
 }
 
-/** The scores for one text, from its keyword scores and the result of `normaliseHits`. */
-export function fuse({ scores, coverage }: KeywordScores, ranked: ReadonlyMap<number, number>): Float64Array {
+/** The scores for one text. */
+export function fuse(keywords: KeywordScores, { values, confidence }: Ranking): Float64Array {
+  const { scores, coverage, shareOfWords } = keywords;
   const matches = bestPositions(scores, COMPARED_MATCHES);
   const [best = 0] = matches;
-  const keywordWeight = Math.min(1, MIN_WEIGHT + COVERAGE_GAIN * (coverage[best] ?? 0) ** 2);
-  const trust = Math.min(1, agreement(matches, ranked) / FULL_AGREEMENT);
-  const rankerWeight = MIN_WEIGHT + (1 - MIN_WEIGHT) * trust;
+  const fit = COVERAGE_GAIN * (coverage[best] ?? 0) ** 2 + WORDS_GAIN * shareOfWords(best) ** 2;
+  const keywordWeight = clamp(MIN_KEYWORD_WEIGHT + fit);
+  const trust = clamp(agreement(matches, values, scores.length) / FULL_AGREEMENT);
+  const rankerWeight = MIN_RANKER_WEIGHT + EVIDENCE_WEIGHT * (trust + confidence);
   const scale = keywordWeight / (scores[best] || 1);
   const fused = scores.map((score) => score * scale);
-  for (const [position, value] of ranked) fused[position] = (fused[position] ?? 0) + rankerWeight * value;
+  for (const [position, value] of values) fused[position] = (fused[position] ?? 0) + rankerWeight * value;
   return fused;
 }

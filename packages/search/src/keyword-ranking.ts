@@ -19,6 +19,8 @@ export interface KeywordScores {
   scores: Float64Array;
   /** The share of each document's summary that the text has, by rarity, from 0 to 1. */
   coverage: Float64Array;
+  /** The share of the text's words that match one document's summary, from 0 to 1. */
+  shareOfWords(position: number): number;
 }
 
 /** Scores the texts of one search, which share the work of looking up their words. */
@@ -44,11 +46,13 @@ export async function createKeywordRanking(documents: readonly SearchDocument[])
   function score(text: string, lookedUp: Map<string, WordMatches>): KeywordScores {
     const scores = new Float64Array(size);
     const coverage = new Float64Array(size);
+    const words: WordMatches[] = [];
     matchedOfName.fill(0);
     for (const { term, repeats } of countTerms(text)) {
       if (!lookedUp.has(term.stem) && lookedUp.size >= MAX_QUERY_WORDS) continue;
       const matches = lookedUp.get(term.stem) ?? find(term);
       lookedUp.set(term.stem, matches);
+      words.push(matches);
       const emphasis = Math.sqrt(repeats) * (REQUEST_WORDS.has(term.word) ? REQUEST_WORD_WEIGHT : 1);
       addMatches(scores, matches.inSummaries, emphasis);
       addMatches(scores, matches.inBodies, emphasis);
@@ -65,7 +69,10 @@ export async function createKeywordRanking(documents: readonly SearchDocument[])
       coverage[document] = ofSummary;
       scores[document] = (scores[document] ?? 0) * (1 + bonus);
     }
-    return { scores, coverage };
+    const shareOfWords = (position: number): number =>
+      words.filter(({ inSummaries }) => inSummaries.documents.includes(position)).length /
+      (words.length || 1);
+    return { scores, coverage, shareOfWords };
   }
 
   return (texts) => {

@@ -89,6 +89,18 @@ test("the words of politeness count less than the topic, and still find a tool o
   expect(await ids(index, "can you help with a timer")).toEqual(["timer", "help"]);
 });
 
+test("tools come first by their short names, and by several names in one query", async () => {
+  const index = createIndex(
+    documentsOf({
+      mcp__a__list_files: "Shows what a presentation, a folder of slides or an archive has inside",
+      mcp__b__list_all_files: "Lists files, lists files",
+      mcp__c__x: "Other",
+    }),
+  );
+  expect(await ids(index, "list_files", 1)).toEqual(["mcp__a__list_files"]);
+  expect(await ids(index, "mcp__c__x, mcp__a__list_files", 2)).toEqual(["mcp__c__x", "mcp__a__list_files"]);
+});
+
 describe("with a ranker", () => {
   const filler = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`other${index}`, "Unrelated"]));
   const documents = documentsOf({
@@ -117,6 +129,11 @@ describe("with a ranker", () => {
     const order = ["meals", ...Object.keys(filler).slice(0, 15), "notes"];
     const index = createIndex(documents, { ranker: ranking(order, scoreAt) });
     expect(await ids(index, "what to cook tonight", 1)).toEqual(["meals"]);
+  });
+
+  test("evenly spread scores that ignore the keywords' matches do not displace them", async () => {
+    const index = createIndex(documents, { ranker: ranking(Object.keys(filler), (at) => -at) });
+    expect(await ids(index, "what to cook tonight", 1)).toEqual(["notes"]);
   });
 
   test("an abort ends a search whose ranker never answers", async () => {

@@ -7,11 +7,11 @@ import {
   type SearchDocument,
   type SearchHit,
 } from "@saddlery/contracts";
-import { FUSION_DEPTH, fuse, normaliseHits } from "./fusion.js";
+import { createNameLookup } from "./exact-names.js";
+import { FUSION_DEPTH, fuse, normaliseHits, type Ranking } from "./fusion.js";
 import { createKeywordRanking, type KeywordRanking } from "./keyword-ranking.js";
 import { bestForEachPart, mergeParts, partsOf } from "./query-parts.js";
 import { highest } from "./scores.js";
-import { nameKey } from "./spelling.js";
 
 const MAX_QUERY_LENGTH = 16_384;
 
@@ -45,11 +45,11 @@ export function createIndex(input: readonly SearchDocument[], options: IndexOpti
   const { ranker } = options;
   const documents = input.toSorted((a, b) => compareText(a.id, b.id));
   const positions = new Map(documents.map(({ id }, position) => [id, position]));
-  const keys = documents.map(({ name }) => nameKey(name));
+  const namedBy = createNameLookup(documents);
   let keywordRanking: Promise<KeywordRanking> | undefined;
 
-  /** The ranker's values for each text. None if there is no ranker, or if it fails. */
-  async function askRanker(texts: string[], call: SearchCall): Promise<Map<number, number>[]> {
+  /** The ranker's answer for each text. None if there is no ranker, or if it fails. */
+  async function askRanker(texts: string[], call: SearchCall): Promise<Ranking[]> {
     if (!ranker) return [];
     const { signal, onDiagnostic } = call;
     const limit = Math.max(call.limit, FUSION_DEPTH);
@@ -90,17 +90,12 @@ export function createIndex(input: readonly SearchDocument[], options: IndexOpti
   return {
     async search(query, { limit = 5, signal, onDiagnostic = options.onDiagnostic } = {}) {
       signal?.throwIfAborted();
-      const hits = await rank(query.slice(0, MAX_QUERY_LENGTH), { limit, signal, onDiagnostic });
-      const key = nameKey(query);
-      const named = documents.filter((_, index) => key !== "" && keys[index] === key);
-      const top = (hits[0]?.score ?? 0) + 1;
-      const exact = named
-        .map(({ id, name }) => ({ id, score: name === query.trim() ? top + 1 : top }))
-        .sort((a, b) => b.score - a.score);
-      return [...exact, ...hits.filter((hit) => !named.some(({ id }) => id === hit.id))].slice(
-        0,
-        Math.max(0, limit),
-      );
+      const text = query.slice(0, MAX_QUERY_LENGTH);
+      const hits = await rank(text, { limit, signal, onDiagnostic });
+      const named = new Set(namedBy(text));
+      const top = (hits[0]?.score ?? 0) + named.size;
+      const exact = [...named].map((id, at) => ({ id, score: top - at }));
+      return [...exact, ...hits.filter(({ id }) => !named.has(id))].slice(0, Math.max(0, limit));
     },
   };
 }

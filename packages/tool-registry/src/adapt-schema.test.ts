@@ -309,3 +309,48 @@ test("whatever a schema holds, each provider takes what it becomes", () => {
     { seed: 1, numRuns: Number(process.env.RUNS ?? 200) },
   );
 });
+
+test("references cannot make a schema many times its size", () => {
+  let nested = { anyOf: Array(500).fill(STRING) };
+  for (let level = 0; level < 25; level++) nested = { $anchor: `a${level}`, not: nested };
+  const anchors = object({
+    nested,
+    all: { anyOf: Array.from({ length: 25 }, (_, n) => ({ $ref: `#a${n}` })) },
+  });
+  const twice = (level) =>
+    object({ a: { $ref: `#/$defs/${level + 1}` }, b: { $ref: `#/$defs/${level + 1}` } });
+  const doubling = { ...twice(-1), $defs: { ...Array.from({ length: 16 }, (_, level) => twice(level)) } };
+  const growth = (schema, provider) =>
+    JSON.stringify(adapt(schema, provider)).length / JSON.stringify(schema).length;
+  expect(growth(anchors, "anthropic")).toBeLessThan(3);
+  expect(growth(doubling, "gemini")).toBeLessThan(25);
+});
+
+test.each([
+  ["\\p{Nothing}", false],
+  ["[\\p{L}\\}]\\\\", true],
+])("the pattern %s is kept: %s", (pattern, isKept) => {
+  expect(adapt(object({ a: { pattern } }), "anthropic").properties.a).toEqual(isKept ? { pattern } : {});
+});
+
+test.each([
+  ["a malformed title inside not", { not: { required: ["force"], title: { en: "x" } } }, {}, { force: true }],
+  [
+    "a lost pattern behind not",
+    object({ n: STRING }, { not: { $ref: "#/$defs/a" }, $defs: { a: object({ p: { pattern: "(?i)x" } }) } }),
+    { p: "ok" },
+    { n: 1 },
+  ],
+  ["a schema too large to repair", { required: ["a"], description: "x".repeat(9e6) }, { a: 1 }, {}],
+])("with %s, good input runs and bad input does not", async (_, schema, good, bad) => {
+  const registry = createRegistry({ tools: [toolOf(schema)], maxValidationMs: 30_000 });
+  expect(textOf(await registry.call("t", good))).toBe(JSON.stringify(good));
+  expect(textOf(await registry.call("t", bad))).toContain("is invalid");
+});
+
+test("an invalid input is explained by the aliases that the model knows", async () => {
+  const registry = createRegistry({ tools: [toolOf(object({ 名前: STRING, $other: STRING }))] });
+  expect(textOf(await registry.call("t", { __: 1 }))).toMatch(
+    /input\/名前: .*\n"名前" can be given as "__"\.$/,
+  );
+});

@@ -45,13 +45,13 @@ function describeChanges(
   };
 }
 
-function adaptTool(tool: Tool, provider: Provider, takenNames: Set<string>): Adapted {
+function adaptTool(tool: Tool, provider: Provider, usesAliases: boolean, takenNames: Set<string>): Adapted {
   const { name, description } = tool;
   if (!isVisibleToModel(tool)) return { diagnostic: hiddenTool(name) };
   if (typeof name !== "string" || !LEGAL_NAME.test(name))
     return skipped(name, "a name is a letter, then up to 63 letters, digits, underscores and hyphens");
   if (takenNames.has(name)) return skipped(name, "an earlier tool has the same name");
-  const converted = providerSchema(tool.inputSchema, provider);
+  const converted = providerSchema(tool.inputSchema, provider, usesAliases);
   if ("fault" in converted)
     return skipped(name, `${provider} would refuse its schema, because ${converted.fault}`);
   const isDescribed = typeof description === "string" && description.trim() !== "";
@@ -65,12 +65,19 @@ function adaptTool(tool: Tool, provider: Provider, takenNames: Set<string>): Ada
   };
 }
 
-/** The tools as a provider takes them. One that it would refuse is left out, and costs the others nothing. */
-export function adaptTools(tools: readonly Tool[], provider: Provider): Converted<Tool> {
+/**
+ * The tools as a provider takes them. One that it would refuse is left out, and costs the others nothing.
+ * `mapsAliasesBack` says whether a tool's calls pass a registry.
+ */
+export function adaptTools(
+  tools: readonly Tool[],
+  provider: Provider,
+  mapsAliasesBack: (tool: Tool) => boolean = () => true,
+): Converted<Tool> {
   const converted: Converted<Tool> = { tools: [], diagnostics: [] };
   const takenNames = new Set<string>();
   for (const original of tools) {
-    const { tool, diagnostic } = adaptTool(original, provider, takenNames);
+    const { tool, diagnostic } = adaptTool(original, provider, mapsAliasesBack(original), takenNames);
     if (diagnostic) converted.diagnostics.push(diagnostic);
     if (!tool) continue;
     takenNames.add(tool.name);

@@ -1,5 +1,6 @@
 import {
   type JsonSchema,
+  type ModelContent,
   modelContent,
   type Tool,
   type ToolResult,
@@ -49,13 +50,23 @@ export function anthropicTools(source: ToolRouter | readonly Tool[]): Promise<Co
   }));
 }
 
+/** Anthropic takes only text in a failed result. */
+function withoutImages(parts: ModelContent[]): ModelContent[] {
+  return parts.map((part) =>
+    part.type === "text"
+      ? part
+      : { type: "text", text: `[image: ${part.mimeType}, not shown, because the call failed]` },
+  );
+}
+
 /** The block for one call's result, to go in the next user message. */
 export function anthropicResult({ callId, result }: { callId: string; result: ToolResult }): AnthropicResult {
+  const parts = modelContent(result);
   return {
     type: "tool_result",
     tool_use_id: callId,
     ...(result.isError && { is_error: true }),
-    content: modelContent(result).map((part) =>
+    content: (result.isError ? withoutImages(parts) : parts).map((part) =>
       part.type === "text"
         ? part
         : {

@@ -12,11 +12,12 @@ import {
 import { nearestNames } from "@saddlery/search";
 import { innerCall } from "./call-tool.js";
 import type { Gate, Route } from "./gate.js";
-import { readInput } from "./input.js";
+import { aliasNotes, readInput } from "./input.js";
 import type { Inventory, Snapshot } from "./inventory.js";
 import type { Decision } from "./policy-types.js";
 import { CALL_TOOL, type OwnTools, READ_RESULT, SEARCH_TOOLS, type Visible } from "./tool-list.js";
 import type { CallOptions, RegistryOptions } from "./types.js";
+import { withoutUpdateTags } from "./update-text.js";
 import type { createValidation } from "./validate.js";
 import type { Limit } from "./view-limit.js";
 
@@ -124,16 +125,19 @@ export function createCalls(parts: CallParts): Calls {
     const checked = await validated(tool, given);
     if ("issues" in checked) {
       // A model that runs a tool through `call_tool` may never have seen its schema.
-      const schema = arrival.isIndirect ? [`Its inputSchema: ${JSON.stringify(tool.inputSchema)}`] : [];
+      const hints = arrival.isIndirect
+        ? [`Its inputSchema: ${JSON.stringify(tool.inputSchema)}`]
+        : aliasNotes(tool, checked.issues);
       const advice = `The input of ${tool.name} is invalid. Correct it and call again.`;
-      return errorResult([advice, ...checked.issues, ...schema].join("\n"));
+      return errorResult([advice, ...checked.issues, ...hints].join("\n"));
     }
     const refusal = await refusalOf(tool, checked.value, { signal, callId, ...arrival });
     if (refusal !== undefined) return errorResult(`${tool.name} was not run: ${refusal}.`);
     signal?.throwIfAborted();
     const result = await abortable(tool.call(checked.value, withSafeProgress(context)), signal);
     if (!Array.isArray(result?.content)) throw new Error("it ran, but gave no { content: [...] }");
-    return arrival.isSearch ? result : withoutFoundTools(result);
+    if (arrival.isSearch) return result;
+    return withoutFoundTools(hasCallTool && tool.origin ? withoutUpdateTags(result) : result);
   }
 
   function throughMiddleware(

@@ -1,5 +1,6 @@
 import type { Provider, Tool, ToolRouter } from "@saddlery/contracts";
 import { adaptTools, type Converted } from "./adapt-schema.js";
+import { isRouted } from "./routed.js";
 
 /** Anthropic states no limit, so it gets Gemini's. */
 export const PROVIDER_LIMITS: Record<Provider, number> = { openai: 128, anthropic: 512, gemini: 512 };
@@ -17,7 +18,7 @@ export async function convert<Definition>(
 ): Promise<Converted<Definition>> {
   const maxTools = PROVIDER_LIMITS[provider];
   const listed = "list" in source ? await source.list({ maxTools }) : source;
-  const { tools, diagnostics } = adaptTools(sentTo(provider, listed), provider);
+  const { tools, diagnostics } = adaptTools(sentTo(provider, listed), provider, isRouted);
   const count = tools.filter(({ deferLoading }) => !deferLoading).length;
   if (count > maxTools) {
     diagnostics.push({

@@ -3,12 +3,17 @@ import type { Tool } from "@saddlery/contracts";
 /** All of a tool that is data. */
 export type Definition = Omit<Tool, "call" | "normalizeInput" | "validateInput">;
 
+/** Real tools' descriptions are sometimes null or missing. */
+export function descriptionOf({ description }: Pick<Tool, "description">): string {
+  return typeof description === "string" ? description : "";
+}
+
 export function definitionOf(tool: Definition): Definition {
-  const { name, description, inputSchema, origin, annotations, subject } = tool;
+  const { name, inputSchema, origin, annotations, subject } = tool;
   const { title, outputSchema, _meta, alwaysLoad, deferLoading } = tool;
   return {
     name,
-    description,
+    description: descriptionOf(tool),
     inputSchema,
     ...(origin && { origin }),
     ...(annotations && { annotations }),
@@ -24,8 +29,8 @@ export function definitionOf(tool: Definition): Definition {
 /** The part of a tool that a model reads. */
 export type Signature = Pick<Tool, "name" | "description" | "inputSchema">;
 
-export function signatureOf({ name, description, inputSchema }: Signature): Signature {
-  return { name, description, inputSchema };
+export function signatureOf(tool: Signature): Signature {
+  return { name: tool.name, description: descriptionOf(tool), inputSchema: tool.inputSchema };
 }
 
 export function hasSameSchema(a: Signature, b: Signature): boolean {
@@ -33,5 +38,5 @@ export function hasSameSchema(a: Signature, b: Signature): boolean {
 }
 
 export function hasSameSignature(a: Signature, b: Signature): boolean {
-  return a.description === b.description && hasSameSchema(a, b);
+  return descriptionOf(a) === descriptionOf(b) && hasSameSchema(a, b);
 }

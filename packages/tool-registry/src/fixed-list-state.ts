@@ -39,11 +39,7 @@ function readGroups(value: unknown): Groups {
 }
 
 function readDefinitions(value: unknown): Definition[] {
-  const isDefinition = (item: unknown): boolean =>
-    isRecord(item) &&
-    typeof item.name === "string" &&
-    typeof item.description === "string" &&
-    isRecord(item.inputSchema);
+  const isDefinition = (item: unknown): boolean => isRecord(item) && typeof item.name === "string";
   if (!Array.isArray(value) || !value.every(isDefinition)) throw damagedState("offered");
   return value.map(definitionOf);
 }

@@ -1,7 +1,16 @@
 // The list of the stable modes. It is made once, so that a provider's cache of it holds for the whole conversation.
-import { isRecord, type Tool, type ToolResult, type ToolSearch, textResult } from "@saddlery/contracts";
+import {
+  type Diagnostic,
+  isRecord,
+  type Tool,
+  type ToolResult,
+  type ToolSearch,
+  textResult,
+} from "@saddlery/contracts";
+import { estimateTokens } from "@saddlery/contracts/tokens";
 import { adaptTools } from "./adapt-schema.js";
 import { callToolDefinition } from "./call-tool.js";
+import { PROVIDER_LIMITS } from "./convert.js";
 import {
   type Definition,
   definitionOf,
@@ -31,6 +40,14 @@ const MAX_LISTED_OF_SOURCE = 50;
 const MAX_DECLARED = 10_000;
 /** A search that finds a listed tool does not repeat a long description, such as the list of skills. */
 const MAX_REPEATED_LENGTH = 200;
+/** Room for the lines of a search's result that are no definitions. */
+const HEADING_TOKENS = 500;
+
+interface FixedListOptions extends Pick<RegistryOptions, "defer"> {
+  toolSearch: Exclude<ToolSearch, "list">;
+  maxResultTokens: number;
+  report(diagnostic: Diagnostic): void;
+}
 
 function deferral(visible: Visible, defer: RegistryOptions["defer"]): (tool: Tool) => boolean {
   const ofSources = groupsOf(
@@ -49,11 +66,9 @@ function fitting<Item extends Definition>(tools: Item[], maxTools: number): Item
   return tools.filter((tool) => kept.has(tool));
 }
 
-export function createFixedList(
-  toolSearch: Exclude<ToolSearch, "list">,
-  own: OwnTools,
-  defer: RegistryOptions["defer"],
-): ToolList {
+export function createFixedList(own: OwnTools, options: FixedListOptions): ToolList {
+  const { toolSearch, defer, maxResultTokens, report } = options;
+  const modeLimit = toolSearch === "call" ? Number.POSITIVE_INFINITY : PROVIDER_LIMITS[toolSearch];
   let fixed: { start: Start; told: Told } | undefined;
   /** The tools as of the last update. */
   let compared: Visible | undefined;
@@ -62,6 +77,12 @@ export function createFixedList(
     const isDeferred = deferral(visible, defer);
     const undeferred = visible.tools.filter((tool) => !isDeferred(tool));
     const listed = new Set(fitting(undeferred, maxTools));
+    if (listed.size < undeferred.length)
+      report({
+        code: "too-many-tools",
+        severity: "warning",
+        message: `${undeferred.length - listed.size} tools that are not deferred are over the limit of ${maxTools}, and wait for a search.`,
+      });
     const waiting = visible.tools.filter((tool) => !listed.has(tool));
     const declared = toolSearch === "anthropic" ? waiting.slice(0, MAX_DECLARED) : [];
     const search = {
@@ -99,14 +120,27 @@ export function createFixedList(
   }
 
   function lineOf(hit: Tool): string {
-    const description = isListed(hit) ? clip(hit.description, MAX_REPEATED_LENGTH) : hit.description;
-    return JSON.stringify({ ...signatureOf(hit), description });
+    const signature = signatureOf(hit);
+    if (isListed(hit)) signature.description = clip(signature.description, MAX_REPEATED_LENGTH);
+    return JSON.stringify(signature);
+  }
+
+  /** The best hits that fit whole in one result, and always the first. A provider's own form cannot be cut. */
+  function withinBudget(hits: Tool[]): Tool[] {
+    const kept: Tool[] = [];
+    let room = maxResultTokens - HEADING_TOKENS;
+    for (const hit of hits) {
+      room -= estimateTokens(lineOf(hit));
+      if (room < 0 && kept.length > 0) break;
+      kept.push(hit);
+    }
+    return kept;
   }
 
   return {
     definitions(visible, maxTools) {
       if (!fixed) {
-        const start = startWith(visible, maxTools);
+        const start = startWith(visible, Math.min(maxTools, modeLimit));
         fixed = { start, told: toldAtStart(start) };
         compared = visible;
       }
@@ -117,9 +151,13 @@ export function createFixedList(
       const kept = new Set(fitting(definitions.filter(isCounted), maxTools));
       return definitions.filter((item) => !isCounted(item) || kept.has(item));
     },
-    onFound(hits) {
+    onFound(matches) {
+      const hits = withinBudget(matches);
       for (const hit of hits) if (!isListed(hit)) fixed?.told.signatures.set(hit.name, signatureOf(hit));
-      const text = [`Best match first. Run one through ${CALL_TOOL}.`, ...hits.map(lineOf)].join("\n");
+      const lines = [`Best match first. Run one through ${CALL_TOOL}.`, ...hits.map(lineOf)];
+      const tooLong = matches.slice(hits.length).map(({ name }) => name);
+      if (tooLong.length > 0) lines.push(`Further matches, to search for by name: ${tooLong.join(", ")}`);
+      const text = lines.join("\n");
       const foundTools = nativeForm(hits);
       return { ...textResult(hits.length > 0 ? text : NO_MATCH), ...(foundTools && { foundTools }) };
     },

@@ -1,4 +1,4 @@
-// The list of `toolSearch: "list"`. What is new goes at its end, and a tool leaves only if it is gone or the list is full.
+// The list of `toolSearch: "list"`. What is new goes at its end, and a tool leaves only if it is gone or deferred, or the list is full.
 import { isRecord, type Tool, textResult } from "@saddlery/contracts";
 import { signatureOf } from "./definition.js";
 import { NO_MATCH } from "./search-tool.js";
@@ -9,8 +9,8 @@ import type { RegistryOptions } from "./types.js";
 /** So many of the newest found tools have a place, even when others would fill the list. */
 const MIN_FOUND = 5;
 
-/** Such a tool gives way to a found one only if nothing else can. */
-const isEssential = ({ origin, alwaysLoad }: Tool): boolean => !origin || alwaysLoad === true;
+const namesOf = (tools: Tool[]): string[] => tools.map(({ name }) => name);
+const isOfHost = ({ origin }: Tool): boolean => !origin;
 
 export function createGrowingList(
   own: OwnTools,
@@ -22,39 +22,53 @@ export function createGrowingList(
   /** The names that were last listed under each limit, in their order. */
   const lists = new Map<string, string[]>();
 
-  /** Adds the tools that need no search: all if they fit, and else only the essential ones. */
+  const needsNoSearch = (tool: Tool): boolean => tool.alwaysLoad === true || !defer?.(tool);
+
+  /** Adds the tools that need no search: all if they fit, and else the host's and those that are always loaded. */
   function addUndeferred(names: Set<string>, tools: Tool[], maxTools: number): void {
-    const fresh = tools.filter((tool) => !names.has(tool.name) && (tool.alwaysLoad || !defer?.(tool)));
-    const size = names.size + fresh.length;
-    const listsAll = tools.filter(({ name }) => !names.has(name)).length === fresh.length;
-    const fits = size <= (listsAll || names.has(SEARCH_TOOLS) ? maxTools : maxTools - 1 - MIN_FOUND);
-    const room = Math.max(0, maxTools - 1 - MIN_FOUND - names.size);
-    for (const { name } of fits ? fresh : fresh.filter(isEssential).slice(0, room)) names.add(name);
+    const unlisted = tools.filter(({ name }) => !names.has(name));
+    const fresh = unlisted.filter(needsNoSearch);
+    const placesBesideSearch = maxTools - 1 - MIN_FOUND;
+    const addsSearch = fresh.length < unlisted.length && !names.has(SEARCH_TOOLS);
+    if (names.size + fresh.length <= (addsSearch ? placesBesideSearch : maxTools)) {
+      for (const { name } of fresh) names.add(name);
+      return;
+    }
+    const addWithin = (candidates: Tool[], taken: number): void => {
+      for (const { name } of candidates.slice(0, Math.max(0, placesBesideSearch - taken))) names.add(name);
+    };
+    // Servers' tools make way for the host's, so only the host's own count as taken places.
+    addWithin(
+      fresh.filter(isOfHost),
+      tools.filter((tool) => isOfHost(tool) && names.has(tool.name) && needsNoSearch(tool)).length,
+    );
+    addWithin(
+      fresh.filter((tool) => !isOfHost(tool) && tool.alwaysLoad),
+      names.size,
+    );
   }
 
   /** The names that may leave a full list, in the order in which they do. */
   function expendable(names: Set<string>, byName: Map<string, Tool>): string[] {
-    const listed = [...names].flatMap((name) => byName.get(name) ?? []);
-    const essential = listed.filter((tool) => isEssential(tool) && (tool.alwaysLoad || !defer?.(tool)));
-    const finds = [...found].filter(
-      (name) => names.has(name) && !essential.some((tool) => tool.name === name),
-    );
-    const unused = listed.filter((tool) => !found.has(tool.name) && !essential.includes(tool));
-    const lastFirst = (tools: Tool[]): string[] => tools.map(({ name }) => name).reverse();
-    return [
-      ...finds.slice(0, -MIN_FOUND),
-      ...lastFirst(unused),
-      ...finds.slice(-MIN_FOUND, -1),
-      ...lastFirst(essential),
-      ...finds.slice(-1),
-    ];
+    const lastFirst = [...names].flatMap((name) => byName.get(name) ?? []).reverse();
+    const ofHost = namesOf(lastFirst.filter((tool) => isOfHost(tool) && needsNoSearch(tool)));
+    const ofServers = lastFirst.filter((tool) => !isOfHost(tool) && !found.has(tool.name));
+    const finds = [...found].filter((name) => names.has(name) && !ofHost.includes(name));
+    const oldFinds = finds.slice(0, -MIN_FOUND);
+    const newFinds = finds.slice(-MIN_FOUND, -1);
+    const newestFind = finds.slice(-1);
+    const ordinary = namesOf(ofServers.filter(({ alwaysLoad }) => !alwaysLoad));
+    const alwaysLoaded = namesOf(ofServers.filter(({ alwaysLoad }) => alwaysLoad));
+    return [...oldFinds, ...ordinary, ...alwaysLoaded, ...newFinds, ...ofHost, ...newestFind];
   }
 
   function nextNames(previous: string[], byName: Map<string, Tool>, maxTools: number): Set<string> {
     const tools = [...byName.values()];
-    const exists = (name: string): boolean =>
-      byName.has(name) || name === SEARCH_TOOLS || name === READ_RESULT;
-    const names = new Set(previous.filter(exists));
+    function stays(name: string): boolean {
+      const tool = byName.get(name);
+      return tool ? found.has(name) || needsNoSearch(tool) : name === SEARCH_TOOLS || name === READ_RESULT;
+    }
+    const names = new Set(previous.filter(stays));
     addUndeferred(names, tools, maxTools);
     if (tools.some(({ name }) => !names.has(name))) names.add(SEARCH_TOOLS);
     for (const name of found) if (byName.has(name)) names.add(name);
@@ -63,7 +77,7 @@ export function createGrowingList(
     const startsFull =
       previous.length === 0 &&
       names.size === maxTools &&
-      tools.filter((tool) => !isEssential(tool)).length > 2;
+      tools.filter((tool) => !isOfHost(tool) && !tool.alwaysLoad).length > 2;
     const wantsReader = own.hasCut() || (startsFull && !names.has(SEARCH_TOOLS));
     if (names.size + Number(wantsReader && !names.has(READ_RESULT)) > maxTools) names.add(SEARCH_TOOLS);
     if (wantsReader) names.add(READ_RESULT);

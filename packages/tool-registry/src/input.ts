@@ -19,3 +19,12 @@ export function readInput(tool: Tool, given: unknown): unknown {
   if ("fault" in forms || !forms.aliases) return input;
   return withOriginalKeys(input, forms.repaired.schema, forms.aliases);
 }
+
+/** Issues name the schema's own keys, which the model may know only by their aliases. */
+export function aliasNotes(tool: Tool, issues: string[]): string[] {
+  const forms = formsOf(tool.inputSchema);
+  const aliases = "fault" in forms ? [] : [...(forms.aliases?.byKey ?? [])];
+  return aliases
+    .filter(([key]) => key !== "" && issues.some((issue) => issue.includes(key)))
+    .map(([key, alias]) => `${JSON.stringify(key)} can be given as "${alias}".`);
+}

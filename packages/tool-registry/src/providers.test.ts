@@ -124,8 +124,12 @@ test("results keep their text, image and error for each provider", () => {
   expect(anthropicResult(call)).toMatchObject({
     tool_use_id: "1",
     is_error: true,
-    content: [{ text: "no" }, { source: { data: PNG } }],
+    content: [{ text: "no" }, { text: "[image: image/png, not shown, because the call failed]" }],
   });
+  expect(anthropicResult({ ...call, result: { content: call.result.content } }).content).toMatchObject([
+    { text: "no" },
+    { source: { media_type: "image/png", data: PNG } },
+  ]);
   const response = { functionResponse: { id: "1", name: "t", response: { error: "no\n[image/png]" } } };
   const image = { inlineData: { mimeType: "image/png", data: PNG } };
   expect(geminiResults([call])).toEqual([response, image]);
@@ -142,4 +146,17 @@ test("Gemini gets the images of a turn after all its responses, and a note for a
     { functionResponse: { name: "b", response: { output: expect.stringContaining("takes no GIF") } } },
     { inlineData: { mimeType: "image/png", data: PNG } },
   ]);
+});
+
+test("a key gets an alias only where a registry maps it back", async () => {
+  const inputSchema = { type: "object", properties: { $filter: { type: "string" } } };
+  const tool = { name: "t", description: "T", inputSchema, call: async () => textResult("") };
+  const routed = (await createRegistry({ tools: [tool] }).list()).map((item) => ({ ...item }));
+  for (const [provider, convert, schemaOf] of PROVIDERS) {
+    const keys = async (tools) =>
+      (await convert(tools)).tools.flatMap((item) => Object.keys(schemaOf(item).properties));
+    expect(await keys(routed)).toEqual(["_filter"]);
+    expect(await keys([tool])).toEqual(provider === "anthropic" ? [] : ["$filter"]);
+  }
+  expect((await anthropicTools([tool])).diagnostics[0].message).toContain("Only a registry's tools");
 });

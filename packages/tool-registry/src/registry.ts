@@ -4,6 +4,7 @@ import {
   type Diagnostic,
   errorMessage,
   errorResult,
+  modelText,
   SaddleryError,
   type Tool,
   type ToolResult,
@@ -18,11 +19,12 @@ import { createGate } from "./gate.js";
 import { createGrowingList } from "./growing-list.js";
 import { createInventory, type Snapshot } from "./inventory.js";
 import { createOverflow } from "./overflow.js";
+import { markRouted } from "./routed.js";
 import { createSearchTool } from "./search-tool.js";
 import { checkState } from "./state.js";
 import { type OwnTools, SEARCH_TOOLS, type Visible } from "./tool-list.js";
 import type { Registry, RegistryOptions } from "./types.js";
-import { updateText } from "./update-text.js";
+import { clip, updateText } from "./update-text.js";
 import { createValidation } from "./validate.js";
 import { type Limit, limitOf } from "./view-limit.js";
 
@@ -31,6 +33,13 @@ const MODES: readonly ToolSearch[] = ["list", "call", "anthropic", "openai"];
 /** What a registry shares with its views. */
 interface Core extends Pick<CallParts, "options" | "inventory" | "gate" | "validate"> {
   reported: Map<string, Diagnostic>;
+}
+
+/** OpenAI's answer to a search has no place for a reason, so only the host can be told. */
+function emptySearch(result: ToolResult): Diagnostic {
+  const reason = result.isError ? modelText(result) : "A middleware dropped its foundTools.";
+  const message = `OpenAI's model is told that a search found nothing. ${clip(reason, 300)}`;
+  return { code: "search-failed", severity: "warning", message };
 }
 
 function openRegistry(core: Core, limits: Limit[]): Registry {
@@ -65,14 +74,14 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     hasCut: overflow.hasCut,
   };
   const toolList = isStable
-    ? createFixedList(toolSearch, own, defer)
+    ? createFixedList(own, { toolSearch, defer, maxResultTokens, report })
     : createGrowingList(own, defer, announce);
   const calls = createCalls({ ...core, limits, own, visible, hasCallTool: isStable });
 
   /** Whoever calls a tool that the registry handed out goes through the gate as well. */
   const gated = (definition: Definition): Tool => ({
     ...definitionOf(definition),
-    call: (input, context) => registry.call(definition.name, input, context),
+    call: markRouted((input, context) => registry.call(definition.name, input, context)),
   });
 
   function takeUpdates(snapshot: Snapshot, again: boolean): string {
@@ -98,6 +107,8 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
     }
   }
 
+  /** How many calls have begun and not ended. */
+  let running = 0;
   const registry: Registry = {
     toolSearch,
     async list({
@@ -115,11 +126,17 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
       if (!toolList.isFixed()) return "";
       return takeUpdates(await abortable(inventory.refresh(), signal), again);
     },
-    async call(name, input, context = {}) {
-      const result = capped(name, await calls.call(name, input, context));
+    async call(name, input, { appendUpdates = true, ...context } = {}) {
+      running++;
+      const uncut = await calls.call(name, input, context).finally(() => running--);
+      const result = capped(name, uncut);
+      const isOpenAiSearch = toolSearch === "openai" && name === SEARCH_TOOLS;
+      if (isOpenAiSearch && !result.foundTools) report(emptySearch(result));
       // A provider's own form of a search's result has no place for text, so updates wait for the next result.
-      const takesText = !result.foundTools && !(toolSearch === "openai" && name === SEARCH_TOOLS);
-      return toolList.isFixed() && takesText ? withUpdates(result, context.signal) : result;
+      const takesText = !result.foundTools && !isOpenAiSearch;
+      // The model may never see the result of a call that a tool makes, so the last call to end brings the updates.
+      const bringsUpdates = appendUpdates && running === 0 && toolList.isFixed() && takesText;
+      return bringsUpdates ? withUpdates(result, context.signal) : result;
     },
     check: calls.check,
     view: (view) => openRegistry(core, [...limits, limitOf(gate.base(), view)]),

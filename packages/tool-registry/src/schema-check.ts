@@ -23,7 +23,7 @@ function issuesOf(errors: OutputUnit[]): string[] {
   const telling = errors.filter(({ keyword }) => !["properties", "items", "false", "$ref"].includes(keyword));
   return (telling.length > 0 ? telling : errors)
     .slice(0, MAX_ISSUES)
-    .map(({ instanceLocation, error }) => `${instanceLocation.replace("#", "input")}: ${error}`);
+    .map(({ instanceLocation, error }) => `${decodeURI(instanceLocation).replace("#", "input")}: ${error}`);
 }
 
 function resolveSchema(json: string, dialect: unknown): ResolvedSchema {

@@ -21,7 +21,8 @@ export interface SchemaForms {
   repaired: RepairedSchema;
   /** Undefined if every key is legal. */
   aliases: KeyAliases | undefined;
-  providers: Map<Provider, ProviderSchema | Unusable>;
+  /** By the provider, and whether keys have aliases. */
+  providers: Map<string, ProviderSchema | Unusable>;
 }
 
 /**
@@ -65,11 +66,20 @@ function convertSchema({ repaired, aliases }: SchemaForms, provider: Provider): 
   }
 }
 
-/** A schema that the provider takes. All callers get the same object, and must not change it. Never throws. */
-export function providerSchema(schema: unknown, provider: Provider): ProviderSchema | Unusable {
+/**
+ * A schema that the provider takes. Only with `usesAliases` are keys renamed. All callers get the same object, and
+ * must not change it. Never throws.
+ */
+export function providerSchema(
+  schema: unknown,
+  provider: Provider,
+  usesAliases: boolean,
+): ProviderSchema | Unusable {
   const forms = formsOf(schema);
   if ("fault" in forms) return forms;
-  const converted = forms.providers.get(provider) ?? convertSchema(forms, provider);
-  forms.providers.set(provider, converted);
+  const aliases = usesAliases ? forms.aliases : undefined;
+  const key = aliases ? `${provider} with aliases` : provider;
+  const converted = forms.providers.get(key) ?? convertSchema({ ...forms, aliases }, provider);
+  forms.providers.set(key, converted);
   return converted;
 }

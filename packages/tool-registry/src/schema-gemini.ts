@@ -18,8 +18,9 @@ export const GEMINI_KEYWORDS: ReadonlySet<string> = new Set(
   ),
 );
 
-/** References can double at each level, so only this much is written out. */
+/** References can double at each level, so only this much is written out, and this many times the schema itself. */
 const MAX_INLINED_CHARACTERS = 200_000;
+const MAX_GROWTH = 20;
 const MAX_INLINED_DEPTH = 64;
 
 export const isGeminiChoice = (value: unknown): boolean => isString(value) || typeof value === "number";
@@ -143,7 +144,7 @@ function ownKeywords(original: JsonSchema, changes: Changes): JsonSchema {
 
 /** For a repaired schema whose root is flat. */
 export function forGemini(root: JsonSchema, changes: Changes): JsonSchema {
-  let charactersLeft = MAX_INLINED_CHARACTERS;
+  let charactersLeft = Math.min(MAX_INLINED_CHARACTERS, MAX_GROWTH * JSON.stringify(root).length);
 
   function inline(reference: string, trail: string[], depth: number): JsonSchema {
     const target = recordOf(targetOf(root, reference));

@@ -13,7 +13,7 @@ import {
 import { targetOf } from "./schema-references.js";
 import { createNamer } from "./unique-names.js";
 
-/** Anthropic's rule. It is applied for every provider, since a call does not say which one it came from. */
+/** Anthropic's rule. A registry applies it for every provider, since a call does not say which one it came from. */
 export const LEGAL_KEY = /^[\w.-]{1,64}$/;
 
 /** A key has one alias throughout its schema, and no alias is a key that the schema names anywhere. */

@@ -51,10 +51,19 @@ export function distinct<Value>(values: Value[]): Value[] {
   return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
 }
 
+const ESCAPE = /\\[pP]\{[\w=]{1,64}\}|\\./gs;
+
 export function isPattern(value: unknown): boolean {
   if (!isString(value)) return false;
+  // A Unicode property is slow to compile, so each is checked once, and `\w` stands in for it in the pattern.
+  const properties = new Set<string>();
+  const plain = value.replace(ESCAPE, (token) => {
+    if (!token.endsWith("}") || token === "\\}") return token;
+    properties.add(token);
+    return "\\w";
+  });
   try {
-    new RegExp(value, "u");
+    for (const source of [plain, ...properties]) new RegExp(source, "u");
     return true;
   } catch {
     return false;

@@ -4,6 +4,7 @@ import { isRecord, type JsonSchema } from "@saddlery/contracts";
 import type { Changes } from "./schema-changes.js";
 import { allowingNull, typeNamed, upgradeKeywords } from "./schema-dialects.js";
 import {
+  allSchemasOf,
   holdsSchemas,
   isString,
   isSubschema,
@@ -11,6 +12,7 @@ import {
   mapValues,
   recordOf,
   type Subschema,
+  subschemasOf,
 } from "./schema-keywords.js";
 import { repairPattern } from "./schema-patterns.js";
 import { createResolver, cutReferenceLoops } from "./schema-references.js";
@@ -46,6 +48,8 @@ interface Repair extends Changes {
   references: Map<unknown, string>;
   /** The originals that are being repaired, from the outermost in. */
   ancestors: Set<JsonSchema>;
+  /** The root is done, and the definitions are being written. */
+  isDefining: boolean;
   charactersLeft: number;
 }
 
@@ -126,9 +130,19 @@ function repairApplicator(repair: Repair, keyword: string, value: unknown): unkn
 }
 
 /** A loss makes a subschema accept more. Under these keywords, that would make the whole refuse good input. */
+const NARROWING = ["oneOf", "not", "if"];
+
 function loosen(schema: JsonSchema, keyword: string): void {
   if (keyword === "oneOf") schema.anyOf ??= schema.oneOf;
-  if (["oneOf", "not", "if"].includes(keyword)) delete schema[keyword];
+  if (NARROWING.includes(keyword)) delete schema[keyword];
+}
+
+/** For a schema in which a definition has lost something. */
+function loosenAroundReferences(root: JsonSchema): void {
+  for (const schema of [...allSchemasOf(root)]) {
+    for (const keyword of NARROWING)
+      if (subschemasOf(schema, [keyword]).some((subschema) => "$ref" in subschema)) loosen(schema, keyword);
+  }
 }
 
 const sizeOf = (value: unknown): number =>
@@ -190,6 +204,9 @@ function repairSubschema(repair: Repair, given: unknown): Subschema {
     repair.repairs.push("an object that contains itself");
     return { $ref: referenceTo(repair, original, "cycle") };
   }
+  // Otherwise targets that lie inside each other would each be copied whole.
+  const reference = repair.isDefining && repair.ancestors.size > 0 && repair.references.get(original);
+  if (reference) return { $ref: reference };
   if (repair.ancestors.size >= MAX_DEPTH) {
     repair.losses.push(`what lies past ${MAX_DEPTH} levels`);
     return {};
@@ -213,6 +230,7 @@ function startRepair(root: JsonSchema): Repair {
     definitions: [],
     references: new Map([[root, "#"]]),
     ancestors: new Set(),
+    isDefining: false,
     charactersLeft: MAX_CHARACTERS,
   };
   for (const { keyword, name, original } of own)
@@ -227,12 +245,15 @@ export function repairSchema(given: unknown): RepairedSchema {
   if (!isRecord(root)) throw new Error("it is not a JSON object");
   const repair = startRepair(root);
   const schema = repairObject(repair, root);
+  const lossesOfRoot = repair.losses.length;
+  repair.isDefining = true;
   // The list grows while it is read, as definitions refer to further targets.
   for (const { keyword, name, original } of repair.definitions) {
     const definitions = recordOf(schema[keyword]);
     definitions[name] = repairSubschema(repair, original);
     schema[keyword] = definitions;
   }
+  if (repair.losses.length > lossesOfRoot) loosenAroundReferences(schema);
   for (const reference of cutReferenceLoops(schema))
     repair.losses.push(`the reference ${reference}, which never ends`);
   return { schema, losses: [...new Set(repair.losses)], repairs: [...new Set(repair.repairs)] };

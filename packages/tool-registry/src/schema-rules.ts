@@ -31,7 +31,8 @@ function metaSchemaViolation(schema: JsonSchema): string | undefined {
 
 function commonViolation(schema: JsonSchema, root: JsonSchema, provider: Provider): string | undefined {
   const illegal = Object.keys(recordOf(schema.properties)).find((key) => !LEGAL_KEY.test(key));
-  if (illegal !== undefined) return `the key ${JSON.stringify(illegal)} is not legal`;
+  if (illegal !== undefined && provider === "anthropic")
+    return `the key ${JSON.stringify(illegal)} is not legal. Only a registry's tools can be given an alias for it`;
   if ("$ref" in schema && targetOf(root, schema.$ref) === undefined) return "a reference leads nowhere";
   if (typesOf(schema).includes("array") && !schema.items) return 'an array has no "items"';
   const patterns = namesOf([schema.pattern, ...Object.keys(recordOf(schema.patternProperties))]);

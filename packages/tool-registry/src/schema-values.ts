@@ -7,6 +7,9 @@ import { repairPattern } from "./schema-patterns.js";
 /** Some validators look inside keywords that they do not know, and would stumble over what these keys hold. */
 const SCHEMA_KEY = /"(\$\w+|id|properties)":/;
 
+/** Without one of these, a schema accepts the same values. */
+const ANNOTATIONS = ["title", "description", "examples", "deprecated", "readOnly", "writeOnly"];
+
 /** `"true"` and `"false"` as booleans, and anything else as it is. */
 export function unquoted(value: unknown): unknown {
   return value === "true" || value === "false" ? value === "true" : value;
@@ -50,7 +53,7 @@ export function repairValue(keyword: string, value: unknown, { losses, repairs }
   if (FITS[kind](value)) return kind === "choices" ? distinct(value as unknown[]) : value;
   const coerced = value === null ? undefined : coerce(kind, value);
   const fits = FITS[kind](coerced);
-  if (fits || value === null) repairs.push(`a malformed "${keyword}"`);
+  if (fits || value === null || ANNOTATIONS.includes(keyword)) repairs.push(`a malformed "${keyword}"`);
   else losses.push(`a malformed "${keyword}"`);
   return fits ? coerced : undefined;
 }

@@ -1,4 +1,4 @@
-import type { Diagnostic, Ranker, Tool, ToolResult } from "@saddlery/contracts";
+import { type Diagnostic, isRecord, type Ranker, type Tool, type ToolResult } from "@saddlery/contracts";
 import type { SearchIndex } from "@saddlery/search";
 import { defineTool } from "./define-tool.js";
 import { createToolIndex } from "./tool-index.js";
@@ -14,9 +14,16 @@ export interface SearchToolOptions {
 
 export const NO_MATCH = "No tool matches. Try other words.";
 
+const MAX_HITS = 20;
+
+/** A model that asks for too many gets the most, since under OpenAI's own search it would never read an error. */
+function withinLimit(input: unknown): unknown {
+  return isRecord(input) && Number(input.limit) > MAX_HITS ? { ...input, limit: MAX_HITS } : input;
+}
+
 export function createSearchTool({ tools, ranker, report, onFound }: SearchToolOptions): Tool {
   const indexes = new WeakMap<Tool[], SearchIndex>();
-  return defineTool({
+  const tool = defineTool({
     name: SEARCH_TOOLS,
     description:
       "Finds tools that are not in your list yet, and adds them to it. Search before you conclude that you cannot do something.",
@@ -24,7 +31,7 @@ export function createSearchTool({ tools, ranker, report, onFound }: SearchToolO
       type: "object",
       properties: {
         query: { type: "string", description: "What the tool should do, or its name." },
-        limit: { type: "integer", minimum: 1, maximum: 20, default: 5 },
+        limit: { type: "integer", minimum: 1, maximum: MAX_HITS, default: 5 },
       },
       required: ["query"],
     },
@@ -38,4 +45,5 @@ export function createSearchTool({ tools, ranker, report, onFound }: SearchToolO
       return onFound(hits.flatMap(({ id }) => all.find(({ name }) => name === id) ?? []));
     },
   });
+  return { ...tool, normalizeInput: withinLimit };
 }

@@ -1,6 +1,6 @@
 // Compares the tools that there are with what the model has been told of them.
 import type { Tool } from "@saddlery/contracts";
-import { hasSameSchema, hasSameSignature, type Signature, signatureOf } from "./definition.js";
+import { descriptionOf, hasSameSchema, hasSameSignature, type Signature, signatureOf } from "./definition.js";
 import { type Groups, groupLabel, groupsOf } from "./tool-groups.js";
 import { CALL_TOOL, SEARCH_TOOLS, type Visible } from "./tool-list.js";
 import type { Update } from "./types.js";
@@ -33,7 +33,7 @@ function changeOf(tool: Tool, before: Signature): Update {
   return {
     message: `The description of ${quote(tool.name)} has changed.`,
     before: before.description,
-    after: tool.description,
+    after: descriptionOf(tool),
   };
 }
 
@@ -47,8 +47,9 @@ export function tell(told: Told, visible: Visible, isDeferred: (tool: Tool) => b
 
   for (const [group, names] of told.groups) {
     const gone = names.filter((name) => !present.has(name));
+    // The server may have ended, or wait for a skill, or still be starting in a resumed session.
     if (gone.length > 0)
-      updates.push({ message: `No longer offered by ${groupLabel(group)}: ${someOf(gone)}.` });
+      updates.push({ message: `Not offered at present by ${groupLabel(group)}: ${someOf(gone)}.` });
   }
   const searchable = added.filter((tool) => !isGivenWhole(tool));
   for (const [group, names] of groupsOf(searchable, visible))

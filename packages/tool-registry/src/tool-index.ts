@@ -1,5 +1,6 @@
 import { isRecord, type JsonSchema, type SearchDocument, type Tool } from "@saddlery/contracts";
 import { createIndex, type IndexOptions, type SearchIndex } from "@saddlery/search";
+import { descriptionOf } from "./definition.js";
 
 // A server writes its own schemas, which may be huge, deep or circular.
 const MAX_SCHEMAS = 256;
@@ -50,12 +51,13 @@ function parameterText(schemas: JsonSchema[]): string {
   return text;
 }
 
-function documentOf({ name, description, inputSchema }: Tool): SearchDocument {
+function documentOf(tool: Tool): SearchDocument {
+  const { name, inputSchema } = tool;
   const schemas = schemasIn(inputSchema);
   return {
     id: name,
     name,
-    description: description.slice(0, MAX_DESCRIPTION_LENGTH),
+    description: descriptionOf(tool).slice(0, MAX_DESCRIPTION_LENGTH),
     keywords: parameterNames(schemas),
     body: parameterText(schemas),
   };

@@ -49,6 +49,8 @@ export interface Consent {
 export interface CallOptions extends CallContext {
   /** The user has agreed to this call. That answers an "ask", and never a "deny". No tool or middleware sees it. */
   approved?: boolean;
+  /** False for a call whose result the model will not see. `updates()` then waits for the next one. */
+  appendUpdates?: boolean;
 }
 
 /** What a registry remembers of a conversation, as JSON. */

@@ -1,4 +1,5 @@
 // Writes updates for the model. All that a server or a file wrote is quoted, so it cannot pose as the host.
+import { modelContent, type ToolResult } from "@saddlery/contracts";
 import type { Update } from "./types.js";
 
 /** In characters. Updates stay in the history for good, and a server can cause them at will. */
@@ -24,11 +25,12 @@ function linesMissingFrom(other: string, text: string): string[] {
   const others = other.split("\n").sort();
   const whole = new Set(others);
   const stemOf = (line: string): string => line.replace(/…$/, "");
-  const cutStems = new Set(others.filter((line) => line.endsWith("…")).map(stemOf));
+  const endsCut = (line: string): boolean => /\S ?…$/.test(line);
+  const cutStems = new Set(others.filter(endsCut).map(stemOf));
   const cutLengths = [...new Set([...cutStems].map(({ length }) => length))];
   const wasCut = (line: string): boolean => cutLengths.some((length) => cutStems.has(line.slice(0, length)));
   const isCut = (line: string): boolean =>
-    line.endsWith("…") && firstFrom(others, stemOf(line)).startsWith(stemOf(line));
+    endsCut(line) && firstFrom(others, stemOf(line)).startsWith(stemOf(line));
   return text
     .split("\n")
     .filter((line) => line.trim() !== "" && !whole.has(line) && !wasCut(line) && !isCut(line));
@@ -73,4 +75,16 @@ export function updateText(updates: readonly Update[]): string {
     ...(untold > 0 ? [`- There are ${untold} more changes. A search always finds what there is now.`] : []),
     "</tool_updates>",
   ].join("\n");
+}
+
+const UPDATES_TAG = /<(?=\/?tool_updates)/gi;
+
+/** A server's result, in which nothing can pass for updates from the host. */
+export function withoutUpdateTags(result: ToolResult): ToolResult {
+  const parts = modelContent(result);
+  if (!parts.some((part) => part.type === "text" && part.text.search(UPDATES_TAG) >= 0)) return result;
+  const content = parts.map((part) =>
+    part.type === "text" ? { ...part, text: part.text.replace(UPDATES_TAG, "&lt;") } : part,
+  );
+  return { content, ...(result.isError && { isError: true }) };
 }

@@ -33,8 +33,8 @@ export function createValidation(
 
   async function compile({ name, inputSchema }: Tool): Promise<SchemaCheck> {
     const forms = formsOf(inputSchema);
-    if ("fault" in forms) throw new Error(forms.fault);
-    const { schema, losses } = forms.repaired;
+    // One that is too large to be repaired may still be valid.
+    const { schema, losses } = "fault" in forms ? { schema: inputSchema, losses: [] } : forms.repaired;
     if (losses.length > 0)
       report({
         code: "schema-invalid",

@@ -1,0 +1,30 @@
+// A model that knows a name searches for it, and must get it first.
+import type { SearchDocument } from "@saddlery/contracts";
+import { nameKey } from "./spelling.js";
+
+/** What a server or a plugin adds to a name, as in `mcp__git__` or `git:`. */
+const QUALIFIER = /^.*(?:__|:)(?=.)/s;
+/** In a longer query, only such a word is taken for a name. `deploy` might be an ordinary word, and `git_log` not. */
+const IDENTIFIER = /\w[_:]\w/;
+
+/** Gives a function that finds the ids of the documents that a query names, the closest spellings first. */
+export function createNameLookup(documents: readonly SearchDocument[]): (query: string) => string[] {
+  const byKey = new Map<string, SearchDocument[]>();
+  function add(name: string, document: SearchDocument): void {
+    const holders = byKey.get(nameKey(name)) ?? [];
+    holders.push(document);
+    byKey.set(nameKey(name), holders);
+  }
+  for (const document of documents) add(document.name, document);
+  for (const document of documents)
+    if (QUALIFIER.test(document.name)) add(document.name.replace(QUALIFIER, ""), document);
+  byKey.delete("");
+
+  const named = (text: string): SearchDocument[] =>
+    (byKey.get(nameKey(text)) ?? []).toSorted((a, b) => Number(b.name === text) - Number(a.name === text));
+
+  return (query) => {
+    const identifiers = new Set(query.split(/[\s,;"'`]+/).filter((word) => IDENTIFIER.test(word)));
+    return [...new Set([query.trim(), ...identifiers].flatMap(named).map(({ id }) => id))];
+  };
+}
