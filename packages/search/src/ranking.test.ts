@@ -128,12 +128,12 @@ describe("with a ranker", () => {
   test.each(SCALES)("a ranker's best match beats a stray keyword, in %s", async (_, scoreAt) => {
     const order = ["meals", ...Object.keys(filler).slice(0, 15), "notes"];
     const index = createIndex(documents, { ranker: ranking(order, scoreAt) });
-    expect(await ids(index, "what to cook tonight", 1)).toEqual(["meals"]);
+    expect(await ids(index, "what to cook for the family dinner tonight", 1)).toEqual(["meals"]);
   });
 
   test("evenly spread scores that ignore the keywords' matches do not displace them", async () => {
     const index = createIndex(documents, { ranker: ranking(Object.keys(filler), (at) => -at) });
-    expect(await ids(index, "what to cook tonight", 1)).toEqual(["notes"]);
+    expect(await ids(index, "what to cook for the family dinner tonight", 1)).toEqual(["notes"]);
   });
 
   test("an abort ends a search whose ranker never answers", async () => {

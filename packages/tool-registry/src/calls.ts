@@ -147,7 +147,7 @@ export function createCalls(parts: CallParts): Calls {
     route: Route,
   ): Promise<ToolResult> {
     // A tool that passed its context on to another call would approve that one too.
-    const { approved, ...context } = call;
+    const { approved, appendUpdates: _appendUpdates, ...context } = call;
     if (options.onElicit) context.onElicit ??= options.onElicit;
     const from = (index: number, input: unknown): Promise<ToolResult> => {
       const wrapper = middleware[index];

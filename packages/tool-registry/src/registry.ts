@@ -11,7 +11,7 @@ import {
   type ToolSearch,
 } from "@saddlery/contracts";
 import { adaptTools } from "./adapt-schema.js";
-import { type CallParts, createCalls } from "./calls.js";
+import { type CallParts, type Calls, createCalls } from "./calls.js";
 import { PROVIDER_LIMITS, sentTo } from "./convert.js";
 import { type Definition, definitionOf } from "./definition.js";
 import { createFixedList, OWN_NAMES } from "./fixed-list.js";
@@ -23,7 +23,7 @@ import { markRouted } from "./routed.js";
 import { createSearchTool } from "./search-tool.js";
 import { checkState } from "./state.js";
 import { type OwnTools, SEARCH_TOOLS, type Visible } from "./tool-list.js";
-import type { Registry, RegistryOptions } from "./types.js";
+import type { CallOptions, Registry, RegistryOptions } from "./types.js";
 import { clip, updateText } from "./update-text.js";
 import { createValidation } from "./validate.js";
 import { type Limit, limitOf } from "./view-limit.js";
@@ -76,7 +76,12 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
   const toolList = isStable
     ? createFixedList(own, { toolSearch, defer, maxResultTokens, report })
     : createGrowingList(own, defer, announce);
-  const calls = createCalls({ ...core, limits, own, visible, hasCallTool: isStable });
+  /** Made at the first call, since a backend keeps many sessions that only list. */
+  let madeCalls: Calls | undefined;
+  function calls(): Calls {
+    madeCalls ??= createCalls({ ...core, limits, own, visible, hasCallTool: isStable });
+    return madeCalls;
+  }
 
   /** Whoever calls a tool that the registry handed out goes through the gate as well. */
   const gated = (definition: Definition): Tool => ({
@@ -109,6 +114,22 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
 
   /** How many calls have begun and not ended. */
   let running = 0;
+
+  async function callWithUpdates(name: string, input: unknown, context: CallOptions): Promise<ToolResult> {
+    running++;
+    const uncut = await calls()
+      .call(name, input, context)
+      .finally(() => running--);
+    const result = capped(name, uncut);
+    const isOpenAiSearch = toolSearch === "openai" && name === SEARCH_TOOLS;
+    if (isOpenAiSearch && !result.foundTools) report(emptySearch(result));
+    // A provider's own form of a search's result has no place for text, so updates wait for the next result.
+    const takesText = !result.foundTools && !isOpenAiSearch;
+    // The model may never see the result of a call that a tool makes, so the last call to end brings the updates.
+    const bringsUpdates = context.appendUpdates !== false && running === 0 && toolList.isFixed() && takesText;
+    return bringsUpdates ? withUpdates(result, context.signal) : result;
+  }
+
   const registry: Registry = {
     toolSearch,
     async list({
@@ -126,19 +147,11 @@ function openRegistry(core: Core, limits: Limit[]): Registry {
       if (!toolList.isFixed()) return "";
       return takeUpdates(await abortable(inventory.refresh(), signal), again);
     },
-    async call(name, input, { appendUpdates = true, ...context } = {}) {
-      running++;
-      const uncut = await calls.call(name, input, context).finally(() => running--);
-      const result = capped(name, uncut);
-      const isOpenAiSearch = toolSearch === "openai" && name === SEARCH_TOOLS;
-      if (isOpenAiSearch && !result.foundTools) report(emptySearch(result));
-      // A provider's own form of a search's result has no place for text, so updates wait for the next result.
-      const takesText = !result.foundTools && !isOpenAiSearch;
-      // The model may never see the result of a call that a tool makes, so the last call to end brings the updates.
-      const bringsUpdates = appendUpdates && running === 0 && toolList.isFixed() && takesText;
-      return bringsUpdates ? withUpdates(result, context.signal) : result;
+    async call(name, input, context = {}) {
+      if (isStable) return callWithUpdates(name, input, context);
+      return capped(name, await calls().call(name, input, context));
     },
-    check: calls.check,
+    check: (name, input) => calls().check(name, input),
     view: (view) => openRegistry(core, [...limits, limitOf(gate.base(), view)]),
     saveState: ({ consent = false } = {}) => ({
       version: 1,

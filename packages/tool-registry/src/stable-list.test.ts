@@ -51,12 +51,12 @@ describe.each(["call", "anthropic", "openai"])("under %s", (toolSearch) => {
   test("a tool without a description or a schema is found and saved, and is no news", async () => {
     const tools = [
       remote("s", "bare", { description: null, inputSchema: undefined }),
-      tool("mine", { description: null }),
+      tool("plain", { description: null }),
     ];
     const registry = createRegistry({ tools, toolSearch });
     await registry.list();
-    expect(await text(registry, "search_tools", { query: "bare mine", limit: 99 })).toMatch(
-      /"mine".*bare|bare.*"mine"/s,
+    expect(await text(registry, "search_tools", { query: "bare plain", limit: 99 })).toMatch(
+      /"plain".*bare|bare.*"plain"/s,
     );
     const second = createRegistry({ tools, toolSearch });
     second.restoreState(registry.saveState());
