@@ -437,6 +437,13 @@ describe("the default list", () => {
     expect(await names(registry, { provider: "openai" })).toEqual(listed);
   });
 
+  test("a cut result says what to do without read_result, which only a fixed list is sure to have", async () => {
+    const tools = [tool("long", { call: async () => textResult("word ".repeat(999)) })];
+    const cut = (toolSearch) => text(createRegistry({ tools, toolSearch, maxResultTokens: 200 }), "long", {});
+    expect(await cut("list")).toContain("If you have no read_result, ask for a smaller part.");
+    expect(await cut("call")).toMatch(/of \d+\. For more, call read_result/);
+  });
+
   test("loses a tool that the host comes to defer", async () => {
     const deferred = new Set();
     const registry = createRegistry({
