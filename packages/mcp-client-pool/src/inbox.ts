@@ -1,5 +1,5 @@
-import { isRecord, type ToolProgress } from "@saddlery/contracts";
-import { isDeeperThan, parseBoundedJson } from "./bounded-json.js";
+import { isDeeperThan, isRecord, type ToolProgress } from "@saddlery/contracts";
+import { parseBoundedJson } from "./bounded-json.js";
 import { describeLimit, type LimitName, type Limits } from "./limits.js";
 import { markQuestions } from "./question-origin.js";
 import { type Json, lostAnswer, progressTokenOf, RESULT_LISTS, type Transport } from "./wire.js";

@@ -1,5 +1,4 @@
-import { isRecord } from "@saddlery/contracts";
-import { isDeeperThan } from "./bounded-json.js";
+import { isDeeperThan, isRecord } from "@saddlery/contracts";
 import { sha256 } from "./hash.js";
 import { hasValidHeaders } from "./header-mirroring.js";
 import { describeLimit, type LimitName, type Limits } from "./limits.js";

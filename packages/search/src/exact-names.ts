@@ -11,9 +11,10 @@ const IDENTIFIER = /\w[_:]\w/;
 export function createNameLookup(documents: readonly SearchDocument[]): (query: string) => string[] {
   const byKey = new Map<string, SearchDocument[]>();
   function add(name: string, document: SearchDocument): void {
-    const holders = byKey.get(nameKey(name)) ?? [];
+    const key = nameKey(name);
+    const holders = byKey.get(key) ?? [];
     holders.push(document);
-    byKey.set(nameKey(name), holders);
+    byKey.set(key, holders);
   }
   for (const document of documents) add(document.name, document);
   for (const document of documents)

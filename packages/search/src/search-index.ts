@@ -74,9 +74,9 @@ export function createIndex(input: readonly SearchDocument[], options: IndexOpti
     const texts = [query, ...partsOf(query)];
     const ranked = await askRanker(texts, call);
     const [whole, ...parts] = byKeywords(texts).map((keywords, at) => {
-      const values = ranked[at];
+      const ranking = ranked[at];
       return {
-        scores: values ? fuse(keywords, values) : keywords.scores,
+        scores: ranking ? fuse(keywords, ranking) : keywords.scores,
         strength: highest(keywords.scores),
       };
     });

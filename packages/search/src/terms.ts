@@ -17,9 +17,6 @@ const STOP_WORDS: ReadonlySet<string> = new Set(
 const CJK = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー";
 const WORD = new RegExp(`[${CJK}]+|(?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+[+#]*`, "gu");
 const UNSPACED = new RegExp(`^[${CJK}]`, "u");
-/** What `WORD` matches in ASCII text, several times faster. */
-const ASCII_WORD = /[a-zA-Z0-9]+[+#]*/g;
-const NOT_ASCII = /[\u0080-\uffff]/;
 const HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 
 const folded = (word: string): string =>
@@ -58,8 +55,7 @@ export function spellOut(name: string): string {
 /** Splits text into terms. `known` remembers words across calls, since stemming is most of the cost. */
 export function termsOf(text: string, known: Map<string, Term[]> = new Map()): Term[] {
   const terms: Term[] = [];
-  const words = NOT_ASCII.test(text) ? text.normalize("NFKC").match(WORD) : text.match(ASCII_WORD);
-  for (const word of words ?? []) {
+  for (const word of text.normalize("NFKC").match(WORD) ?? []) {
     let found = known.get(word);
     if (!found) {
       found = UNSPACED.test(word)

@@ -11,13 +11,7 @@ import { estimateTokens } from "@saddlery/contracts/tokens";
 import { adaptTools } from "./adapt-schema.js";
 import { callToolDefinition } from "./call-tool.js";
 import { PROVIDER_LIMITS } from "./convert.js";
-import {
-  type Definition,
-  definitionOf,
-  hasSameSignature,
-  type Signature,
-  signatureOf,
-} from "./definition.js";
+import { type Definition, definitionOf, hasSameSignature, signatureOf } from "./definition.js";
 import { readFixedList, type Start, saveFixedList, toldAtStart } from "./fixed-list-state.js";
 import { NO_MATCH } from "./search-tool.js";
 import { type Told, tell } from "./tool-changes.js";
@@ -99,13 +93,17 @@ export function createFixedList(own: OwnTools, options: FixedListOptions): ToolL
     return { definitions: definitions.map(definitionOf), groups: groupsOf(visible.tools, visible) };
   }
 
-  /** The entry of the first list, if it still describes the tool. */
-  function declaration(tool: Signature): Definition | undefined {
-    const entry = fixed?.start.definitions.find(({ name }) => name === tool.name);
-    return entry && hasSameSignature(entry, tool) ? entry : undefined;
+  const firstEntry = (tool: Tool): Definition | undefined =>
+    fixed?.start.definitions.find(({ name }) => name === tool.name);
+
+  /** Whether the first list has the tool as it is now. */
+  function isDeclared(tool: Tool): boolean {
+    const entry = firstEntry(tool);
+    return entry !== undefined && hasSameSignature(entry, tool);
   }
+
   function isListed(tool: Tool): boolean {
-    const entry = fixed?.start.definitions.find(({ name }) => name === tool.name);
+    const entry = firstEntry(tool);
     return entry !== undefined && !entry.deferLoading;
   }
 
@@ -115,8 +113,8 @@ export function createFixedList(own: OwnTools, options: FixedListOptions): ToolL
     const tools = adaptTools(unlisted, toolSearch).tools.map(signatureOf);
     if (toolSearch === "openai") return { provider: "openai", tools };
     // Anthropic refuses a reference to a tool that the request lacks, so a late tool is given as text.
-    const isDeclared = tools.length === unlisted.length && unlisted.every(declaration);
-    return isDeclared && tools.length > 0 ? { provider: "anthropic", tools } : undefined;
+    const canRefer = tools.length === unlisted.length && unlisted.every(isDeclared);
+    return canRefer && tools.length > 0 ? { provider: "anthropic", tools } : undefined;
   }
 
   function lineOf(hit: Tool): string {

@@ -1,6 +1,6 @@
 /// <reference lib="es2024.string" />
 // The last step for every provider: it bounds a valid schema, and avoids the valid forms that one of them refuses.
-import { isRecord, type JsonSchema, type Provider } from "@saddlery/contracts";
+import { isDeeperThan, isRecord, type JsonSchema, type Provider } from "@saddlery/contracts";
 import type { Changes } from "./schema-changes.js";
 import {
   distinct,
@@ -23,11 +23,6 @@ const TAKES_BOOLEAN = ["additionalProperties", "unevaluatedProperties", "unevalu
 /** Anthropic takes every valid pattern. */
 export const takesPattern = (provider: Provider, pattern: string): boolean =>
   pattern.isWellFormed() && (provider === "anthropic" || isPortablePattern(pattern));
-
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((item) => isDeeperThan(item, levels - 1));
-}
 
 /** Providers refuse a request that holds half of a surrogate pair. */
 function wellFormed(value: unknown): unknown {

@@ -31,7 +31,7 @@ function keysNamedBy(schema: JsonSchema): string[] {
 
 /** For a repaired schema. Undefined if all its keys are legal. */
 export function aliasesOf(root: JsonSchema): KeyAliases | undefined {
-  const keys = new Set([...allSchemasOf(root)].flatMap(keysNamedBy));
+  const keys = new Set(allSchemasOf(root).flatMap(keysNamedBy));
   const illegal = [...keys].filter((key) => !LEGAL_KEY.test(key));
   if (illegal.length === 0) return undefined;
   const newName = createNamer(keys);

@@ -114,11 +114,16 @@ export function inPlaceSubschemasOf(schema: JsonSchema): JsonSchema[] {
   return subschemasOf(schema, ["allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"]);
 }
 
-/** A schema and every schema object in it, each once, nearest first. References are not followed. */
-export function allSchemasOf(root: JsonSchema): Set<JsonSchema> {
+/** A schema and all that `next` leads to from it, each once, nearest first. */
+export function reachable(root: JsonSchema, next: (schema: JsonSchema) => JsonSchema[]): JsonSchema[] {
   const schemas = new Set([root]);
-  for (const schema of schemas) for (const subschema of subschemasOf(schema)) schemas.add(subschema);
-  return schemas;
+  for (const schema of schemas) for (const other of next(schema)) schemas.add(other);
+  return [...schemas];
+}
+
+/** A schema and every schema object in it. References are not followed. */
+export function allSchemasOf(root: JsonSchema): JsonSchema[] {
+  return reachable(root, subschemasOf);
 }
 
 /** A copy of a valid schema, with each schema directly inside it replaced. */

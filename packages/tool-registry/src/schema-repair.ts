@@ -139,7 +139,7 @@ function loosen(schema: JsonSchema, keyword: string): void {
 
 /** For a schema in which a definition has lost something. */
 function loosenAroundReferences(root: JsonSchema): void {
-  for (const schema of [...allSchemasOf(root)]) {
+  for (const schema of allSchemasOf(root)) {
     for (const keyword of NARROWING)
       if (subschemasOf(schema, [keyword]).some((subschema) => "$ref" in subschema)) loosen(schema, keyword);
   }

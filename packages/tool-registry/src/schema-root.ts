@@ -1,7 +1,7 @@
 // No provider takes a union at the root of a schema, so its branches become one object with all their properties.
 import { isRecord, type JsonSchema } from "@saddlery/contracts";
 import type { Changes } from "./schema-changes.js";
-import { distinct, listOf, namesOf, recordOf, subschemasOf, typesOf } from "./schema-keywords.js";
+import { distinct, listOf, namesOf, reachable, recordOf, subschemasOf, typesOf } from "./schema-keywords.js";
 import { targetOf } from "./schema-references.js";
 
 /** Thousands of branches can refer to one list of thousands of keys. */
@@ -22,12 +22,6 @@ const unionsOf = (schema: JsonSchema): JsonSchema[][] =>
   ["oneOf", "anyOf"]
     .filter((keyword) => keyword in schema)
     .map((keyword) => subschemasOf(schema, [keyword]).filter(mayBeObject));
-
-function reachable(root: JsonSchema, next: (schema: JsonSchema) => JsonSchema[]): JsonSchema[] {
-  const schemas = new Set([root]);
-  for (const schema of schemas) for (const other of next(schema)) schemas.add(other);
-  return [...schemas];
-}
 
 /** The keys that every form of the input needs. */
 function requiredKeys(root: JsonSchema): string[] {

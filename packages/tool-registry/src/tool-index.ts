@@ -1,6 +1,7 @@
 import { isRecord, type JsonSchema, type SearchDocument, type Tool } from "@saddlery/contracts";
 import { createIndex, type IndexOptions, type SearchIndex } from "@saddlery/search";
 import { descriptionOf } from "./definition.js";
+import { subschemasOf } from "./schema-keywords.js";
 
 // A server writes its own schemas, which may be huge, deep or circular.
 const MAX_SCHEMAS = 256;
@@ -9,22 +10,16 @@ const MAX_NAME_LENGTH = 64;
 const MAX_DESCRIPTION_LENGTH = 8192;
 const MAX_BODY_LENGTH = 2500;
 
-/** The keywords that hold a schema or a list of schemas, and those that hold schemas by name. */
-const NESTED = ["items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf"];
-const NAMED = ["properties", "$defs", "definitions"];
-
-function subschemas(schema: JsonSchema): unknown[] {
-  const named = NAMED.map((keyword) => schema[keyword]).filter(isRecord);
-  const lists = [...named.map(Object.values), ...NESTED.map((keyword) => schema[keyword])];
-  return lists.flatMap((list) => (Array.isArray(list) ? list.slice(0, MAX_SCHEMAS) : [list]));
-}
+/** The keywords under which a schema describes parameters. */
+const PARAMETER_KEYWORDS =
+  "properties $defs definitions items prefixItems additionalProperties anyOf oneOf allOf".split(" ");
 
 /** A schema and those inside it, outermost first. */
 function schemasIn(root: unknown): JsonSchema[] {
   const found = new Set([root].filter(isRecord));
   // The loop also visits what it adds.
   for (const schema of found) {
-    for (const child of subschemas(schema).filter(isRecord)) {
+    for (const child of subschemasOf(schema, PARAMETER_KEYWORDS)) {
       if (found.size >= MAX_SCHEMAS) return [...found];
       found.add(child);
     }

@@ -1,4 +1,4 @@
-import { errorMessage, isRecord, SaddleryError } from "@saddlery/contracts";
+import { errorMessage, isDeeperThan, isRecord, SaddleryError } from "@saddlery/contracts";
 import { readText } from "./read.js";
 import { withData } from "./stored-text.js";
 import { editFile, type WriteOptions } from "./write.js";
@@ -20,11 +20,6 @@ export function checkVersion(path: string, data: StoredData): void {
   }
 }
 
-function isDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
-}
-
 export function parseStoredFile(path: string, text: string | undefined): StoredData {
   if (!text?.trim()) return { version: VERSION };
   let data: unknown;
@@ -38,7 +33,7 @@ export function parseStoredFile(path: string, text: string | undefined): StoredD
   }
   if (!isRecord(data))
     throw new SaddleryError("store-damaged", `${path} must hold a JSON object. Mend it or delete it.`);
-  if (isDeeperThan(MAX_DEPTH, data)) {
+  if (isDeeperThan(data, MAX_DEPTH)) {
     throw new SaddleryError(
       "config-too-deep",
       `${path} is nested deeper than the limit of ${MAX_DEPTH} levels. Mend it or delete it.`,
