@@ -1,4 +1,4 @@
-import { resolve, sep } from "node:path";
+import { dirname, resolve, sep } from "node:path";
 import ts from "typescript";
 import { throwOn } from "../declarations.js";
 import { repositoryRoot } from "../packages.js";
@@ -21,13 +21,28 @@ const OPTIONS: ts.CompilerOptions = {
   typeRoots: [resolve(repositoryRoot, "node_modules", "@types")],
 };
 
+/** TypeScript's own `lib` files. They never change, and parsing them takes longer than comparing small packages. */
+const libraryFiles = new Map<string, ts.SourceFile | undefined>();
+
+function createHost(options: ts.CompilerOptions): ts.CompilerHost {
+  const host = ts.createCompilerHost(options);
+  const libraryFolder = dirname(ts.getDefaultLibFilePath(options));
+  const parse = host.getSourceFile;
+  host.getSourceFile = (path, ...rest) => {
+    if (dirname(path) !== libraryFolder) return parse(path, ...rest);
+    if (!libraryFiles.has(path)) libraryFiles.set(path, parse(path, ...rest));
+    return libraryFiles.get(path);
+  };
+  return host;
+}
+
 /**
  * Loads several versions into one compiler, each importing its own packages. `globals` names the `@types`
  * that they take for granted. Throws if a file does not compile: a type that cannot be found would fit anything.
  */
 export function loadDeclarations(versions: Declarations[], globals: string[]): ts.Program {
   const options = { ...OPTIONS, types: globals };
-  const host = ts.createCompilerHost(options);
+  const host = createHost(options);
   host.resolveModuleNameLiterals = (literals, importer) => {
     const version = versions.find(({ folder }) => resolve(importer).startsWith(folder + sep));
     return literals.map(({ text }) => {

@@ -1,24 +1,16 @@
 // The settings page in a real browser.
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readFileSync } from "node:fs";
 import { createHost, type HostOptions } from "@saddlery/host";
 import { createSettingsPage, type SettingsPageOptions, serveLocally } from "@saddlery/settings-ui";
-import { type Browser, chromium, type Locator, type Page } from "playwright-core";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import type { Locator, Page } from "playwright-core";
+import { expect, onTestFinished, test } from "vitest";
+import { chromiumPath, openBrowser } from "./chromium.js";
 import { type Files, type Sandbox, sandbox } from "./files.js";
 
-const executablePath =
-  process.env.CHROMIUM ??
-  process.env.PATH?.split(delimiter)
-    .map((folder) => join(folder, "chromium"))
-    .find(existsSync);
-const hasNoBrowser = !executablePath && !process.env.REQUIRE_BROWSER;
+const hasNoBrowser = !chromiumPath && !process.env.REQUIRE_BROWSER;
 if (hasNoBrowser) console.warn("The browser tests are skipped: there is no chromium on PATH or in CHROMIUM.");
 
 export const browserTest: ReturnType<typeof test.skipIf> = test.skipIf(hasNoBrowser);
-
-let launched: Promise<Browser> | undefined;
-afterAll(async () => (await launched)?.close());
 
 /** A project whose page is served until the test ends. */
 export interface Site extends Sandbox {
@@ -75,11 +67,8 @@ export interface Visit {
 
 /** An uncaught error in the page, or a breach of its content policy, fails the test. */
 export async function visit({ url }: Site, hash = ""): Promise<Visit> {
-  launched ??= chromium.launch({
-    executablePath,
-    args: ["--disable-background-networking", "--disable-component-update"],
-  });
-  const context = await (await launched).newContext();
+  const browser = await openBrowser();
+  const context = await browser.newContext();
   const page = await context.newPage();
   const faults: string[] = [];
   const answers: Promise<string>[] = [];

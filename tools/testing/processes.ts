@@ -20,14 +20,20 @@ export function sourceArgs(file: string): string[] {
 
 export const sourceEnv: Record<string, string> = { TSX_TSCONFIG_PATH: join(repositoryRoot, "tsconfig.json") };
 
-/** The command's script: the built one in CI, and otherwise the bundle of the sources that the tests' set-up makes. */
-export const commandScript: string =
-  process.env.SADDLERY_BIN ?? join(repositoryRoot, ".cache", "command", "bin.js");
+/** The script that build-programs.ts has made of a program, such as `pool-host`. */
+export function bundledProgram(name: string): string {
+  const folder = process.env.TEST_PROGRAMS;
+  if (!folder) throw new Error(`"${name}" is bundled only for the tests of the root's vitest.config.ts.`);
+  return join(folder, `${name}.js`);
+}
+
+/** The command's script: the built one in CI, and otherwise a bundle of the sources. */
+export const commandScript: string = process.env.SADDLERY_BIN ?? bundledProgram("bin");
 
 function runNode(args: string[], workspace: Workspace): Promise<Finished> {
   const child = spawn(process.execPath, args, {
     cwd: workspace.cwd,
-    env: { ...workspace.env, ...sourceEnv },
+    env: workspace.env,
     stdio: ["ignore", "pipe", "pipe"],
   });
   const output = { stdout: "", stderr: "" };
@@ -40,7 +46,12 @@ function runNode(args: string[], workspace: Workspace): Promise<Finished> {
 }
 
 export function runSource(file: string, args: string[], workspace: Workspace): Promise<Finished> {
-  return runNode([...sourceArgs(file), ...args], workspace);
+  const env = { ...workspace.env, ...sourceEnv };
+  return runNode([...sourceArgs(file), ...args], { ...workspace, env });
+}
+
+export function runProgram(name: string, args: string[], workspace: Workspace): Promise<Finished> {
+  return runNode([bundledProgram(name), ...args], workspace);
 }
 
 /** Runs the command as a process of its own. */

@@ -7,10 +7,12 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import type { McpServerConfig } from "@saddlery/contracts";
 import { onTestFinished, vi } from "vitest";
+import { bundledProgram } from "./processes.js";
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-export const officialServer: string = here("servers/official.mjs");
+/** The script of a server that is built on the official SDK. */
+export const officialServer = (): string => bundledProgram("official");
 
 /** The config of a small stdio server with the given faults. */
 export function faulty(faults = "", env: Record<string, string> = {}): McpServerConfig & { args: string[] } {
@@ -80,7 +82,7 @@ export async function hostile(args: string, env: Record<string, string> = {}): P
 
 /** The config of a server that asks the user. `kind` is an era and a transport, such as `legacy http`. */
 export async function asking(kind: string): Promise<McpServerConfig> {
-  const args = [here("servers/asking.mjs"), ...kind.split(" ")];
+  const args = [bundledProgram("asking"), ...kind.split(" ")];
   const protocol = kind.startsWith("legacy") ? "legacy" : "modern";
   if (kind.endsWith("stdio")) return { command: process.execPath, args, protocol };
   const port = await freePort();
@@ -90,7 +92,7 @@ export async function asking(kind: string): Promise<McpServerConfig> {
 
 /** The config of a server whose tools run as tasks. `kind` is an era and a transport: see the script. */
 export async function taskServer(kind: string, log: string): Promise<McpServerConfig> {
-  const args = [here("servers/tasks.mjs"), ...kind.split(" ")];
+  const args = [bundledProgram("tasks"), ...kind.split(" ")];
   if (args.includes("stdio")) return { command: process.execPath, args, env: { LOG: log } };
   const port = await freePort();
   await runHttpServer(args, port, { LOG: log });

@@ -3,12 +3,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll } from "vitest";
+import { closeBrowser } from "./chromium.js";
 
 // Even code that wrongly reads the process's own environment cannot reach the real home folder.
 const home: string = mkdtempSync(join(tmpdir(), "saddlery-home-"));
 process.env.HOME = home;
 process.env.USERPROFILE = home;
 for (const name of Object.keys(process.env)) if (name.startsWith("XDG_")) delete process.env[name];
-afterAll(() => rmSync(home, { recursive: true, force: true }));
+afterAll(async () => {
+  await closeBrowser();
+  rmSync(home, { recursive: true, force: true });
+});
 
 fc.configureGlobal({ seed: Number(process.env.TEST_SEED ?? 20261225) });

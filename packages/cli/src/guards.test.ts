@@ -3,17 +3,7 @@ import { once } from "node:events";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
-import {
-  codes,
-  commandScript,
-  faulty,
-  saddlery,
-  sandbox,
-  skillFile,
-  sourceArgs,
-  sourceEnv,
-  write,
-} from "#testing";
+import { codes, commandScript, faulty, saddlery, sandbox, skillFile, sourceArgs, write } from "#testing";
 
 const SETTINGS = "repo/.saddlery/settings.json";
 const json = async (...call) => JSON.parse((await saddlery(...call, "--json")).stdout);
@@ -38,7 +28,7 @@ test("serve gives no private file and no denied skill, as a resource or a prompt
       command: process.execPath,
       args: [commandScript, "serve", ...flags],
       cwd: workspace.cwd,
-      env: { ...workspace.env, ...sourceEnv },
+      env: workspace.env,
     }),
   );
   onTestFinished(() => client.close());

@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { expect, test } from "vitest";
-import { codes, runSource, sandbox, skillFile, write } from "#testing";
+import { codes, runProgram, sandbox, skillFile, write } from "#testing";
 import {
   addSkills,
   checkInstalls,
@@ -189,9 +189,7 @@ test.each([
   const box = sandbox(skills("One"));
   await addSkills("./src", box);
   write(box.root, skills("Two"));
-  expect(
-    (await runSource("tools/testing/killed-update.ts", [String(rename)], box.workspace)).status,
-  ).toBeNull();
+  expect((await runProgram("killed-update", [String(rename)], box.workspace)).status).toBeNull();
   expect(readdirSync(box.at("repo/.agents/skills"))).toEqual(rename === 6 ? ["a"] : ["a", "b"]);
   rmSync(box.at("repo/src"), { recursive: true });
   await restoreInstalls(box);
@@ -302,7 +300,7 @@ test("an edit to what a killed update left in place is kept", async () => {
   const box = sandbox(TEA);
   await addSkills("./src", box);
   write(box.root, { "repo/src/tea/SKILL.md": skillFile("tea", "Two") });
-  await runSource("tools/testing/killed-update.ts", ["5"], box.workspace);
+  await runProgram("killed-update", ["5"], box.workspace);
   expect(readdirSync(box.at("repo/.agents"))).toContain(".saddlery-install");
   write(box.root, { "repo/.agents/skills/tea/SKILL.md": "Mine" });
   await expect(updateInstalls(box)).rejects.toMatchObject({ code: "local-edits" });
@@ -315,7 +313,7 @@ test("a link that a killed update had replaced is put back", async () => {
   rmSync(box.at("repo/.agents/skills/tea"), { recursive: true });
   write(box.root, { "repo/.agents/skills/tea": { link: "../../src/tea" } });
   write(box.root, { "repo/src/tea/SKILL.md": skillFile("tea", "Two") });
-  await runSource("tools/testing/killed-update.ts", ["3", "force"], box.workspace);
+  await runProgram("killed-update", ["3", "force"], box.workspace);
   expect(readdirSync(box.at("repo/.agents/skills"))).toEqual([]);
   await expect(updateInstalls(box)).rejects.toMatchObject({ code: "local-edits" });
   expect(readlinkSync(box.at("repo/.agents/skills/tea"))).toBe("../../src/tea");

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, test } from "vitest";
-import { commandScript, faulty, linesOf, processesWith, saddlery, sandbox, sourceEnv, write } from "#testing";
+import { commandScript, faulty, linesOf, processesWith, saddlery, sandbox, write } from "#testing";
 
 test("tools and call use approved servers only, and exit 1 on a failure", async () => {
   const { workspace } = sandbox({
@@ -34,7 +34,7 @@ test("Ctrl-C ends the command's servers", async () => {
   });
   const command = spawn(process.execPath, [commandScript, "mcp", "tools", "--trust"], {
     cwd: workspace.cwd,
-    env: { ...workspace.env, ...sourceEnv },
+    env: workspace.env,
     stdio: "ignore",
   });
   await expect.poll(() => linesOf(at("log"))).toHaveLength(1);

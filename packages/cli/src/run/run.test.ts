@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
-import { commandScript, realServer, saddlery, sandbox, serveHttp, skillFile, sourceEnv } from "#testing";
+import { commandScript, realServer, saddlery, sandbox, serveHttp, skillFile } from "#testing";
 
 const usage = { input_tokens: 1, output_tokens: 1 };
 
@@ -113,7 +113,7 @@ async function runWith(provider, files, args, input, script) {
   const child = spawn(
     process.execPath,
     [commandScript, "run", "--model", `${provider}/main`, "--base-url", `${origin}/v1`, ...args],
-    { cwd: box.workspace.cwd, env: { ...box.workspace.env, ...sourceEnv } },
+    { cwd: box.workspace.cwd, env: box.workspace.env },
   );
   child.stdin.end(input);
   const [stdout, stderr, [status]] = await Promise.all([

@@ -15,7 +15,6 @@ import {
   saddlery,
   sandbox,
   skillFile,
-  sourceEnv,
   textOf,
   write,
 } from "#testing";
@@ -51,7 +50,7 @@ test.each([
       mcpServers: { s: faulty("", { TOOLS: "slow,echo", LOG: at("log") }), me: { command: "node", args } },
     }),
   });
-  const launch = { cwd: workspace.cwd, env: { ...workspace.env, ...sourceEnv } };
+  const launch = { cwd: workspace.cwd, env: workspace.env };
   const sdk = SDKS[era];
   const onChanged = vi.fn();
   const client = new sdk.Client(
@@ -117,7 +116,7 @@ const serversOf = async (client) =>
 
 async function overStdio(workspace, name, flags = [], options = {}) {
   const client = new Client({ name, version: "1" }, options);
-  const env = { ...workspace.env, ...sourceEnv };
+  const env = workspace.env;
   const args = [...SERVE, ...flags];
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args, cwd: workspace.cwd, env, stderr: "ignore" }),
@@ -128,7 +127,7 @@ async function overStdio(workspace, name, flags = [], options = {}) {
 
 /** Resolves with a function that connects one more client. */
 async function overHttp(workspace, flags = []) {
-  const env = { ...workspace.env, ...sourceEnv };
+  const env = workspace.env;
   const child = spawn(process.execPath, [...SERVE, "--http", ...flags], { cwd: workspace.cwd, env });
   onTestFinished(() => void child.kill());
   const { url, headers } = JSON.parse((await once(child.stdout, "data"))[0]);
@@ -177,7 +176,7 @@ test("a handshake from a pipe is answered, and the command then ends with its se
   };
   const { status, stdout } = spawnSync(process.execPath, SERVE, {
     cwd: workspace.cwd,
-    env: { ...workspace.env, ...sourceEnv },
+    env: workspace.env,
     input: `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`,
     timeout: 50_000,
   });

@@ -2,7 +2,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
-import { commandScript, sandbox, skillFile, sourceEnv } from "#testing";
+import { commandScript, sandbox, skillFile } from "#testing";
 
 async function serve(...flags) {
   const { workspace } = sandbox({ "repo/skills/tea/SKILL.md": skillFile("Green Tea", "Steep") });
@@ -10,7 +10,7 @@ async function serve(...flags) {
     command: process.execPath,
     args: [commandScript, "serve", ...flags],
     cwd: workspace.cwd,
-    env: { ...workspace.env, ...sourceEnv },
+    env: workspace.env,
     stderr: "pipe",
   });
   let stderr = "";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { answerMcp, openPool, runSource, sandbox, serveHttp, textOf } from "#testing";
+import { answerMcp, openPool, runProgram, sandbox, serveHttp, textOf } from "#testing";
 
 /** A server and its issuer, whose refresh tokens work once. */
 async function guarded() {
@@ -107,9 +107,7 @@ test("two processes with four calls each spend one refresh token", async () => {
   issuer.beforeCall = () =>
     held.length < 8 && new Promise((release) => held.push(release) === 8 && held.map((go) => go()));
   const runs = await Promise.all(
-    [1, 2].map(() =>
-      runSource("tools/testing/pool-host.ts", [JSON.stringify({ servers }), "call"], box.workspace),
-    ),
+    [1, 2].map(() => runProgram("pool-host", [JSON.stringify({ servers }), "call"], box.workspace)),
   );
   expect([runs.flatMap(({ stdout }) => JSON.parse(stdout).results.map(textOf)), issuer.refreshes]).toEqual([
     Array(8).fill("ok"),
@@ -237,7 +235,7 @@ describe("a login at the host's own redirect URL", () => {
   test("finishes in another process, and retry() brings it to the first", async () => {
     const { pool, call, issuer, servers, box, page, callback } = await begun();
     const args = [JSON.stringify({ servers }), "finish-login", callback];
-    const { stdout } = await runSource("tools/testing/pool-host.ts", args, box.workspace);
+    const { stdout } = await runProgram("pool-host", args, box.workspace);
     expect(JSON.parse(stdout).tools).toBe(1);
     expect(issuer.tokenRequest.get("redirect_uri")).toBe(redirectUrl);
     expect(createHash("sha256").update(issuer.tokenRequest.get("code_verifier")).digest("base64url")).toBe(

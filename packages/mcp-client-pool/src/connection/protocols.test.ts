@@ -10,7 +10,7 @@ describe.each([
   async function open(options, ...moreFlags) {
     const box = sandbox();
     const env = { LOG: box.at("log") };
-    const args = [officialServer, transport, ...flags, ...moreFlags];
+    const args = [officialServer(), transport, ...flags, ...moreFlags];
     const port = await freePort();
     const restart = async () => transport === "http" && runHttpServer(args, port, env);
     await restart();

@@ -238,7 +238,7 @@ describe("request", () => {
 
   test.each(["nope/x", "ping"])("knows %s for a refusal under 2026-07-28 over HTTP", async (method) => {
     const port = await freePort();
-    await runHttpServer([officialServer, "http"], port, { LOG: sandbox().at("log") });
+    await runHttpServer([officialServer(), "http"], port, { LOG: sandbox().at("log") });
     const { pool } = openPool({ s: { url: `http://127.0.0.1:${port}/mcp`, protocol: "modern" } });
     await expect(pool.request("s", method)).rejects.toMatchObject({
       code: "request-failed",

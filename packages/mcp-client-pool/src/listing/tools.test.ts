@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { codes, faulty, linesOf, officialServer, openPool, runSource, sandbox, textOf } from "#testing";
+import { codes, faulty, linesOf, officialServer, openPool, runProgram, sandbox, textOf } from "#testing";
 
 describe("lists", () => {
   test.each([
@@ -140,8 +140,8 @@ describe("cache", () => {
     const run = async () =>
       JSON.parse(
         (
-          await runSource(
-            "tools/testing/pool-host.ts",
+          await runProgram(
+            "pool-host",
             [JSON.stringify({ servers: { s: faulty() }, cacheDir: at("cache") })],
             workspace,
           )
@@ -167,7 +167,7 @@ describe("cache", () => {
   test("remembers what a server speaks", async () => {
     const { box, servers, options } = await warmed({
       command: "node",
-      args: [officialServer, "stdio", "modern-only"],
+      args: [officialServer(), "stdio", "modern-only"],
     });
     const { pool, call } = openPool(servers, options, box);
     expect([pool.status()[0].protocol, await call("s__echo", { message: "hi" })]).toEqual(["modern", "hi"]);

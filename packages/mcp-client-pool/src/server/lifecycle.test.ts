@@ -1,17 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, test, vi } from "vitest";
-import {
-  codes,
-  faulty,
-  linesOf,
-  openPool,
-  processesWith,
-  sandbox,
-  sourceArgs,
-  sourceEnv,
-  textOf,
-} from "#testing";
+import { bundledProgram, codes, faulty, linesOf, openPool, processesWith, sandbox, textOf } from "#testing";
 
 /** A pool of one server, `s`, whose log and processes can be seen. */
 function single(faults, config = {}, options = {}) {
@@ -251,8 +241,8 @@ describe("closing", () => {
       servers: { s: wrapped(at("log")) },
       handleSignals: ending === "interrupt",
     });
-    const host = spawn(process.execPath, [...sourceArgs("tools/testing/pool-host.ts"), options, ending], {
-      env: { ...workspace.env, ...sourceEnv },
+    const host = spawn(process.execPath, [bundledProgram("pool-host"), options, ending], {
+      env: workspace.env,
       stdio: "ignore",
     });
     expect(await once(host, "exit")).toEqual(outcome);

@@ -161,7 +161,12 @@ describe("files", () => {
     const reader = setInterval(() => reads.push(text("repo/.mcp.json")), 1);
     const exits = await Promise.all(
       Array.from({ length: 50 }, (_, n) =>
-        once(spawn(process.execPath, [at("add.cjs"), `s${n}`, n % 7 === 3 ? "die" : "live"]), "exit"),
+        once(
+          spawn(process.execPath, [at("add.cjs"), `s${n}`, n % 7 === 3 ? "die" : "live"], {
+            env: workspace.env,
+          }),
+          "exit",
+        ),
       ),
     );
     clearInterval(reader);
