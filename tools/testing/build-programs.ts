@@ -5,14 +5,16 @@ import { join } from "node:path";
 import { type BuildOptions, buildSync } from "esbuild";
 import { repositoryRoot } from "../packages.js";
 
-const OWN_PROGRAMS: string[] = [
+/** These are bundled with their dependencies. */
+const WHOLE_PROGRAMS: string[] = [
   "packages/cli/src/bin.ts",
   "tools/testing/killed-update.ts",
-  "tools/testing/pool-host.ts",
+  "tools/testing/servers/asking.mjs",
+  "tools/testing/servers/official.mjs",
+  "tools/testing/servers/tasks.mjs",
 ];
-const SDK_SERVERS: string[] = ["asking", "official", "tasks"].map(
-  (name) => `tools/testing/servers/${name}.mjs`,
-);
+/** This one reports whether the MCP SDK was loaded, which it can tell only if its dependencies stay outside. */
+const POOL_HOST = "tools/testing/pool-host.ts";
 
 /**
  * vitest's global set-up. It names the bundles' folder in `TEST_PROGRAMS`, and returns the function that removes
@@ -32,13 +34,14 @@ export default function buildPrograms(): () => void {
     splitting: true,
     platform: "node",
     format: "esm",
+    // The CommonJS build of jsonc-parser cannot be bundled.
+    mainFields: ["module", "main"],
   };
-  // Our own programs load their dependencies as they are installed, as they do for users.
-  const external = readdirSync(join(repositoryRoot, "node_modules")).filter((name) => name !== "@saddlery");
-  buildSync({ ...options, entryPoints: OWN_PROGRAMS, external });
-  // The servers' dependencies are bundled too. Those written as CommonJS need a `require` for Node's own modules.
+  // Dependencies that are written as CommonJS need a `require` for Node's own modules.
   const banner = { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' };
-  buildSync({ ...options, entryPoints: SDK_SERVERS, banner });
+  for (const program of WHOLE_PROGRAMS) buildSync({ ...options, entryPoints: [program], banner });
+  const external = readdirSync(join(repositoryRoot, "node_modules")).filter((name) => name !== "@saddlery");
+  buildSync({ ...options, entryPoints: [POOL_HOST], external });
   process.env.TEST_PROGRAMS = outdir;
   return () => rmSync(outdir, { recursive: true, force: true });
 }

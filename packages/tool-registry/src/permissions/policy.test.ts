@@ -185,22 +185,24 @@ describe("commands", () => {
         join,
         await shell({ allow: ["Bash(ls *)"], deny: ["Bash(rm *)"] }, lineOf("rm x", [join])),
       ]).toEqual([join, "deny"]);
+    const policies = [
+      { allow: ["Bash(ls *)"] },
+      { allow: ["Bash(ls *)"], deny: ["Bash(rm *)"] },
+      { allow: ["Bash"], deny: ["Bash(rm *)"] },
+    ].map((rules) => ({ policy: createPolicy(rules), allowsAll: rules.allow[0] === "Bash" }));
     await fc.assert(
       fc.asyncProperty(
         fc.constantFrom("rm x", "/bin/rm x", "r''m x", "CI=1 rm x"),
         fc.array(fc.constantFrom(...joins), { minLength: 1, maxLength: 4 }),
         async (inner, nesting) => {
-          for (const policy of [
-            { allow: ["Bash(ls *)"] },
-            { allow: ["Bash(ls *)"], deny: ["Bash(rm *)"] },
-            { allow: ["Bash"], deny: ["Bash(rm *)"] },
-          ]) {
+          for (const { policy, allowsAll } of policies) {
             // Backticks inside backticks close each other, and so do here-documents with one delimiter.
             const isNested = ["`", "<<E"].some(
               (opener) => nesting.filter((join) => join.includes(opener)).length > 1,
             );
-            if (!(isNested && policy.allow[0] === "Bash"))
-              expect(await shell(policy, lineOf(inner, nesting))).not.toBe("allow");
+            if (isNested && allowsAll) continue;
+            const { decision } = await policy.check("bash", { command: lineOf(inner, nesting) });
+            expect(decision).not.toBe("allow");
           }
         },
       ),
