@@ -1,4 +1,4 @@
-/** Rejects as soon as `signal` aborts, even if the work pays it no heed. */
+/** Settles as `work` does, but rejects as soon as `signal` aborts, even if `work` ignores the signal. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   if (!signal) return work;
   return new Promise((resolve, reject) => {

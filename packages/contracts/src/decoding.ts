@@ -13,7 +13,10 @@ function isMostlyUtf8(bytes: Uint8Array): boolean {
   return sound.length * 2 > others.length || /[\xa0-\xff\u2000-\u2bff\ud83c-\ud83e]/.test(sound);
 }
 
-/** UTF-16 by its mark or by the zero bytes of its first characters; else UTF-8; else Windows-1252. */
+/**
+ * Detects the encoding: UTF-16 by its byte-order mark or the zero bytes of its first characters, else UTF-8, else
+ * Windows-1252.
+ */
 export function encodingOf(bytes: Uint8Array): TextEncoding {
   const [a, b, c, d] = bytes;
   if ((a === 0xff && b === 0xfe) || (a && b === 0 && d === 0)) return "utf-16le";

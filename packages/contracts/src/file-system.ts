@@ -1,4 +1,4 @@
-/** What a path leads to, after any links. */
+/** Describes the file or directory at a path, after following symlinks. */
 export interface FileStat {
   type: "file" | "directory";
   /** In bytes. For a directory it means nothing. */
@@ -8,11 +8,11 @@ export interface FileStat {
 /** A name in a directory. */
 export interface FileEntry {
   name: string;
-  /** A link must be given as `link`, so that guards can tell where it leads. */
+  /** A symlink must be reported as `link`, so that path checks know to resolve it. */
   type: "file" | "directory" | "link";
 }
 
-/** What a file system is told with each request. */
+/** Options passed to each file system request. */
 export interface FileRequest {
   /** Aborts when the answer is no longer wanted. */
   signal?: AbortSignal;
@@ -26,13 +26,13 @@ export interface FileSystem {
   name: string;
   /** Undefined if there is nothing at that path. */
   stat(path: string, options?: FileRequest): Promise<FileStat | undefined>;
-  /** In any order. */
+  /** Lists a directory's entries, in any order. */
   list(path: string, options?: FileRequest): Promise<FileEntry[]>;
-  /** It may stop after `maxBytes`, and must not stop before. */
+  /** Reads a file. With `maxBytes`, it may stop after that many bytes, but never earlier. */
   read(path: string, options?: FileRequest & { maxBytes?: number }): Promise<Uint8Array>;
   /** The path with every link resolved, or undefined if it leads nowhere. Without this, no link is followed. */
   realPath?(path: string, options?: FileRequest): Promise<string | undefined>;
-  /** Tells of changes at or below a path, which need not exist yet. Returns a function that stops it. */
+  /** Calls `onChange` for changes at or below a path, which need not exist yet. Returns an unsubscribe function. */
   watch?(path: string, onChange: () => void): () => void;
   /** How many requests may be under way at once. Default: 64. */
   maxConcurrency?: number;

@@ -5,9 +5,9 @@ import picomatch from "picomatch";
 type CharacterTest = (character: string) => boolean;
 
 interface State {
-  /** Moves that use up one character. */
+  /** Transitions that consume one character. */
   moves: { accepts: CharacterTest; to: State }[];
-  /** States that can be reached without using one. */
+  /** Epsilon transitions: the states that can be reached without consuming a character. */
   skips: State[];
   /** The last step at which this state was entered, so that no step enters it twice. */
   enteredAt: number;
@@ -57,7 +57,7 @@ function characterSet(from: State, token: string, narrow: boolean): State {
   return end;
 }
 
-/** The places of the braces and commas that make choices. All others are plain text. */
+/** Finds the indexes of the braces and commas that form alternations such as `{a,b}`. All others are literal. */
 function choiceMarks(tokens: string[]): Set<number> {
   const marks = new Set<number>();
   const open: number[][] = [];

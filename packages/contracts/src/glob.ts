@@ -1,16 +1,16 @@
-// The one meaning of a path pattern, for permission rules and for the `paths` of skills and instruction rules.
+// The glob syntax shared by permission rules and by the `paths` of skills and instruction rules.
 import { type Automaton, automatonOf, runAutomaton } from "./glob-automaton.js";
 
 /** How a glob is read. */
 export interface GlobOptions {
   /**
-   * For a glob that grants something. Where matchers disagree, it takes the lesser meaning: `[!a]` matches
+   * Set this for a glob that grants access. Where glob libraries disagree, the narrower meaning is used: `[!a]` matches
    * no character, and a `**` in braces stands for at least one folder.
    */
   narrow?: boolean;
 }
 
-/** Text that every match holds. It is taken from before the first set, choice or escape. */
+/** The longest literal text before the first set, alternation or escape. Every matching path contains it. */
 function longestPlainText(glob: string): string {
   const [start = ""] = glob.split(/[[{\\]/, 1);
   return start.split(/[*?/]/).reduce((longest, text) => (text.length > longest.length ? text : longest));
@@ -22,9 +22,9 @@ function longestPlainText(glob: string): string {
  * A test takes time in proportion to the glob's length times the path's, whatever they hold.
  */
 export function globMatcher(glob: string, options: GlobOptions = {}): (path: string) => boolean {
-  // People write `**.js` for `**/*.js`.
+  // Read `**.js` as `**/*.js`, which is what its author means.
   const meant = /^\*\*\.\w+$/.test(glob) ? `**/${glob.slice(1)}` : glob;
-  // Of thousands of globs, a path holds the plain text of few, and only those need to be compiled.
+  // Compile lazily: among thousands of globs, the substring check rules out most for any given path.
   const plainText = longestPlainText(meant);
   let automaton: Automaton | undefined;
   return (path) => {

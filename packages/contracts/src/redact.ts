@@ -5,7 +5,7 @@ export const REDACTED = "[redacted]";
 
 const SECRET_NAME =
   /key|token|secret|passw|pwd|credential|auth|bearer|cookie|signature|header|(^|[-_])(pat|pass)$/i;
-/** To hide these would garble every path in a server's errors. */
+/** Variables that hold folder paths. Redacting their values would garble every path in a server's errors. */
 const FOLDER_NAME = /(^|_)(PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)$/;
 // Here and below, `x{12}x*` stands for `x{12,}`, which overflows the engine's stack on megabytes of text.
 const TOKEN_SHAPE =
@@ -81,7 +81,7 @@ export function redactServer(config: McpServerConfig): McpServerConfig {
   return maskServer(config, () => REDACTED);
 }
 
-/** The values that `redactServer` would hide, but for the folders that a plugin's server is told of. */
+/** Returns the values that `redactServer` would hide, except the folder paths passed to a plugin's server. */
 export function serverSecrets(config: McpServerConfig): string[] {
   const secrets: string[] = [];
   const env = Object.entries(config.env ?? {}).filter(([name]) => !FOLDER_NAME.test(name));

@@ -9,8 +9,8 @@ export interface Store {
   /** Undefined if the key has no value. */
   get(key: string): Promise<Json | undefined>;
   /**
-   * Replaces a value with what `change` gives, and removes it on undefined. No other update of that key runs
-   * meanwhile, in any process. If `change` rejects, so does this, and the value stays.
+   * Replaces a value with the result of `change`, or removes it if that is undefined. No other update of that key runs
+   * meanwhile, in any process. If `change` rejects, `update` rejects too and the value is unchanged.
    */
   update(key: string, change: (current: Json | undefined) => Promise<Json | undefined>): Promise<void>;
 }

@@ -16,8 +16,8 @@ function isJsonOf(text: string, json: string | undefined): boolean {
 const isString = (value: unknown): value is string => typeof value === "string";
 
 /**
- * `structuredContent` as text, unless the content says it all already. Binary data is never repeated.
- * Throws if it cannot be written as JSON.
+ * Returns `structuredContent` as JSON text, or undefined if `content` already has the same information. Binary data is
+ * never repeated. Throws if the value cannot be serialized.
  */
 export function structuredText(structuredContent: unknown, content: unknown[]): string | undefined {
   const parts = content.filter(isRecord);

@@ -13,7 +13,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Whether `text` is `pattern`, in which `*` stands for any text. Takes linear time for each piece of the pattern. */
+/** Whether `text` matches `pattern`, in which `*` matches any text. Takes linear time for each piece of the pattern. */
 export function matchesWildcard(pattern: string, text: string): boolean {
   const [first = "", ...rest] = pattern.split("*");
   const last = rest.pop();

@@ -1,7 +1,7 @@
 import type { FileSystem } from "./file-system.js";
 import type { Store } from "./store.js";
 
-/** Everything that Saddlery knows about its surroundings. No package looks at the process instead. */
+/** Everything that Saddlery knows about its environment. Packages read this instead of `process`. */
 export interface Workspace {
   /** Absolute path of the folder that the agent works in. */
   cwd: string;
@@ -10,11 +10,11 @@ export interface Workspace {
   env: Record<string, string | undefined>;
   /** As `process.platform`, which is the default. Decides where user files are looked for. */
   platform?: string;
-  /** Where `cwd` and `home` are, if not on the local disk. Nothing of the local project or home is then read. */
+  /** The file system that holds `cwd` and `home`. If set, the local project and home folder are not read. */
   fs?: FileSystem;
   /**
-   * An agent may have written anything in `fs`, so all its files count as the project's. This says that those
-   * outside the project are the user's own: their servers start and their allow rules apply, unapproved.
+   * Treats the files in `fs` outside the project as the user's own: their servers start and their allow rules apply
+   * without approval. By default all files in `fs` count as the project's, since an agent may have written them.
    */
   trustHome?: boolean;
   /** Keeps approvals, secrets, logins, selections and lists of tools. Default: files in the home folder. */

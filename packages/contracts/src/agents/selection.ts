@@ -1,4 +1,4 @@
-/** What can be chosen for a role. */
+/** A kind of thing that can be chosen for a role. */
 export type Dimension = "models" | "skills" | "servers";
 
 /** A model, skill or server that can be chosen. */
@@ -7,22 +7,25 @@ export interface Candidate {
   description: string;
 }
 
-/** The names that were chosen. Of `models`, the first counts. */
+/** The chosen names for each dimension. Only the first entry of `models` is used. */
 export type Selection = Partial<Record<Dimension, string[]>>;
 
 /** A role that needs configuring. */
 export interface SelectionRequest {
   role: Candidate;
-  /** What it is about to be asked to do. */
+  /** The task that the role is about to be given. */
   task?: string;
   /** Only the dimensions that are still to be decided. */
   candidates: Partial<Record<Dimension, Candidate[]>>;
 }
 
-/** A plugin that chooses for a role. */
+/** A plugin that chooses the model, skills and servers for a role. */
 export interface Selector {
   name: string;
-  /** May give a model's raw reply, with the JSON somewhere in it. If that is no use, it is asked again with a `correction`. */
+  /**
+   * Resolves with a selection, or with a model's raw reply that contains it as JSON. If the reply is unusable, `select`
+   * is called again with a `correction` that holds the reply and the problem.
+   */
   select(
     request: SelectionRequest,
     options: { correction?: { reply: string; problem: string }; signal?: AbortSignal },

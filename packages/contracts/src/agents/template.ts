@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../diagnostic.js";
 
-/** What a templated body can see. Whatever is left out is empty. */
+/** The variables available to a templated body. Any that is left out is empty. */
 export interface TemplateContext {
   supportsVision?: boolean;
   personaName?: string;
@@ -28,8 +28,8 @@ export interface TemplateContext {
 export interface TemplateRenderer {
   name: string;
   /**
-   * Never rejects over a fault of the template: it gives the template back unrendered, with a
-   * diagnostic whose line counts from the template's first.
+   * Renders a template. A faulty template does not cause a rejection: it is returned unrendered, with a diagnostic
+   * whose line number is relative to the template.
    */
   render(
     template: string,

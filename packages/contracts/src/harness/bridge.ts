@@ -11,24 +11,27 @@ export interface Bridge {
   registry?: GatedRouter;
   /** The harness's own tools. */
   own: OwnTools;
-  /** Cheap enough to ask at each step. */
+  /** Returns the system prompt. It is cheap enough to call at each step. */
   systemPrompt(): Promise<string>;
-  /** Call it at each message of the user. It gives the text to send: the message, after any skill that it invoked. */
+  /** Call this for each user message. Returns the text to send: any skill that it invoked, followed by the message. */
   beginTurn(input: string, signal?: AbortSignal): Promise<string>;
-  /** What the model must still have after a compaction, or "". With `messages`, only the instructions and skills that they lack. */
+  /**
+   * Returns the text to give the model again after a compaction, or "". With `messages`, it returns only the
+   * instructions and skills that are missing from them.
+   */
   reinject(messages?: readonly unknown[]): Promise<string>;
   /**
    * The tools to offer beside the harness's own. It is the same array until they change, and cheap enough to ask
    * for at each step. Throws `tool-name-taken` if one has the name of one of the harness's own.
    */
   tools(ownNames: readonly string[]): Promise<Tool[]>;
-  /** Tells of the harness's own tools. `tools` does so too, so this is for an adapter that lists in another way. */
+  /** Registers the names of the harness's own tools. Only an adapter that does not call `tools` needs to call this. */
   noteOwnTools(ownNames: readonly string[]): void;
   /** Whether `tools()` may give something new. */
   hasChanged(): boolean;
   /** The session's skills, for a harness that finds skills itself. */
   skillNames(): string[];
-  /** Whether a tool of this name is ours, listed or not. */
+  /** Whether Saddlery provides a tool of this name, even one that is not currently listed. */
   has(name: string): Promise<boolean>;
   check(name: string, input: unknown): Promise<Verdict>;
   /** Pass `approved` only if the user has approved this very call. Rejects only when the signal aborts. */
@@ -50,7 +53,7 @@ export function requireFreeNames(ours: readonly string[], ownNames: readonly str
   );
 }
 
-/** For writing an adapter. Throws `usage` if `source` or `options` are not what they should be. */
+/** Creates the bridge that a harness adapter is built on. Throws `usage` if `source` or `options` is invalid. */
 export function createBridge(
   source: HarnessSource,
   options: HarnessOptions = {},
@@ -85,7 +88,7 @@ export function createBridge(
       return prompt.text;
     },
     async beginTurn(input, signal) {
-      // A changed rule can change both, and nothing announces that.
+      // Drop both caches: a changed rule can affect the prompt and the tool list without any notification.
       prompt = undefined;
       listed = undefined;
       const turn = await session.beginTurn?.(input, { signal });
@@ -98,7 +101,7 @@ export function createBridge(
       if (listed?.ownNames === key && !hasChanged()) return listed.tools;
       noteOwnTools(ownNames);
       const all = (await registry?.list({ provider, maxTools, otherTools: ownNames.length })) ?? [];
-      // Only Anthropic's API can hold a tool back, so the model runs these through `call_tool`.
+      // Leave out deferred tools, which only Anthropic's API supports. The model runs them through `call_tool`.
       const tools = all.filter(({ deferLoading }) => !deferLoading);
       requireFreeNames(
         tools.map(({ name }) => name),

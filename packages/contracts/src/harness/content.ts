@@ -2,7 +2,7 @@ import { isRecord } from "../text.js";
 import { type ModelContent, modelContent } from "../tools/result.js";
 import type { ToolResult } from "../tools/tool.js";
 
-/** A result's content for a harness that sends no error flag, so that a failure says so in words. */
+/** Returns a result's content for a harness that sends no error flag. A failure is prefixed with "Error:". */
 export function unflaggedContent(result: ToolResult): ModelContent[] {
   const parts = modelContent(result);
   if (!result.isError) return parts;
@@ -11,7 +11,7 @@ export function unflaggedContent(result: ToolResult): ModelContent[] {
   return [{ type: "text", text: "Error:" }, ...parts];
 }
 
-/** What stands for an image where the model's API takes none. */
+/** The placeholder text for an image, for a model API that accepts no images in tool results. */
 export function imageNote(mimeType: string): string {
   return `[image: ${mimeType}, not shown, because this API takes no images in a tool's result]`;
 }
@@ -21,15 +21,15 @@ export function contentText(parts: ModelContent[]): string {
   return parts.map((part) => (part.type === "text" ? part.text : imageNote(part.mimeType))).join("\n");
 }
 
-/** What a model's API can say about a tool's result. */
+/** Which features of tool results a model's API supports. */
 export interface ApiTraits {
   takesImages: boolean;
   flagsErrors: boolean;
 }
 
 /**
- * Tells them from an AI SDK model, which Mastra uses too. A provider's name ends in `.chat` for Chat Completions,
- * which takes only text, and in `.responses` for Responses. Neither has an error flag.
+ * Infers the API traits of an AI SDK model, which Mastra uses too. A provider's name ends in `.chat` for Chat
+ * Completions, which takes only text, and in `.responses` for Responses. Neither has an error flag.
  */
 export function aiSdkTraits(model: unknown): ApiTraits {
   const provider = isRecord(model) ? String(model.provider) : "";

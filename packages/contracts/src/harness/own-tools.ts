@@ -1,4 +1,4 @@
-// The tools that a harness runs itself: what the policy says of a call, and which instructions it brings.
+// Handles the tools that a harness runs itself: checks calls against the policy, and finds their nested instructions.
 import { SaddleryError } from "../error.js";
 import { isRecord } from "../text.js";
 import type { Verdict } from "../tools/tool.js";
@@ -11,32 +11,35 @@ export interface OwnCall {
   name: string;
   input: unknown;
   id?: string;
-  /** Where a shell that keeps its folder from call to call is now. */
+  /** The current working directory, for a shell that keeps it between calls. */
   shellFolder?: string;
 }
 
 /** What an adapter knows about the tools that are built into its harness. */
 export interface BuiltInTools {
-  /** By a tool's name: the usual name that rules may give it too, such as `Read` or `Bash`. */
+  /** Maps a tool's name to a standard name, such as `Read` or `Bash`, that rules may also use for it. */
   aliases?: Record<string, string>;
   /** The name of its shell tool, if that is not among the names that `Bridge.tools` is given. */
   shell?: string;
-  /** Turns a path as these tools read it into the workspace's, or into all that it may be. The user's `resolvePath` takes its place. */
+  /**
+   * Maps a path in a tool's input to the workspace path, or to every path that it could mean. The user's `resolvePath`
+   * option overrides this.
+   */
   resolvePath?(path: string, toolName: string): string | string[];
-  /** For a call that does several things: an input for each, and at least one. */
+  /** Splits a call that does several operations into one input for each. Must return at least one. */
   split?(input: unknown, toolName: string): unknown[];
 }
 
 /** What an adapter asks about the tools that its harness runs itself. */
 export interface OwnTools {
   isGuarded(name: string): boolean;
-  /** For a tool that the adapter cannot stop. Throws `guard-impossible`, with `reason`, if it is to be guarded. */
+  /** Call this for a tool that the adapter cannot block. Throws `guard-impossible`, with `reason`, if it is guarded. */
   requireUnguarded(name: string, reason: string): void;
   /** Whether a tool with this JSON Schema for its input can bring nested instructions. */
   touchesFiles(name: string, inputSchema: unknown): boolean;
   /** A tool that is not guarded is always allowed. */
   check(call: OwnCall): Promise<Verdict>;
-  /** Asked right before a call runs. Gives the text for the model if it may not, and otherwise undefined. */
+  /** Call this right before a tool runs. Returns the refusal text for the model, or undefined if the call may run. */
   refusal(call: OwnCall, approved: boolean): Promise<string | undefined>;
   /** The nested instructions that a call has newly brought, or "". Ask only after a call that succeeded. */
   instructionsFor(call: OwnCall): Promise<string>;
@@ -76,7 +79,7 @@ export function createOwnTools(
 
   const aliasOf = (name: string): string | undefined =>
     entryOf(options.aliases, name) ?? entryOf(builtIn.aliases, name);
-  /** A list names tools as rules do: in any letter case, or by their alias. */
+  /** The `guard` list matches tools as rules do: case-insensitively, by name or by alias. */
   function isGuarded(name: string): boolean {
     if (typeof guard === "boolean") return guard;
     const names = [name, aliasOf(name) ?? name].map((known) => known.toLowerCase());

@@ -30,7 +30,7 @@ export function withResolvedPaths(
   });
 }
 
-/** The same command as it would be written from the workspace's folder, if it runs in another. */
+/** Prefixes a command with a `cd` to its working directory. Returns undefined if there is no command or directory. */
 export function fromItsFolder(input: unknown, shellFolder: string | undefined): unknown {
   if (!isRecord(input) || typeof input.command !== "string") return undefined;
   const folder = input.cwd ?? input.workdir ?? shellFolder;

@@ -34,7 +34,7 @@ export interface HarnessParts {
   };
 }
 
-/** What every adapter takes. It is one conversation, so do not share it between two. */
+/** The input of every adapter. It represents one conversation, so do not share it between conversations. */
 export type HarnessSource = HarnessSession | HarnessParts;
 
 /** The options of every adapter. The default `provider` is `openai`, whose limits the others accept too. */
@@ -42,14 +42,17 @@ export interface HarnessOptions extends Pick<ListOptions, "provider" | "maxTools
   /** Puts the harness's own tools under the policy: all of them, or those with these names. Default: none. */
   guard?: boolean | readonly string[];
   /**
-   * By the name of a harness's own tool: the input fields that rules judge, and whose paths bring nested
+   * Maps the name of a harness's own tool to the input fields that rules check, and whose paths load nested
    * instructions. Default: fields with the usual names, such as `path` and `file_path`.
    */
   subjects?: Record<string, ToolSubject>;
-  /** By the name of a harness's own tool: a usual name whose rules hold for it too, such as `Edit` or `Bash`. */
+  /** Maps the name of a harness's own tool to a standard name, such as `Edit` or `Bash`, whose rules also apply. */
   aliases?: Record<string, string>;
   /** Turns a path in the input of a harness's own tool into the workspace's, as for a sandbox that mounts it elsewhere. */
   resolvePath?(path: string): string;
-  /** Whether the model's API takes images in a tool's result. Without, it gets a note. Default: told from the model. */
+  /**
+   * Whether the model's API accepts images in tool results. If not, each image is replaced by a text note. Default:
+   * inferred from the model where the adapter can do so.
+   */
   images?: boolean;
 }

@@ -9,7 +9,7 @@ export interface Elicitation {
   message: string;
   /** Absent means `form`. */
   mode?: ElicitationMode;
-  /** A flat object schema of what it asks for. In URL mode it has no properties. */
+  /** A flat object schema of the requested values. In URL mode it has no properties. */
   requestedSchema: JsonSchema;
   /** In URL mode: an http or https address that the server chose. Show all of it, and open it only if the user agrees. */
   url?: string;

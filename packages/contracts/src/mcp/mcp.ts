@@ -13,7 +13,7 @@ export interface McpOAuthConfig {
   identityProvider?: { tokenEndpoint: string; clientId: string };
   /** The loopback port that the browser is sent back to. Default: any free one. */
   callbackPort?: number;
-  /** What the redirect address calls this machine. It must match what `clientId` was registered with. Default: `127.0.0.1`. */
+  /** The host name in the redirect URI. It must match what `clientId` was registered with. Default: `127.0.0.1`. */
   callbackHost?: "127.0.0.1" | "localhost";
   /** A PEM key that signs client assertions in place of a secret. */
   privateKey?: string;
@@ -44,7 +44,7 @@ export interface McpServerConfig {
   sseFallback?: boolean;
   headers?: Record<string, string>;
   oauth?: McpOAuthConfig;
-  /** A failure to start is an error, where any other server would be skipped. */
+  /** If true, a failure to start this server is an error. Otherwise a server that fails is skipped. */
   required?: boolean;
   /** How long starting and listing tools may take. Default: 30,000. */
   startupTimeoutMs?: number;
@@ -56,8 +56,8 @@ export interface McpServerConfig {
   includeTools?: string[];
   /** These tools are never offered. Wins over `includeTools`. */
   excludeTools?: string[];
-  /** Keeps its tools in the list when others wait behind `search_tools`. */
+  /** Keeps this server's tools in the tool list when others are deferred behind `search_tools`. */
   alwaysLoad?: boolean;
-  /** Pins the protocol: `legacy` is 2025-11-25 or earlier, `modern` is 2026-07-28. Default: found out. */
+  /** Pins the protocol: `legacy` is 2025-11-25 or earlier, `modern` is 2026-07-28. Default: detected. */
   protocol?: "legacy" | "modern";
 }

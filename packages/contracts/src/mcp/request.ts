@@ -16,8 +16,8 @@ export interface McpRequest {
 }
 
 /**
- * Wraps a request. `send` sends it once, with `meta` added to its `_meta`, and gives the server's result or error,
- * with no secret hidden. That is the request's outcome, whatever the hook does afterwards. If the hook ends or
+ * A hook that wraps a request. `send` sends it once, with `meta` added to its `_meta`, and settles with the server's
+ * unredacted result or error. That is the request's outcome, whatever the hook does afterwards. If the hook returns or
  * throws without sending, the request fails.
  */
 export type AroundRequest = (
@@ -27,12 +27,12 @@ export type AroundRequest = (
 
 /** What a server with the Skills extension has listed. */
 export interface ServerSkills {
-  /** The name that the pool has for it, and not its own. */
+  /** The server's name in the pool, not the name that the server reports. */
   server: string;
-  /** As `skills/list` gave them, unchecked. It is the same array until the server's lists change. */
+  /** The unvalidated entries from `skills/list`. The array stays the same until the server's lists change. */
   entries: readonly unknown[];
-  /** Whether it answers `resources/directory/read`. */
+  /** Whether the server supports `resources/directory/read`. */
   directoryRead: boolean;
-  /** It has listed its tools, and not yet its skills. */
+  /** True while the server has listed its tools but not yet its skills. */
   isPending?: boolean;
 }

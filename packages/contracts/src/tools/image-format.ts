@@ -18,7 +18,7 @@ export interface ImageFormat {
 
 const SIGNATURE_BYTES = 12;
 
-/** NaN past the end of the file, which fails every comparison. */
+/** Reads a big-endian integer. Past the end of the file it returns NaN, which fails every comparison. */
 function bigEndian(file: string, start: number, length: number): number {
   let value = 0;
   for (let index = start; index < start + length; index++) value = value * 256 + file.charCodeAt(index);

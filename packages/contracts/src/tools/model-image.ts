@@ -5,7 +5,7 @@ const MIB = 1024 * 1024;
 /** Anthropic measures an image by its base64. */
 const MAX_IMAGE_LENGTH = 5 * MIB;
 const MAX_PIXELS_A_SIDE = 8000;
-/** With more images in a request, Anthropic takes only small ones. */
+/** Anthropic accepts only small images in a request that has more than this many. */
 const MAX_IMAGES = 20;
 /** Gemini takes 20 MB in a whole request. */
 const MAX_TOTAL_LENGTH = 15 * MIB;
@@ -14,7 +14,7 @@ const TOO_LARGE = `it is over the limit of ${MAX_IMAGE_LENGTH / MIB} MiB of base
 /** An image as it can be sent, or a clause that says why it cannot. */
 export type CheckedImage = { data: string; mimeType: string } | { fault: string };
 
-/** Takes a data URL, the URL-safe alphabet, white space and missing padding too. */
+/** Decodes base64. Also accepts a data URL, the URL-safe alphabet, white space and missing padding. */
 function decodeBase64(data: string): string | undefined {
   try {
     const bare = data.replace(/^\s*data:[^,]*,/i, "");
@@ -25,7 +25,7 @@ function decodeBase64(data: string): string | undefined {
 }
 
 function checkImage(given: string): CheckedImage {
-  // White space may add to the length, but not this much.
+  // Reject oversized data before decoding it. The factor of two leaves room for white space.
   if (given.length > 2 * MAX_IMAGE_LENGTH) return { fault: TOO_LARGE };
   const file = decodeBase64(given);
   if (file === undefined) return { fault: "its data is not base64" };
@@ -37,12 +37,12 @@ function checkImage(given: string): CheckedImage {
   const { width, height, firstFrame } = layout;
   if (Math.max(width, height) > MAX_PIXELS_A_SIDE)
     return { fault: `${width}x${height} pixels is over the limit of ${MAX_PIXELS_A_SIDE} a side` };
-  // OpenAI takes no animated GIF, and Anthropic looks at the first frame only.
+  // Send only a GIF's first frame: OpenAI rejects animated GIFs, and Anthropic reads only that frame.
   const data = btoa(firstFrame ?? file);
   return data.length > MAX_IMAGE_LENGTH ? { fault: TOO_LARGE } : { data, mimeType: format.mimeType };
 }
 
-/** Checks the images of one result, in order: each alone, and all together. */
+/** Creates a checker for the images of one result. It applies both the per-image and the per-result limits. */
 export function createImageCheck(): (data: string) => CheckedImage {
   let count = 0;
   let totalLength = 0;

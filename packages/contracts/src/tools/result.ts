@@ -23,16 +23,19 @@ type ImageCheck = (data: string) => CheckedImage;
 /** How much of a type or a URI a note quotes. */
 const MAX_LABEL_LENGTH = 200;
 
-/** Providers refuse a request that holds half of a surrogate pair. */
+/** Makes a text part, replacing lone surrogates, since providers refuse a request that contains one. */
 const textPart = (text: string): ModelContent => ({ type: "text", text: text.toWellFormed() });
 
-/** A field that should be a string, whatever it is. */
+/** Coerces a field that should be a string to text, whatever its actual type. */
 const textOf = (value: unknown): string =>
   typeof value === "string" || value === undefined || value === null ? (value ?? "") : (toJson(value) ?? "");
 
 const labelOf = (value: unknown): string => textOf(value).slice(0, MAX_LABEL_LENGTH);
 
-/** The bytes decide whether data is an image. Its label decides only whether the note explains a refusal. */
+/**
+ * Returns an image part if the bytes are a valid image, whatever their declared type, and otherwise a note. The note
+ * gives the reason only for data that was declared as an image.
+ */
 function binaryPart(label: string, data: unknown, mimeType: unknown, checkImage: ImageCheck): ModelContent {
   if (typeof data !== "string") return textPart(`[${label}: not shown, because it has no base64 data]`);
   const image = checkImage(data);
@@ -69,7 +72,7 @@ function modelPart(part: unknown, checkImage: ImageCheck): ModelContent {
   }
 }
 
-/** A cycle, a very deep value or a getter that throws costs only the piece that holds it. */
+/** Returns a note if `read` throws, so that a cycle, deep nesting or a throwing getter loses only that part. */
 function orNote(what: string, read: () => ModelContent): ModelContent {
   try {
     return read();
@@ -88,9 +91,9 @@ function modelParts({ content, structuredContent }: ToolResult): ModelContent[] 
 }
 
 /**
- * A result as text and images: both `content` and `structuredContent`, each said once, and no base64 as text.
- * Nothing in the result is trusted to fit its type. What a provider would refuse becomes a note that says why.
- * Never throws.
+ * Converts a result to text and image parts for a model. It covers both `content` and `structuredContent`, without
+ * duplication and without base64 in text. It tolerates a malformed result, and replaces anything that a provider would
+ * refuse with a note that says why. Never throws.
  */
 export function modelContent(result: ToolResult): ModelContent[] {
   try {

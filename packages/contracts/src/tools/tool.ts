@@ -19,8 +19,8 @@ export interface ToolResult {
   isError?: boolean;
   structuredContent?: unknown;
   /**
-   * On a result of `search_tools`, in a provider's own form of tool search: the tools for that provider to load.
-   * `content` has the same tools as text, for whoever does not know this field.
+   * Set on a `search_tools` result when a provider's native tool search is used: the tools for that provider to load.
+   * `content` describes the same tools as text, for callers that ignore this field.
    */
   foundTools?: {
     provider: "anthropic" | "openai";
@@ -51,8 +51,8 @@ export interface CallContext {
   callId?: string;
   onProgress?(progress: ToolProgress): void;
   /**
-   * A harness's own sub-agent makes the call, with a history that the main conversation does not share. It gets a
-   * skill's whole text, and uses up no nested instructions or updates.
+   * True if a harness's own sub-agent makes the call, with a history separate from the main conversation. The call gets
+   * a skill's full text, and leaves nested instructions and tool updates pending for the main conversation.
    */
   bySubagent?: boolean;
   /**
@@ -68,13 +68,13 @@ export interface ToolOrigin {
   tool: string;
 }
 
-/** Which fields of a tool's input a rule's parentheses are about. */
+/** The fields of a tool's input that a rule's argument, such as `git *` in `Bash(git *)`, is matched against. */
 export interface ToolSubject {
-  /** Holds a shell command line. */
+  /** The name of the field that holds a shell command line. */
   command?: string;
-  /** Each holds a path, or a list of them. */
+  /** The names of the fields that hold a path, or a list of paths. */
   paths?: string[];
-  /** Holds a name or a URL. */
+  /** The name of the field that holds a name or a URL. */
   text?: string;
 }
 
@@ -92,7 +92,7 @@ export interface Tool {
   outputSchema?: JsonSchema;
   /** As in MCP. A tool whose `ui.visibility` lacks `model` is for an app, and no model gets it. */
   _meta?: Record<string, unknown>;
-  /** Keeps it in the list when other tools wait behind `search_tools`. */
+  /** Keeps this tool in the tool list when others are deferred behind `search_tools`. */
   alwaysLoad?: boolean;
   /** Set by a registry under `toolSearch: "anthropic"`: the provider keeps it from the model until it is found. */
   deferLoading?: boolean;
@@ -100,7 +100,7 @@ export interface Tool {
   subject?: ToolSubject;
   /** Puts an input in its usual form, before it is validated and before permissions look at it. */
   normalizeInput?(input: unknown): unknown;
-  /** Takes the place of validation against `inputSchema`. Permissions look at the value that it gives, and `call` gets that value. */
+  /** Replaces validation against `inputSchema`. The returned value is what permissions check and `call` receives. */
   validateInput?(input: unknown): Promise<Validation>;
   call(input: unknown, context?: CallContext): Promise<ToolResult>;
 }
@@ -111,8 +111,8 @@ export interface ToolSource {
   /** The current tools, in a stable order. */
   tools(): Promise<Tool[]>;
   /**
-   * Asked about a name that `tools()` did not have. Waits for whatever may still bring that tool, such as a slow
-   * server. Resolves with the reason if the tool could be this source's and cannot be had now.
+   * Called for a name that `tools()` did not return. Waits for anything that may still provide the tool, such as a slow
+   * server. Resolves with the reason if the tool could belong to this source but is unavailable now.
    */
   awaitTool?(name: string): Promise<string | undefined>;
   diagnostics?(): Diagnostic[];
@@ -120,22 +120,25 @@ export interface ToolSource {
   subscribe?(onChange: () => void): () => void;
 }
 
-/** Why a call needs the user's word, whatever allow rule covers it. */
+/** A reason to ask the user about a call, even if an allow rule covers it. */
 export interface Caution {
   /** A clause for the user, which follows "because". */
   reason: string;
-  /** What an answer for the session is tied to, besides the tool and its command. Absent: each call asks. */
+  /**
+   * An approval for the session covers only later calls with the same scope, tool and command. Without a scope, every
+   * call asks.
+   */
   scope?: string;
 }
 
-/** Passing changes to permissions, as rules. None of them overrides a policy's `deny` or `ask` rules. */
+/** Temporary changes to permissions, as rules. None of them overrides a policy's `deny` or `ask` rules. */
 export interface ToolGrants {
-  /** These run without asking. */
+  /** Calls that match these rules run without asking. */
   allow?: string[];
   deny?: string[];
-  /** Anything else is denied. Absent: no such limit. */
+  /** If set, calls that match none of these rules are denied. */
   only?: string[];
-  /** Is shown each call that is not denied. With a caution, the call asks. */
+  /** Called for each call that is not denied. If it returns a caution, the user is asked. */
   review?(call: { tool: Tool; input: unknown; runsCode: boolean }): Promise<Caution | undefined>;
 }
 
@@ -145,11 +148,11 @@ export type Validation = { value: unknown } | { issues: string[] };
 /** A model provider whose limits on tools are known. */
 export type Provider = "openai" | "anthropic" | "gemini";
 
-/** Whom a list of tools is for. */
+/** Options that fit a tool list to a provider and a request. */
 export interface ListOptions {
   /** Adapts the schemas to this provider, and keeps to its limit on tools. */
   provider?: Provider;
-  /** Past this many, tools wait behind `search_tools`. Default: the provider's limit, or none. */
+  /** Tools beyond this number are deferred behind `search_tools`. Default: the provider's limit, or none. */
   maxTools?: number;
   /** How many other tools the request will have. They count against that limit. */
   otherTools?: number;
@@ -191,7 +194,7 @@ export interface Verdict {
   rule?: string;
 }
 
-/** What a loop needs of a registry to put "ask" to the user itself. The one from `createRegistry` fits. */
+/** A router whose permission checks a loop can call, to ask the user itself. `createRegistry` returns one. */
 export interface GatedRouter extends ToolRouter {
   check(name: string, input: unknown): Promise<Verdict>;
   checkExternal(tool: ExternalTool, input: unknown): Promise<Verdict>;
