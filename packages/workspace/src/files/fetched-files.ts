@@ -31,11 +31,11 @@ type Listing = Map<string, FileEntry>;
 export interface FetchedFiles extends Files {
   /** Fetches all that was asked for and not known. */
   fetchMissing(): Promise<void>;
-  /** From now on, a question whose answer was never fetched throws. */
+  /** After this call, a read whose answer was never fetched throws. */
   seal(): void;
 }
 
-/** A name such as `..` or `a/b` would lead a walk out of its folder. */
+/** Validates and sorts entries. Drops names such as `..` or `a/b`, which would lead a walk out of its folder. */
 function listingOf(entries: FileEntry[]): Listing {
   const odd = entries.find(
     (entry) => !ENTRY_TYPES.includes(entry.type) || (entry.name ?? "/").startsWith("/"),
@@ -96,7 +96,7 @@ export function fetchedFiles(
       const entries = listing(dirname(path));
       return entries === PENDING ? entries : entries?.get(basename(path))?.type;
     } catch (error) {
-      // Nothing lies below a file.
+      // If the parent is not a directory, the path does not exist, so the listing error is ignored.
       if (isTimeout(error) || stat(dirname(path))?.type === "directory") throw error;
       return undefined;
     }

@@ -35,8 +35,9 @@ const brokenLink = (link: string, fault: string): SaddleryError =>
   new SaddleryError("link-broken", `The link ${link} ${fault}.`);
 
 /**
- * The search goes upward, since a file system may serve a folder and deny that those above it exist.
- * Most paths exist, so one is asked about alone. The folders above a missing one are asked about together.
+ * Resolves the nearest existing ancestor of `path`, and appends the rest. It searches upward, since a file system may
+ * serve a folder yet report its ancestors as missing. Most paths exist, so `path` is requested alone first. If it is
+ * missing, its ancestors are requested in one batch.
  */
 function followLinks(path: string, { realPath, typeOf }: Required<Lookups>): Resolved {
   let existing = parse(path).root;
@@ -63,7 +64,7 @@ function followLinks(path: string, { realPath, typeOf }: Required<Lookups>): Res
 function refuseLinks(path: string, { typeOf }: Lookups, { cwd, home, fs }: Workspace): Resolved {
   let isGuess = false;
   for (const candidate of upward(path).reverse()) {
-    // The host chose its own two folders, links or not.
+    // Allow links in `cwd`, `home` and their ancestors, since the host chose those paths.
     if (isInside(candidate, cwd) || isInside(candidate, home)) continue;
     const type = typeOf(candidate);
     if (type === PENDING) isGuess = true;
@@ -73,7 +74,10 @@ function refuseLinks(path: string, { typeOf }: Lookups, { cwd, home, fs }: Works
   return { path, isGuess };
 }
 
-/** `..` is applied here, after the link before it, since some file systems tidy it away before they follow links. */
+/**
+ * Resolves the links in a path. It applies `..` itself, after resolving the preceding link, since some file systems
+ * normalize `..` away before they follow links.
+ */
 export function resolveLinks(path: string, lookups: Lookups, workspace: Workspace): Resolved {
   const { root } = parse(path);
   const names = path.slice(root.length).split(sep === "/" ? "/" : /[\\/]/);

@@ -12,7 +12,7 @@ export interface FolderEntry {
  * Any method throws a `SaddleryError` if the file system fails or does not answer in time.
  */
 export interface Files {
-  /** The workspace to give to `findProject` and its kin. */
+  /** The workspace to pass to `findProject` and other functions that read synchronously. */
   workspace: Workspace;
   /** Follows links. Undefined if there is neither a regular file nor a folder. */
   stat(path: string): FileStat | undefined;
@@ -22,25 +22,25 @@ export interface Files {
   list(path: string): FolderEntry[] | undefined;
   /** The path with every link resolved. It need not exist. */
   realPath(path: string): string;
-  /** The same for all names of one file. */
+  /** Returns a key that is the same for every path to one file. */
   identityOf(path: string): string;
   /** Undefined if there is no file. Throws `file-too-large` past `maxBytes`, which is 4 MiB by default. */
   readBytes(path: string, options?: { maxBytes?: number }): Uint8Array | undefined;
   /** `readBytes`, decoded. */
   readText(path: string, options?: { maxBytes?: number }): string | undefined;
   /**
-   * Up to 4 KiB of a file, valid until the next call. Undefined for a link, or if there is nothing at that
-   * path. Empty for a file that is over `maxBytes` or cannot be read, which `readBytes` will explain.
+   * Reads the first 4 KiB of a file. The result is valid until the next call. It is undefined for a link or a missing
+   * path, and empty for a file that is over `maxBytes` or unreadable; `readBytes` then throws the reason.
    */
   readStart(path: string, maxBytes: number): Uint8Array | undefined;
   /**
-   * Whether some answer in this run was a stand-in, so that the work will run again. Given a result of
-   * `realPath`, whether that one was.
+   * Whether any read in this run returned a placeholder, in which case `readFiles` will run the work again. Given a
+   * result of `realPath`, it tells whether that result was a placeholder.
    */
   isProvisional(realPath?: string): boolean;
 }
 
-/** The key under which the `workspace` of a `Files` leads back to it. */
+/** The key under which `Files.workspace` holds a reference back to its `Files`. */
 export const FILES: unique symbol = Symbol.for("saddlery.files");
 
 /** Throws `file-system-unsupported` for a workspace with an `fs`. `what` is the subject of the message. */
@@ -54,8 +54,8 @@ export function requireLocalDisk({ fs }: Workspace, what: string): void {
 }
 
 /**
- * The files of a workspace, for code that cannot wait: the local disk, or the `Files` that this is the `workspace`
- * of. Throws for any other workspace with an `fs`, and never falls back to the disk.
+ * Returns a workspace's files for synchronous code: the `Files` that the workspace came from inside `readFiles`, or
+ * else the local disk. Throws for any other workspace with an `fs`, and never falls back to the disk.
  */
 export function filesOf(workspace: Workspace & { [FILES]?: Files }): Files {
   const attached = workspace[FILES];

@@ -7,9 +7,8 @@ import { unlistable } from "./read.js";
 const MAX_ENTRIES = 200_000;
 
 /**
- * The files below a folder whose names match, sorted. A missing folder is empty, and a linked one is read one
- * level deep, so that no cycle goes on. `report` hears of each folder that is passed over. Without `files`, it
- * reads the local disk.
+ * Lists the files below a folder whose names match, sorted. A missing folder is empty. A linked folder is read only one
+ * level deep, to avoid cycles. `report` is called for each skipped folder. Without `files`, it reads the local disk.
  */
 export function filesBelow(
   folder: string,

@@ -49,14 +49,14 @@ function list(path: string): FolderEntry[] | undefined {
       .map((entry) => ({ name: entry.name, type: typeOfEntry(entry) }))
       .sort((a, b) => compareText(a.name, b.name));
   } catch (error) {
-    // Where a folder above is a file, as `.claude` can be, nothing was meant to be here.
+    // ENOTDIR counts as missing when an ancestor is a file, as `.claude` can be.
     if (systemCode(error) === "ENOENT" || (systemCode(error) === "ENOTDIR" && !typeOf(path)))
       return undefined;
     throw unlistable(error);
   }
 }
 
-/** Hard links are one file too. */
+/** Identifies a file by device and inode, so that hard links count as one file. */
 function identityOf(path: string): string {
   try {
     const { dev, ino } = statSync(path, { bigint: true });
@@ -79,7 +79,7 @@ function readStart(buffer: Uint8Array, path: string, maxBytes: number): Uint8Arr
   try {
     const length = readSync(descriptor, buffer, 0, START_BYTES, 0);
     const mayBeTooLarge = length === START_BYTES || length > maxBytes;
-    // The buffer's last byte takes what lies past the limit.
+    // Check the size by reading one byte at offset `maxBytes`, into the buffer's spare last byte.
     const isTooLarge = mayBeTooLarge && readSync(descriptor, buffer, START_BYTES, 1, maxBytes) > 0;
     return isTooLarge ? NOTHING : buffer.subarray(0, length);
   } catch {

@@ -8,12 +8,12 @@ import { localFiles } from "./local-files.js";
 const MAX_RUNS = 200;
 
 /**
- * Runs `work` over a workspace's files. It is written once, with plain synchronous reads, for every file system.
+ * Runs `work` over a workspace's files, so that the same synchronous code serves every file system.
  *
- * On the local disk it runs once. Over `workspace.fs`, a read whose answer is not known yet gets a stand-in, as
- * if nothing were there. All such reads are then sent side by side, and `work` runs again, until a run has only
- * true answers. That run's result or error counts. So `work` must change nothing outside itself while
- * `files.isProvisional()`, and costs as many round trips as it has reads that depend on each other.
+ * On the local disk `work` runs once. Over `workspace.fs`, a read that has not been fetched yet returns a placeholder,
+ * as if the path were missing. Those reads are then fetched concurrently and `work` runs again, until a run sees no
+ * placeholder. That run's result or error is final. So `work` must have no side effects while `files.isProvisional()`,
+ * and it costs one round trip for each read that depends on an earlier one.
  */
 export async function readFiles<T>(
   workspace: Workspace,
@@ -22,7 +22,7 @@ export async function readFiles<T>(
 ): Promise<T> {
   signal?.throwIfAborted();
   if (!workspace.fs) return work(localFiles(workspace));
-  // A relative path would be completed from this process's folder, which means nothing there.
+  // A relative path would resolve against this process's working directory, which means nothing in an `fs`.
   if (!isAbsolute(workspace.cwd))
     throw new SaddleryError(
       "option-invalid",

@@ -1,4 +1,4 @@
-// Sends requests to a `FileSystem`: side by side within its bound, and each within its time.
+// Sends requests to a `FileSystem`, within its concurrency limit and with a timeout for each.
 import { sep } from "node:path";
 import { abortable, type FileSystem, SaddleryError, type Workspace } from "@saddlery/contracts";
 import { systemCode } from "./read.js";
@@ -17,12 +17,15 @@ interface Slots {
 /** Sends requests to one file system. Each resolves with undefined if there is nothing at its path. */
 export type Send = <T>(path: string, request: Request<T>) => Promise<T | undefined>;
 
-/** The bound belongs to the file system, however many loaders read from it. */
+/** All loaders that read from one file system share its concurrency limit. */
 const slotsByFileSystem = new WeakMap<FileSystem, Slots>();
 
 export const concurrencyOf = (fs: FileSystem): number => Math.max(1, fs.maxConcurrency ?? MAX_CONCURRENCY);
 
-/** workerd ends a request that waits for another's promise, so there each reader has the bound to itself. */
+/**
+ * Returns a file system's shared slots. On Cloudflare Workers each reader gets its own, since workerd cancels a request
+ * that awaits another request's promise.
+ */
 function slotsOf(fs: FileSystem): Slots {
   const { navigator } = globalThis as { navigator?: { userAgent?: string } };
   const slots = slotsByFileSystem.get(fs) ?? { used: 0, waiting: new Set() };
@@ -45,7 +48,7 @@ async function inSlot<T>(slots: Slots, limit: number, work: () => Promise<T>): P
   }
 }
 
-/** On Windows, `node:path` has added a drive and backslashes. */
+/** Removes the drive letter and backslashes that `node:path` adds on Windows. */
 const portablePath = (path: string): string =>
   sep === "/" ? path : path.replace(/^[A-Za-z]:/, "").replaceAll(sep, "/");
 
@@ -84,7 +87,7 @@ export function createSender(fs: FileSystem, signal: AbortSignal | undefined): S
       } catch (error) {
         if (systemCode(error) === "ENOENT") return undefined;
         if (isTimeout(error)) throw error;
-        // Each file system has an error of its own for a missing path, so `stat` decides.
+        // File systems report a missing path with different errors, so use `stat` to find out whether it exists.
         const stat = await inTime(fs, path, (at, own) => fs.stat(at, { signal: own }), signal);
         if (stat) throw error;
         return undefined;

@@ -7,9 +7,9 @@ const SETTLE_MS = 50;
 
 /** What to watch, and whom to tell. */
 export interface WatchOptions {
-  /** Names the folders that matter, at the start and again after each change. They need not exist yet. */
+  /** Must call `onFolder` for each folder to watch, existing or not. Runs at the start and after each change. */
   discover(onFolder: (path: string) => void): void;
-  /** Default: every change in those folders. */
+  /** Filters the changes. Default: every change in a watched folder is relevant. */
   isRelevant?(path: string, event: "rename" | "change"): boolean;
   /** Called once for a burst of changes. */
   onChange(): void;
@@ -21,7 +21,7 @@ interface Watch {
   /** Absent while the folder is missing, or cannot be watched. */
   watcher?: FSWatcher;
   failure?: unknown;
-  /** Its own entries matter. Otherwise it only lies above a folder whose entries do. */
+  /** True if changes in this folder matter. Otherwise it is watched only as an ancestor of a wanted folder. */
   isWanted: boolean;
   /** Its entries that lead to wanted folders. */
   steps: Set<string>;
@@ -57,7 +57,7 @@ export function watchFolders({
   function watchOf(folder: string): Watch {
     const known = watches.get(folder);
     if (known) return known;
-    // The parent comes first, so that a folder that appears meanwhile is seen by one of the two.
+    // Watch the parent first, so that one of the two watchers sees a folder that is created meanwhile.
     if (dirname(folder) !== folder) watchOf(dirname(folder)).steps.add(basename(folder));
     const entry: Watch = { isWanted: false, steps: new Set() };
     const onEvent = (event: "rename" | "change", name: string | null): void => {
@@ -86,7 +86,7 @@ export function watchFolders({
     if (failure) reportFailure(failure, path);
   }
 
-  /** All are made anew, since a folder that was replaced keeps its path but not its watch. */
+  /** Recreates all watchers, since a folder that was replaced keeps its path but loses its watcher. */
   function rewatch(): void {
     const previous = watches;
     watches = new Map();

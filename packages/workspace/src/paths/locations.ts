@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { Workspace } from "@saddlery/contracts";
 import { filesOf } from "../files/files.js";
 
-/** The real surroundings of this process, with any part replaced. */
+/** Returns the workspace of this process, with `overrides` applied. */
 export function currentWorkspace(overrides: Partial<Workspace> = {}): Workspace {
   return {
     cwd: resolve(overrides.cwd ?? "."),
@@ -44,7 +44,7 @@ export interface UserFolders {
   config: string;
   /** Approvals and logins. */
   state: string;
-  /** Whatever can be deleted without loss. */
+  /** Cached data, which is safe to delete. */
   cache: string;
 }
 

@@ -24,7 +24,7 @@ export function realPath(path: string): string {
   return follow(path);
 }
 
-/** It asks first, since discovery resolves a hundred missing paths, and an error costs far more than a look. */
+/** Checks existence first, since discovery resolves about a hundred missing paths and a thrown error is far slower. */
 function existingRealPath(path: string): string | undefined {
   try {
     return existsSync(path) ? realpathSync.native(path) : undefined;
@@ -33,7 +33,7 @@ function existingRealPath(path: string): string | undefined {
   }
 }
 
-/** What a link says, or undefined if `path` is none. */
+/** Returns a symlink's target as written, or undefined if `path` is not a symlink. */
 export function linkTarget(path: string): string | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;

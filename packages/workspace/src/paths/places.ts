@@ -7,7 +7,7 @@ import { findProject, type Project, userFolders } from "./locations.js";
 import { mainCheckoutOf } from "./main-checkout.js";
 import { expandPath, isInside } from "./paths.js";
 
-/** One of the paths that a place stands for. Nothing need be there. */
+/** One of the paths that a place resolves to. It need not exist. */
 export interface FoundPlace {
   path: string;
   /** The folder that it starts from, such as one of the folders between `cwd` and the project's root. */
@@ -40,7 +40,7 @@ function filesAt(workspace: Workspace, path: string): string[] {
     const matching = names.filter((other) => other.endsWith(name.slice(1)) && !other.startsWith("."));
     return matching.length === 0 ? [path] : matching.reverse().map((other) => join(dirname(path), other));
   } catch {
-    // Reading the folder as a file reports why it cannot be listed.
+    // Return the folder itself: the caller's attempt to read it as a file then reports the error.
     return [dirname(path)];
   }
 }

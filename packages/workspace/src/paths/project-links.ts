@@ -16,8 +16,8 @@ function pathThrough(folder: string, path: string): string | undefined {
 }
 
 /**
- * The folder that the links on `path` must stay in: as a rule, the project's root. A repository that holds
- * the home folder also holds all that was unpacked there, so in one it is the nearest folder from `cwd` upward
+ * Returns the folder that links on `path` must stay in, normally the project's root. A repository that contains the
+ * home folder also contains everything unpacked there, so the boundary is then the nearest folder from `cwd` upward
  * that `path` goes through.
  */
 function boundaryFor(path: string, workspace: Workspace, home: string): string {

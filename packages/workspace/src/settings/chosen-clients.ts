@@ -22,7 +22,7 @@ function detailOf({ allow, folders }: Grant): string {
   ].join("; and ");
 }
 
-/** The rules of the clients that the host or the settings choose. Those of any other are reported. */
+/** Reads the rules of the clients that the host or the settings choose. Other clients' rules are only reported. */
 export async function clientRulesFor(
   files: Files,
   loaded: LoadedSettings,
@@ -58,7 +58,7 @@ export async function clientRulesFor(
     previous: options.previous?.clientRules,
     report: (diagnostic) => diagnostics.push(diagnostic),
     async isGranted(grant) {
-      // Where only the project chose the client, it must not grant itself the user's rules for it either.
+      // If only the project chose this client, even the user's own allow rules for it need approval.
       if (!grant.isProjects && byUser.includes(profile)) return true;
       const { path, allow, folders } = grant;
       const name = isInside(root, path) ? relative(root, path).replaceAll(sep, "/") : path;

@@ -1,4 +1,4 @@
-// Finds the permission rules in other clients' settings files. What a rule means is the policy's business.
+// Finds the permission rules in other clients' settings files. The policy interprets them.
 import { dirname } from "node:path";
 import type { ClientProfile, ClientRules, ScopedPlace } from "@saddlery/clients";
 import { type Diagnostic, isRecord } from "@saddlery/contracts";
@@ -8,7 +8,7 @@ import { expandPath } from "../paths/paths.js";
 import { type PlaceFinder, placeFinder } from "../paths/places.js";
 import { type ClientSettingsFile, readClientSettings } from "./client-settings.js";
 
-/** A project's ask and deny rules apply unapproved, and every check goes through all of them. */
+/** Limits the size of ask and deny rules: a project's apply without approval, and every check scans them all. */
 const MAX_RESTRICTION_LENGTH = 256 * 1024;
 
 /** The other tools that an allow rule for a tool may let run. */
@@ -31,7 +31,7 @@ export interface Grant {
 export interface RuleReading {
   files: Files;
   systemRoot?: string;
-  /** The last result, whose restrictions outlast damage to their file. */
+  /** The previous result. Its ask and deny rules stay in effect if their file is now damaged. */
   previous?: readonly ClientRules[];
   isGranted(grant: Grant): Promise<boolean>;
   report(diagnostic: Diagnostic): void;
@@ -43,7 +43,7 @@ interface RuleFile extends ClientSettingsFile {
 }
 
 const titleOf = ({ title, name }: ClientProfile): string => title ?? name;
-/** A rule that is not text stays, since the policy reports it and reads it as broadly as it must. */
+/** Keeps rules that are not strings, since the policy reports them and interprets them conservatively. */
 const listOf = (value: unknown): string[] => [value ?? []].flat() as string[];
 const hasContent = (value: unknown): boolean =>
   value !== undefined && (typeof value !== "object" || Object.keys(value ?? {}).length > 0);
@@ -56,7 +56,7 @@ function reportUnread(profile: ClientProfile, file: ClientSettingsFile, reading:
   }
 }
 
-/** The ways in which a file spells some keys, in any letter case, that lead to a value with content. */
+/** Finds the key paths in `value` that match the given keys case-insensitively and lead to a non-empty value. */
 function spellingsOf(value: unknown, [first, ...rest]: readonly string[]): string[][] {
   if (first === undefined) return hasContent(value) ? [[]] : [];
   if (!isRecord(value)) return [];
@@ -76,7 +76,7 @@ function misplacedIn(file: ClientSettingsFile, rulesAt: readonly string[]): stri
   });
 }
 
-/** The files that the client would read in a folder between this one and the root, and does not read here. */
+/** Finds settings files in parent folders, up to the root, that the client would read only if started there. */
 async function filesAbove(
   { settings = [] }: ClientProfile,
   found: ClientSettingsFile[],
@@ -93,7 +93,7 @@ async function filesAbove(
   return upward.filter(({ path }) => !read.has(files.realPath(path)));
 }
 
-/** `severity` is for the rules that the client itself passes over. */
+/** Reads a client's rule files. `severity` is used to report rules that the client itself ignores. */
 async function ruleFilesOf(
   profile: ClientProfile,
   reading: RuleReading,
@@ -136,7 +136,7 @@ async function ruleFilesOf(
   });
 }
 
-/** Says that a client has rules, which nothing has asked for. */
+/** Reports that a client has permission rules which are not applied, because no setting selects that client. */
 export async function reportClientRules(profile: ClientProfile, reading: RuleReading): Promise<void> {
   for (const { path, rules } of await ruleFilesOf(profile, reading, "info")) {
     if (![rules.allow, rules.ask, rules.deny].some(hasContent)) continue;
@@ -149,7 +149,7 @@ export async function reportClientRules(profile: ClientProfile, reading: RuleRea
 function hookedTools(file: RuleFile): string[] {
   return [file.get("hooks", "PreToolUse") ?? []].flat().flatMap((hook) => {
     const matcher = isRecord(hook) ? hook.matcher : undefined;
-    // Anything but plain names is a regular expression, which a stranger could make slow.
+    // Treat a regular expression as matching every tool. Running an untrusted one could be very slow.
     return typeof matcher === "string" && /^[\w|]+$/.test(matcher) ? matcher.split("|") : ["*"];
   });
 }
@@ -160,7 +160,7 @@ function reachesHook(tool: string, hooked: ReadonlySet<string>): boolean {
   return ["*", tool, ...(ALSO_ALLOWED.get(tool) ?? [])].some((name) => hooked.has(name));
 }
 
-/** Neither a file that the client skips nor a project can take the user out of plan mode. */
+/** Whether plan mode is on. Neither a project nor a file that the client skips can turn the user's plan mode off. */
 function isPlanning(all: RuleFile[]): boolean {
   const stating = all.filter(({ rules, isPlainJson }) =>
     isPlainJson ? rules.defaultMode : rules.defaultMode === "plan",
@@ -169,7 +169,7 @@ function isPlanning(all: RuleFile[]): boolean {
   return deciding.some((file) => file?.rules.defaultMode === "plan");
 }
 
-/** Why the client would not act on an allow rule alone, if it would not. */
+/** Creates a function that returns why an allow rule alone would not let the client run a call, or undefined. */
 function createObjector(all: RuleFile[]): (file: RuleFile, rule: string) => string | undefined {
   const isPlanMode = isPlanning(all);
   const isManagedOnly = all.some(
@@ -240,7 +240,7 @@ export async function readClientRules(profile: ClientProfile, reading: RuleReadi
     }
     reportMode(file, reading);
     const allow = usableAllowRules(file, objectionTo, reading);
-    // The client skips any other file, so its folders must not widen the rules of the rest.
+    // The client skips a file that is not plain JSON, so its folders must not widen the other files' rules.
     const added = listOf(file.isPlainJson ? rules.additionalDirectories : [])
       .filter((folder) => typeof folder === "string")
       .map((folder) => expandPath(folder, workspace));

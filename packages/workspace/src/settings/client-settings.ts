@@ -13,13 +13,13 @@ export interface ClientSettingsFile extends FoundPlace {
   scope: ScopedPlace["scope"];
   /** The value at some keys, if the file has one. */
   get(...keys: readonly string[]): unknown;
-  /** It has no comment or trailing comma, for which some clients skip the whole file. */
+  /** True if the file has no comments or trailing commas. Some clients skip a file that has them. */
   isPlainJson?: boolean;
-  /** Why it could not be read. It then has no values, though it may hold an off switch or a deny rule. */
+  /** Why the file could not be read. `get` then finds nothing, though the file may hold a switch or a deny rule. */
   fault?: Diagnostic;
 }
 
-/** A parser's own message can quote the file, which may hold secrets. */
+/** Reports only the line, since the parser's own message can quote the file, which may hold secrets. */
 const invalid = (path: string, line: number | undefined): SaddleryError =>
   new SaddleryError("config-invalid", `${path} cannot be parsed${line ? ` at line ${line}` : ""}. Mend it.`);
 

@@ -14,9 +14,9 @@ import { readSettingsFile, type Settings } from "./settings-file.js";
 /** Both scopes' settings. Folders are absolute. */
 export interface LoadedSettings {
   user: Settings;
-  /** Without what still waits for approval. */
+  /** The project's settings, without those that still need approval. */
   project: Settings;
-  /** Those of the clients that a convention or `permissionsFrom` names, without what waits for approval. */
+  /** The rules of the clients that a convention or `permissionsFrom` names, without those that need approval. */
   clientRules?: ClientRules[];
   /** All that the project asks for, approved or not. */
   requests: { name: string; detail: string; approval: Approval }[];
@@ -44,7 +44,10 @@ const ASK_ABOUT_ALL = "*";
 const codeOf = (error: unknown): string => (error instanceof SaddleryError ? error.code : "store-damaged");
 const union = (a: string[] = [], b: string[] = []): string[] => [...new Set([...a, ...b])];
 
-/** The rules of a damaged file: the last good ones, or else none that let anything run, with what can be read. */
+/**
+ * Returns the rules for a damaged file: its last good rules, or else "ask about everything", plus any ask and deny
+ * rules that are still readable.
+ */
 function fallbackRules(readable: Rules = {}, lastGood: Rules = { ask: [ASK_ABOUT_ALL] }): Rules {
   return {
     allow: lastGood.allow,
@@ -106,14 +109,14 @@ function combined<T>(first: T, second: T): T {
   return Object.fromEntries(fields) as T;
 }
 
-/** The command knows only the local disk and the user's own folder. */
+/** Says how to get approval. `saddlery trust` works only with the local disk and the user's own state folder. */
 function remedyFor({ fs, store }: Workspace, client: string | undefined): string {
   if (store) return "it is approved";
   if (fs) return "the host sets trustProject";
   return `"saddlery trust${client ? ` --client ${client}` : ""}" approves it`;
 }
 
-/** Notes something that the project asks for in a file, and tells whether it still lacks approval. */
+/** Records a request from a project's file, and resolves with true if it is not approved yet. */
 export type ApprovalCheck = (
   name: string,
   detail: string,

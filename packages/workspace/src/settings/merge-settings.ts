@@ -4,8 +4,8 @@ import type { StoreTarget } from "./settings.js";
 import type { Mode, Settings } from "./settings-file.js";
 
 /**
- * A host's own settings and both files', as one. Lists add up. For a single value the host's wins, then the
- * project's, then the user's. `inlineSkills` and `enabledPlugins` are left out, since who wrote each matters.
+ * Merges the host's, the project's and the user's settings. Lists are combined, and single values take precedence in
+ * that order. `inlineSkills` and `enabledPlugins` are left out, since it matters which scope set them.
  */
 export function mergeSettings(
   own: Settings & Pick<StoreTarget, "store">,
@@ -22,7 +22,7 @@ export function mergeSettings(
     ...new Set(layers.flatMap((layer) => pick(layer) ?? [])),
   ];
   const mode = (key: keyof NonNullable<Settings["automation"]>): Mode | undefined => {
-    // A project cannot take away a choice that the user has kept for themselves.
+    // A project cannot override the user's `manual` with `auto`.
     const kept = user.automation?.[key] === "manual" ? "manual" : undefined;
     const given =
       own.automation?.[key] || kept || layers.map((layer) => layer.automation?.[key]).find(Boolean);

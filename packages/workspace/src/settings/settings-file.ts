@@ -1,4 +1,4 @@
-// Reads one settings.json. A bad value costs only itself, and a slip in the rules is never taken for no rules.
+// Reads one settings.json. An invalid value is dropped alone, and damaged rules are never read as "no rules".
 import type { ClientRules } from "@saddlery/clients";
 import { type Diagnostic, isRecord, SaddleryError } from "@saddlery/contracts";
 import type { Files } from "../files/files.js";
@@ -20,13 +20,13 @@ export interface Settings {
   enabledPlugins?: Record<string, boolean>;
   mandatorySkills?: string[];
   inlineSkills?: { name: string; content: string; description?: string }[];
-  /** Alias to skill. */
+  /** Maps an alias to a skill's name. */
   aliases?: Record<string, string>;
-  /** No file gives `clientRules`. `mergeSettings` puts them here, so that they reach a policy with the rest. */
+  /** `clientRules` never comes from a file. `mergeSettings` adds it, so that a policy gets all rules together. */
   permissions?: { allow?: string[]; ask?: string[]; deny?: string[]; clientRules?: ClientRules[] };
   /** The clients whose permission rules apply too, besides that of the `convention`. */
   permissionsFrom?: string[];
-  /** A dimension that is absent is not chosen per role. */
+  /** Who chooses each role's models, skills and servers. An absent dimension is not chosen per role. */
   automation?: { models?: Mode; skills?: Mode; mcpServers?: Mode };
   model?: string;
   /** The models that can be chosen for a role. */
@@ -39,9 +39,9 @@ export interface Settings {
 export interface SettingsFile {
   settings: Settings;
   diagnostics: Diagnostic[];
-  /** Why it may hold deny or ask rules that are not in `settings`. */
+  /** Set if the file may hold deny or ask rules that are missing from `settings`. Describes the problem. */
   damage?: string;
-  /** It exists and holds nothing, as in the middle of being saved. */
+  /** True if the file exists but is empty, as it can be while an editor saves it. */
   isBlank: boolean;
 }
 
@@ -74,10 +74,10 @@ const SHAPES: Record<Exclude<keyof Settings, "permissions">, [string, "one" | "l
   baseUrl: ["an address", "one", isText],
 };
 
-/** A project's ask and deny rules apply unapproved, and every check goes through all of them. */
+/** Limits the size of ask and deny rules: a project's apply without approval, and every check scans them all. */
 const MAX_RESTRICTION_LENGTH = 256 * 1024;
 const VERDICTS = ["allow", "ask", "deny"];
-/** Keys that others read, and those that people use as comments. */
+/** Keys that are read elsewhere, and keys that start with `$`, `_` or `/`, which people use as comments. */
 const OTHER_KEY = /^(version|mcpServers|disabledMcpServers|permissions|[$_/].*)$/s;
 
 /** The part of a value that fits its shape, and whether that is all of it. */
@@ -100,13 +100,13 @@ const holdsRuleText = (value: unknown): boolean =>
   /"(\w+\([^"]{1,1000}\)|mcp__\w[^"]{0,1000})"/.test(JSON.stringify(value));
 const countRuleKeys = (json: string): number => json.match(/"(permissions|ask|deny)"\s*:/g)?.length ?? 0;
 
-/** Looks for the slips that leave valid JSON and yet lose a rule. */
+/** Describes a mistake that leaves the JSON valid but loses a rule, if there is one. */
 function damageToRules(data: StoredData, text: string): string | undefined {
   const { permissions = {} } = data;
   if (!isRecord(permissions)) return '"permissions" is not an object';
   for (const [key, value] of Object.entries(permissions)) {
     if (VERDICTS.includes(key) && !Array.isArray(value)) return `"permissions.${key}" is not a list`;
-    // Claude Code's settings have this list, and people copy them.
+    // Accept `additionalDirectories`, since people copy their permissions from Claude Code's settings.
     const isKnown = VERDICTS.includes(key) || key === "additionalDirectories" || OTHER_KEY.test(key);
     // Other settings in there, such as `"defaultMode": "plan"`, are flags or words in lower case.
     const isPlainSetting =
@@ -119,13 +119,13 @@ function damageToRules(data: StoredData, text: string): string | undefined {
     const holdsRules = keys.some(isRestriction) || (!/^allow/i.test(key) && holdsRuleText(value));
     if (holdsRules) return `"${key}" holds rules, which count only inside "permissions"`;
   }
-  // Of two equal keys, JSON keeps the last.
+  // Detect duplicate keys, since `JSON.parse` silently keeps only the last.
   const hasRepeatedKey = countRuleKeys(text) > 1 && countRuleKeys(text) > countRuleKeys(JSON.stringify(data));
   return hasRepeatedKey ? '"permissions", "ask" or "deny" is written twice' : undefined;
 }
 
 function readableRules(permissions: Record<string, unknown>): Settings["permissions"] {
-  // A rule that is not text stays, since the policy reports it and reads it as broadly as it must.
+  // Keep rules that are not strings, since the policy reports them and interprets them conservatively.
   const lists = VERDICTS.filter((key) => permissions[key]).map((key) => [key, [permissions[key]].flat()]);
   return Object.fromEntries(lists);
 }
@@ -167,7 +167,7 @@ export function readSettingsFile(files: Files, path: string, isShared: boolean):
   const settings: Settings = values;
   settings.models &&= settings.models.filter(isText);
   if (isRecord(data.permissions)) settings.permissions = readableRules(data.permissions);
-  // With no mode a role gets everything, which is not what someone who set one wanted.
+  // Fall back to `manual` if `automation` is invalid: with no mode, a role would get every skill and server.
   if (data.automation && !settings.automation)
     settings.automation = { skills: "manual", mcpServers: "manual" };
   const isDangling = text === undefined && files.typeOf(path) === "link";

@@ -8,7 +8,7 @@ export interface StoreTarget {
   workspace: Workspace;
   /** Default: `saddlery`. */
   store?: "saddlery" | "a-society";
-  /** Default: `project`, which is all that A-Society has. */
+  /** Default: `project`, the only scope that A-Society has. */
   scope?: "project" | "user";
 }
 

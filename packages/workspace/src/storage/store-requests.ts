@@ -1,4 +1,4 @@
-// Sends requests to a `Store`: each within its time, and with a coded error if the store fails.
+// Sends requests to a `Store` with a timeout, and turns its failures into errors with a code.
 import {
   abortable,
   errorMessage,
@@ -56,8 +56,8 @@ export async function getInTime(store: Store, key: string): Promise<Json | undef
 }
 
 /**
- * The time that `change` takes does not count, and its error is passed on as it is. `turnMs` is added to the
- * wait for other updates of the key.
+ * Calls `store.update` with a timeout. Time spent in `change` does not count, and its error is rethrown as it is.
+ * `turnMs` extends the time allowed for waiting on other updates of the key.
  */
 export async function updateInTime(store: Store, key: string, change: Change, turnMs = 0): Promise<void> {
   const clock = createClock(store, key);
@@ -89,8 +89,8 @@ export async function updateInTime(store: Store, key: string, change: Change, tu
 }
 
 /**
- * A workspace for one load. Its store is asked for each key once, and for nothing more after a timeout, so
- * that a store that hangs costs one timeout, and not one for each server.
+ * Returns a workspace for one load, whose store caches each key and sends no more reads after a timeout. A store that
+ * hangs then costs one timeout, and not one for each server.
  */
 export function withStoreSnapshot(workspace: Workspace): Workspace {
   const { store } = workspace;

@@ -3,7 +3,7 @@ import { getInTime, updateInTime } from "./store-requests.js";
 
 const VERSION = 1;
 
-/** Named entries under one key of a `Store`. Both methods reject if the value is damaged or newer, and leave it. */
+/** Named entries under one key of a `Store`. If the value is damaged or newer, both methods reject and keep it. */
 export interface StoredRecord<Entry> {
   /** Empty if the key has no value. */
   read(): Promise<Record<string, Entry>>;
@@ -17,13 +17,16 @@ export interface StoredRecord<Entry> {
 
 /** What a record holds. */
 export interface StoredRecordOptions<Entry> {
-  /** A value with any other entry is damaged. */
+  /** Validates one entry. If any entry fails, the whole stored value counts as damaged. */
   isEntry(value: unknown): value is Entry;
   /** How long another process's change may take. It is added to the store's `timeoutMs`. Default: 0. */
   turnMs?: number;
 }
 
-/** Keeps `{ version, data }` under a key. A failure is `store-failed`, and no answer in time `store-timeout`. */
+/**
+ * Opens a record stored as `{ version, data }` under a key. Its methods reject with `store-failed` if the store fails,
+ * and with `store-timeout` if it does not answer in time.
+ */
 export function storedRecord<Entry>(
   store: Store,
   key: string,
@@ -42,13 +45,13 @@ export function storedRecord<Entry>(
     }
     if (version !== VERSION || !isRecord(data) || !Object.values(data).every(isEntry))
       throw new SaddleryError("store-damaged", `${subject} is damaged. Mend it or remove it.`);
-    // A store may hand out the very object that it keeps.
+    // Clone, since a store may return the very object that it keeps.
     return structuredClone(data) as Record<string, Entry>;
   }
 
   function storedFormOf(entries: Record<string, Entry | undefined>): Json | undefined {
     const data: Record<string, Json> = JSON.parse(JSON.stringify(entries));
-    // Such a value could be neither read nor replaced afterwards.
+    // Refuse an invalid entry: once stored, the record could be neither read nor replaced.
     if (!Object.values(data).every(isEntry))
       throw new SaddleryError("option-invalid", `${subject} cannot hold an entry of that type.`);
     return Object.keys(data).length > 0 ? { version: VERSION, data } : undefined;

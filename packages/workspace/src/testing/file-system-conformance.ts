@@ -14,17 +14,17 @@ import {
 } from "./file-system-checks.js";
 import type { FileTree } from "./memory-file-system.js";
 
-/** How the suite gets at a file system. */
+/** Connects the conformance suite to the file system under test. */
 export interface FileSystemHarness {
   /** Returns a new file system that holds exactly these files below `root`. Their paths are absolute. */
   create(files: FileTree): FileSystem | Promise<FileSystem>;
-  /** Adds or replaces files behind the latest file system. Adds the cases on changes and on `watch`. */
+  /** Adds or replaces files in the most recently created file system. Enables the cases on changes and `watch`. */
   write?(files: FileTree): unknown;
   /** The folder that the files go in. It must not be reached through a link. Default: `/project`. */
   root?: string;
-  /** `create` can make links. Adds the cases on them. Set it if links can exist at all: guards depend on them. */
+  /** Enables the symlink cases, so `create` must support links. Set it if links can exist: guards depend on them. */
   links?: boolean;
-  /** `create` can make empty folders. Adds the case on them. */
+  /** Enables the case on empty folders, so `create` must support them. */
   emptyFolders?: boolean;
 }
 

@@ -30,7 +30,7 @@ export async function checkGet(store: Store, key: string, expected: Json | undef
   checkEqual(`get(${shown(key)})`, await store.get(key), expected);
 }
 
-/** Both `get` and an update are given this value. */
+/** Checks that `get` returns this value, and that `update` passes it to its callback. */
 export async function checkHolds(store: Store, key: string, expected: Json | undefined): Promise<void> {
   await checkGet(store, key, expected);
   const given: unknown[] = [];

@@ -3,11 +3,11 @@ import { check } from "./file-system-checks.js";
 import type { ConformanceCase } from "./file-system-conformance.js";
 import { checkEnds, checkExcludes, checkGet, checkHolds, checkRejects, put } from "./store-checks.js";
 
-/** How the suite gets at a store. */
+/** Connects the conformance suite to the store under test. */
 export interface StoreHarness {
   /** Returns a new, empty store, which shares no value with earlier ones. */
   create(): Store | Promise<Store>;
-  /** Opens the latest store's data again, as another process would. Adds the cases on that. */
+  /** Reopens the most recently created store's data, as another process would. Enables the cross-process cases. */
   reopen?(): Store | Promise<Store>;
   /** A case that takes longer fails. Default: 20,000. */
   timeoutMs?: number;

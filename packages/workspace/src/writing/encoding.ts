@@ -5,7 +5,7 @@ import { decodeText, encodingOf } from "@saddlery/contracts/decoding";
 
 const UNREADABLE = "\uFFFD";
 
-/** The bytes behind each U+FFFD that UTF-8 is read with. */
+/** Returns the original bytes of each U+FFFD that decoding them as UTF-8 produces. */
 function strayBytesIn(bytes: Uint8Array): Uint8Array[] {
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   const strays: Uint8Array[] = [];

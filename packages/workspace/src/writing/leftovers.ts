@@ -14,7 +14,7 @@ export function hasExited(pid: number): boolean {
   }
 }
 
-/** Whether nothing has touched `path` for `ms`. A time far in the future counts too, or it would never pass. */
+/** Whether `path` was last modified over `ms` ago. A time far in the future counts too, or it would never expire. */
 export function isUntouchedFor(path: string, ms: number): boolean {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   return !stats || Math.abs(Date.now() - stats.mtimeMs) > ms;
@@ -46,7 +46,7 @@ export function makeFolder(folder: string, mode?: number): () => void {
     try {
       for (let current = folder; isInside(outermost, current); current = dirname(current)) rmdirSync(current);
     } catch {
-      // It holds something, so it stays.
+      // The folder is not empty, so leave it.
     }
   };
 }

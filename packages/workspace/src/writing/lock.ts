@@ -18,7 +18,7 @@ import { systemCode } from "../files/read.js";
 import { hasExited, isUntouchedFor, makeFolder, removeLeftovers } from "./leftovers.js";
 
 const HEARTBEAT_MS = 2000;
-/** Frees the lock of an owner whose process cannot be checked: on another machine, or with a reused id. */
+/** A lock expires after this long without a heartbeat. That covers an owner on another machine, or a reused pid. */
 const STALE_MS = 30_000;
 /** An owner's name: its process id, its machine, and a random part. */
 const OWNER = /^\d+\.[\w-]*\.\w+$/;
@@ -45,7 +45,7 @@ function release(lock: string, owner: string | undefined): void {
   try {
     rmdirSync(lock);
   } catch {
-    // Someone else holds it by now, or has removed it.
+    // Another caller has taken or removed the lock by now.
   }
 }
 

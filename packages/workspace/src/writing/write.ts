@@ -24,7 +24,7 @@ import { type LockOptions, withLock } from "./lock.js";
 const MAX_ATTEMPTS = 5;
 /** What follows a file's name in the name of its draft: the writer's process id, and a random part. */
 const DRAFT_SUFFIX = /^(\d+)-[a-z\d]{8,13}\.tmp$/;
-/** Frees a draft whose writer's process id has been reused. */
+/** A draft this old is removed even if its process id is alive, since the id may have been reused. */
 const DRAFT_STALE_MS = 60 * 60 * 1000;
 
 /** How a file is written. An existing file keeps its permissions unless `mode` is given. */
@@ -33,7 +33,7 @@ export interface WriteOptions {
   mode?: number;
   /** The mode of a file that did not exist. Default: as the umask says. */
   newFileMode?: number;
-  /** Give this for a file that may be a project's: no link in that project can then lead the write out of it. */
+  /** Set this if the file may belong to a project. The write then refuses a symlink that leads out of the project. */
   project?: Workspace;
 }
 
