@@ -5,7 +5,7 @@ const CAPTION = /^(Context|Examples?( \d+)?|Commentary|Note|Scenario)[ \t]*:/;
 const TAG = /<\/?example>/;
 const FIELD = /^[\p{L}_][\p{L}\p{N}_./-]*[ \t]*:/u;
 
-/** Whether a header that is valid YAML may hold a conversation all the same. */
+/** Whether a header that parsed as valid YAML has an `assistant` key, and so may contain a conversation. */
 export const hasSpeaker = (header: object): boolean => "assistant" in header || "Assistant" in header;
 
 /**
@@ -16,7 +16,7 @@ export function endOfDialogue(lines: readonly string[], start: number): number {
   const lastClosing = lines.findLastIndex((line) => line.includes("</example>"));
   let tagLine = start;
   let tag: string | undefined;
-  /** A closing tag that follows another opening one is that one's. */
+  /** Whether the next tag from line `index` on is `</example>`. After another `<example>`, it would close that one. */
   const isClosedFrom = (index: number): boolean => {
     if (index > lastClosing) return false;
     while (tagLine < index || !tag) {

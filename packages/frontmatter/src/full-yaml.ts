@@ -11,7 +11,7 @@ interface Entry {
   tail: string[];
   index: number;
   source: string;
-  /** It goes on over unindented lines of a conversation. */
+  /** True if the value continues over the unindented lines of an example conversation. */
   hasDialogue: boolean;
 }
 
@@ -52,7 +52,7 @@ function splitEntries(lines: string[], textFields: readonly string[], report?: R
     const [, , key, head = ""] = ENTRY.exec(line) ?? [];
     if (key !== undefined && index > quotedUntil) {
       const quoteEnd = endOfQuote(head, lines, index);
-      // Once for each field, so that a header which repeats one is not searched over and over.
+      // Search only once for each key, so that a header which repeats a key is not scanned over and over.
       const dialogueEnd =
         textFields.includes(key) && !searched.has(key) ? endOfDialogue(lines, index) : index;
       searched.add(key);
@@ -126,12 +126,12 @@ function repairValue(entry: Entry, textFields: readonly string[], depth: number)
 }
 
 /**
- * The commonest mistake, a colon in an unquoted sentence. Such a field is never YAML, and the parser's error for
- * it is costly.
+ * Detects the commonest mistake, a colon in an unquoted sentence. Such a field is never valid YAML, and letting the
+ * parser throw for it is slow.
  */
 const hasStrayColon = ({ head }: Entry): boolean => /^[\w\u00c0-\ud7ff][^#]*: /.test(head);
 
-/** Reads field by field, so that one mistake costs no other field its meaning. */
+/** Parses each field separately, so that a mistake in one does not affect the others. */
 function repairMap(lines: string[], textFields: readonly string[], report: Report, depth = 0): Header {
   const fields = new Map<string, HeaderValue>();
   for (const entry of splitEntries(lines, textFields, report)) {
@@ -168,7 +168,7 @@ export function parseFullYaml(
 ): Header {
   const tidy = dedent(lines.map((line) => line.replace(/^[\t ]+/, (lead) => lead.replace(/\t/g, "  "))));
   const entries = splitEntries(tidy, textFields);
-  // After plain fields, such a line cannot be part of a quoted value or of a map in braces.
+  // If only simple fields precede the line, it cannot be inside a quoted value or a map in braces.
   const isPlainlyInvalid = (entry: Entry): boolean =>
     lines[entry.index]?.startsWith(`${entry.key}: `) === true &&
     parseSimpleYaml(lines.slice(0, entry.index).join("\n")) !== undefined;
@@ -189,7 +189,7 @@ export function parseFullYaml(
     if (!textFields.includes(entry.key) || !Object.hasOwn(header, entry.key)) continue;
     const value = header[entry.key];
     const source = [entry.head, ...entry.tail.filter((line) => !line.startsWith("#"))].join("\n").trim();
-    // YAML sees structure in `[city]`, `! Careful` or an indented `Use when: asked`. Its author saw text.
+    // YAML parses `[city]`, `! Careful` or an indented `Use when: asked` as structure. In a text field, keep the text.
     const isStructure = typeof value === "object" && value !== null && !source.startsWith("- ");
     if (isStructure || /^(!|&\S+ )/.test(source)) header[entry.key] = literalText(entry);
     else if (!/^["'|>]/.test(source)) {

@@ -10,7 +10,7 @@ export interface HeaderSpan {
   bodyEnd: number;
 }
 
-/** Word processors turn three hyphens into a dash. */
+/** Matches a `---` fence, or the dash that a word processor turns it into. */
 const FENCE = /^(?:-{3,}|[—–][—–-]*)\s*$/;
 const FIELD = /^\s*["']?[\p{L}_][\p{L}\p{N}_.-]*["']?\s*[:：]/u;
 const MAIN_FIELD = /^\s*(?:name|description)\s*[:：]/i;

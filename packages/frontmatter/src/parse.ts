@@ -6,7 +6,7 @@ import type { Frontmatter, FrontmatterOptions, Report } from "./types.js";
 
 const OTHER_LANGUAGE = /^\s*---[ \t]*(?!ya?ml\s*$)([a-z]+)[ \t]*$/i;
 
-/** It loads on first use. Asking the module loader again costs as much as parsing a header. */
+/** The full parser, loaded on first use. It is cached, since another `import()` costs as much as parsing a header. */
 let fullParser: Promise<typeof import("./full-yaml.js")> | undefined;
 
 function isOver(text: string, maxBytes: number): boolean {
@@ -18,7 +18,7 @@ function fieldLine(lines: string[], field: string, firstLine: number): number | 
   return index < 0 ? undefined : firstLine + index;
 }
 
-/** The usual file: fences exactly in place around simple YAML. */
+/** The fast path for a typical file: exact `---` fences around simple YAML. Returns undefined for any other. */
 function parseUsual(text: string, options: FrontmatterOptions, maxBytes: number): Frontmatter | undefined {
   const end = text.startsWith("---\n") ? text.indexOf("\n---\n", 3) : -1;
   if (end < 0) return undefined;

@@ -7,7 +7,7 @@ const MAX_DEPTH = 64;
 const EXPANSION_ALLOWANCE = 100_000;
 const MAX_BLANK_LINES = 100;
 
-/** Aliases cost nothing to parse, but can stand for gigabytes, or for themselves. */
+/** Throws if the value is too large or deep once expanded. YAML aliases can expand to gigabytes, or be cyclic. */
 function refuseExpansion(root: unknown, budget: number): void {
   let left = budget;
   const visit = (value: unknown, depth: number): void => {
@@ -24,7 +24,7 @@ function refuseExpansion(root: unknown, budget: number): void {
   visit(root, 0);
 }
 
-/** gray-matter takes quadratic time over a run of blank lines, so a longer run counts as a hundred. */
+/** Cuts runs of blank lines to 100, since gray-matter takes quadratic time over them. */
 function withShortGaps(source: string): string {
   return source.replace(/\s{100,}/g, (gap) => {
     const lines = gap.split(/(?<=[\n\u2028\u2029])/);
@@ -36,7 +36,7 @@ function withShortGaps(source: string): string {
 export function parseStrictYaml(source: string): Header | undefined {
   let data: unknown;
   try {
-    // We write the fences, so no file chooses gray-matter's language. Passing options turns off its cache.
+    // Write the fences here, so that no file can choose gray-matter's language. Passing options turns off its cache.
     const file = matter(`---\n${withShortGaps(source)}\n---`, {
       engines: {
         yaml: (text: string): object => load(`${text}\n`, { schema: FAILSAFE_SCHEMA }) as object,

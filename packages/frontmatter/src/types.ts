@@ -1,6 +1,6 @@
 import type { Diagnostic } from "@saddlery/contracts";
 
-/** Every scalar is the author's own text, so `007` and `1.10` survive. An empty value is null. */
+/** A header value. Scalars stay strings, so `007` and `1.10` are preserved. An empty value is null. */
 export type HeaderValue = string | null | HeaderValue[] | { [key: string]: HeaderValue };
 
 /** A header's fields. */
@@ -8,17 +8,17 @@ export type Header = Record<string, HeaderValue>;
 
 /** How to read a file. */
 export interface FrontmatterOptions {
-  /** Named in diagnostics. */
+  /** The file's path, for diagnostics. */
   path?: string;
-  /** Fields that hold prose: `[city]` stays text in them, and a tail lost to ` #` is reported. */
+  /** Fields that hold prose. In them, `[city]` is text, not a list, and text cut off by a ` #` comment is reported. */
   textFields?: readonly string[];
   /** Default: 64 KiB. */
   maxHeaderBytes?: number;
 }
 
-/** A file, taken apart. Line ends are `\n` throughout. */
+/** A file split into its header and body. Line ends are normalized to `\n`. */
 export interface Frontmatter {
-  /** Undefined if the file has none, or if it was refused: then a diagnostic is an error. */
+  /** Undefined if the file has no header, or if it was refused, in which case `diagnostics` has an error. */
   header?: Header;
   body: string;
   /** The line of the file on which `body` starts. */
