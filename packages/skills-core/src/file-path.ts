@@ -1,9 +1,12 @@
 import { SaddleryError } from "@saddlery/contracts";
 
-/** These hold credentials wherever they lie. */
+/** Names of files and folders that hold credentials, at any depth. */
 const PRIVATE_NAME =
   /^(\.git|\.ssh|\.aws|\.gnupg|\.envrc|\.env(?!\.(example|sample|template)$)(\..*)?|\.(npm|pypi|net)rc|\.git-credentials|\.?credentials\.json|secrets\.json|\.mcp\.json|\.claude\.json|settings\.local\.json|id_(rsa|ecdsa|ed25519)|(?!(example|sample|template)\.).+\.env|.*key\.pem|.+\.(p12|pfx))$/is;
-/** A skill's folder can be a project's root, where these configure other tools. Further down, they are its assets. */
+/**
+ * Other tools' configuration, private at the top level since a skill's folder can be a project's root. Deeper down,
+ * these names are ordinary assets of the skill.
+ */
 const PRIVATE_AT_TOP =
   /^(\.(saddlery|a-society|a3s|claude|codex|config|cursor|gemini|mew|opencode|seshat|vscode)|opencode\.jsonc?)$/i;
 

@@ -1,4 +1,4 @@
-/** The form in which names are compared: on one line, and with `é` one character however it was typed. */
+/** Normalizes a name for comparison: collapses white space, and applies Unicode NFC so that `é` has one form. */
 export function normalName(name: string): string {
   return /^[!-~]*$/.test(name) ? name : name.trim().replace(/\s+/g, " ").normalize("NFC");
 }

@@ -1,13 +1,13 @@
 import type { Json } from "@saddlery/contracts";
 import type { SkillFields } from "./skill.js";
 
-/** One content of one skill of an MCP server. It is what a user approves. */
+/** Identifies one version of an MCP server's skill. This is what a user approves. */
 export interface RemoteSkillId {
   /** The host's name for the server, and never the server's own. */
   server: string;
-  /** Of its SKILL.md. */
+  /** The URI of the skill's SKILL.md. */
   uri: string;
-  /** A hash of its header and of each file's URI and digest. A skill that its server makes on demand has none. */
+  /** A hash of the header and of each file's URI and digest. Absent if the server generates the skill on demand. */
   version?: string;
 }
 
@@ -22,12 +22,15 @@ export interface RemoteSkillFile {
 
 /** What an MCP server has said of a skill. */
 export interface RemoteSkill extends RemoteSkillId {
-  /** Every name that it could be listed under, as its server's other skills come and go. Deny and ask rules hold for all. */
+  /**
+   * Every name that the skill could be listed under as the server's other skills change. Deny and ask rules apply to
+   * all of them.
+   */
   names: string[];
-  /** As listed, with typed values. */
+  /** The header as the server listed it, with JSON values. */
   header: { [field: string]: Json };
-  /** With SKILL.md. Absent if the server makes the skill on demand. */
+  /** The skill's files, including SKILL.md. Absent if the server generates the skill on demand. */
   files?: RemoteSkillFile[];
-  /** The header's fields that count only once the user has approved this content. The skill itself lacks them. */
+  /** Header fields that take effect only once the user approves this version. They are not set on the `Skill`. */
   requests: Pick<SkillFields, "allowedTools" | "context" | "model" | "effort">;
 }

@@ -12,7 +12,7 @@ export interface SkillArgument {
 
 /** Commands that a skill asks for. Saddlery never runs them. */
 export interface SkillShell {
-  /** Become instructions for the agent. */
+  /** Commands that the skill's instructions tell the agent to run first. */
   before?: string[];
   after?: string[];
   onError?: string[];
@@ -36,11 +36,11 @@ export interface SkillFields {
   effort?: string;
   /** `fork` runs the skill in a sub-agent. */
   context?: "inline" | "fork";
-  /** The name of the sub-agent type that the skill also defines. */
+  /** If set, the skill also defines a sub-agent type with this name. */
   agent?: string;
   background?: boolean;
   shell?: SkillShell;
-  /** As written, for the host. */
+  /** The `hooks` field as written, for the host to interpret. */
   hooks?: HeaderValue;
   /** False: people cannot invoke it as a command. */
   userInvocable?: boolean;
@@ -65,9 +65,9 @@ export interface SkillFields {
 /** A switch that a person set for a skill, outside its own file. A catalog applies it. */
 export interface SkillOverride {
   state: Exclude<SkillState, "on">;
-  /** The setting and its file, for people. */
+  /** Names the setting and its file, for messages. */
   setBy: string;
-  /** It also holds for the skills of the same name that a convention finds in other folders. */
+  /** If true, the override also applies to skills of the same name that a convention finds in other folders. */
   coversCopies?: boolean;
 }
 
@@ -83,26 +83,32 @@ export interface Skill extends SkillFields {
   fileSystem?: string;
   /** Skills with the same identity are one skill reached twice. For a file, its real path. */
   identity?: string;
-  /** Further names that it answers to, unless a skill has them as its own. */
+  /** Other names for the skill. A skill's real name takes precedence over an alias. */
   aliases?: string[];
-  /** The name that it is listed under if a skill from another such place has its own, such as `back:test`. */
+  /**
+   * A name based on the skill's location, such as `back:test`. The skill is listed under it if its `name` is taken by
+   * another skill that has a `placeName`, or, for a remote skill, by any other skill.
+   */
   placeName?: string;
   override?: SkillOverride;
-  /** Set on a skill that an MCP server offers. It then shadows no other, and a session guards its use. */
+  /** Set on a skill that an MCP server offers. Such a skill never shadows another, and a session guards its use. */
   remote?: RemoteSkill;
   /** The line of its file on which the body starts. */
   bodyLine?: number;
-  /** False: a search does not read the body to index its beginning. For a source whose bodies are costly to fetch. */
+  /** Set to false if bodies are costly to fetch. A search then does not read the body to index its beginning. */
   indexBody?: boolean;
-  /** The text below the header. Here and below, `signal` aborts when nobody waits any more. */
+  /** Returns the text below the header. In each method, `signal` aborts when the result is no longer needed. */
   body(options?: { signal?: AbortSignal }): Promise<string>;
   /** The whole text of its file, header and all. With it, a skill that is served over MCP keeps its header as written. */
   fileText?(options?: { signal?: AbortSignal }): Promise<string>;
-  /** The paths of its other files, relative to its folder, with `/`, in a stable order. `onGap` hears why some are left out. */
+  /**
+   * Lists the skill's other files in a stable order, as `/`-separated paths relative to its folder. `onGap` is called
+   * with the reason if some are left out.
+   */
   files?(options?: { signal?: AbortSignal; onGap?(reason: string): void }): Promise<string[]>;
   /**
-   * One of `files()`. Rejects for a file that it lacks, and for a path that leaves the folder. `maxBytes` takes the
-   * place of the source's own limit on a file.
+   * Reads one of the paths from `files()`. Rejects for a missing file, and for a path that leaves the folder.
+   * `maxBytes` overrides the source's own size limit.
    */
   readFile?(path: string, options?: { signal?: AbortSignal; maxBytes?: number }): Promise<Uint8Array>;
 }
@@ -119,7 +125,7 @@ export interface SkillOrigin {
   convention?: string;
   /** The tool whose folder it lies in, such as `claude` for `.claude/skills` under any convention. */
   owner?: string;
-  /** How it is run, where the names above lead to no profile. `skillDialect` gives the answer for any origin. */
+  /** How the skill is run, if `convention` and `owner` name no known profile. `skillDialect` resolves any origin. */
   dialect?: SkillDialect;
 }
 
@@ -133,7 +139,7 @@ export interface RefusedSkill {
   name: string;
   path?: string;
   reason: string;
-  /** Nothing is wrong with it: a setting turns it off. */
+  /** True if the skill is valid, but a setting turns it off. */
   isSwitchedOff?: boolean;
 }
 
@@ -153,7 +159,7 @@ export interface LoadedSkills {
 /** How to look for a skill that no source has given yet. */
 export interface FindOptions {
   signal?: AbortSignal;
-  /** An MCP server that it refuses is neither started nor asked. */
+  /** Return false for an MCP server that must be neither started nor queried. */
   allowsServer?(server: string): boolean;
 }
 
@@ -166,18 +172,18 @@ export interface SkillSource {
   owner?: string;
   /** How its skills are run. Default: as the profiles of `convention` and `owner` say. */
   dialect?: SkillDialect;
-  /** Reports a bad skill as a diagnostic and carries on. `signal` aborts when nobody waits any more. */
+  /** Loads the skills. Reports a bad skill as a diagnostic and continues. `signal` aborts if the load is abandoned. */
   load(options?: { signal?: AbortSignal }): Promise<LoadedSkills>;
   /** Calls `onChange` whenever `load()` may give something new. Returns a function that stops it. */
   subscribe?(onChange: () => void): () => void;
   /**
-   * Whether `load()` would now find a new place of skills in a folder above this absolute path. It is for places
-   * that would cost too much to watch. A host asks when the agent touches a file, and refreshes on a yes.
+   * Whether `load()` would now find a new skills folder in an ancestor of this absolute path. It is for locations that
+   * are too costly to watch. A host calls it when the agent touches a file, and refreshes if it is true.
    */
   hasNewSkillsFor?(path: string): Promise<boolean>;
   /**
-   * Asked about a name that the catalog lacks. Resolves with the name or alias under which the next `load()` has
-   * that skill, or with undefined. Rejects with the reason if it could be this source's, and cannot be had.
+   * Called for a name that the catalog lacks. Resolves with the name or alias under which the next `load()` returns
+   * that skill, or with undefined. Rejects with the reason if the skill could be this source's but is unavailable.
    */
   find?(name: string, options?: FindOptions): Promise<string | undefined>;
 }

@@ -24,7 +24,9 @@ export interface SubagentType {
   systemPrompt(): Promise<string>;
 }
 
-/** Without `allowed-tools` a sub-agent gets no tools, unless its dialect has `inheritsTools`. */
+/**
+ * Describes a skill as a sub-agent. Without `allowed-tools` it gets no tools, unless its dialect has `inheritsTools`.
+ */
 export function subagentType(skill: CatalogSkill): SubagentType {
   const { inheritsTools } = skillDialect(skill.origin);
   const filled = (rules?: string[]): string[] | undefined =>

@@ -15,13 +15,13 @@ export interface SkillFixture {
   files?: Record<string, Uint8Array>;
 }
 
-/** How the suite gets at a source. */
+/** Connects the conformance suite to the source under test. */
 export interface SkillSourceHarness {
   /** Returns a new source that holds exactly these skills. */
   create(skills: SkillFixture[]): SkillSource | Promise<SkillSource>;
-  /** Makes the latest source hold exactly these skills instead. Adds the cases on changes. */
+  /** Replaces the skills of the most recently created source. Enables the cases on changes. */
   update?(skills: SkillFixture[]): unknown;
-  /** The source parses `text`. Adds the case in which one text is no skill. */
+  /** Set this if the source parses `text`. Enables the case in which one text is not a valid skill. */
   parsesText?: boolean;
   /** `create` and `update` store each skill's `files` too. Adds the cases on bundled files. */
   storesFiles?: boolean;

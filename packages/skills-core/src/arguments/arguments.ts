@@ -10,8 +10,8 @@ export interface SubstitutionOptions {
   projectDir?: string;
   sessionId?: string;
   /**
-   * Runs on the body while each placeholder is held by an opaque mark, so that a template neither sees
-   * inserted text nor has its own output taken for a placeholder.
+   * Transforms the body, for example by rendering a template. Placeholders are replaced by opaque markers meanwhile, so
+   * the template never sees inserted text, and its output is never read as a placeholder.
    */
   transform?(body: string): Promise<string>;
 }
@@ -31,9 +31,9 @@ export interface Substitution {
 /** One syntax, applied to one skill and its arguments. */
 export interface Substituter {
   pattern: RegExp;
-  /** How many parts the arguments have. They are appended unless the fillings use up all. */
+  /** The number of parts in the arguments. Unless placeholders use them all, the arguments are appended to the body. */
   slots: number;
-  /** Undefined leaves a match as it is written. `before` gives the text that leads up to it. */
+  /** Returns the replacement for a match, or undefined to leave it. `before` returns the text preceding the match. */
   fill(match: (string | undefined)[], before: (length: number) => string): Substitution | undefined;
 }
 
@@ -67,7 +67,7 @@ function declaredSubstituter(
   // Of two arguments with one name, the first counts.
   const places = new Map(declared.map(({ name }, index) => [name, index] as const).reverse());
   const isCounted = syntax === "counted";
-  // Elsewhere `$1` is a price, an awk field or a shell parameter.
+  // Fill `$1` only if the skill takes arguments. Otherwise it is a price, an awk field or a shell parameter.
   const takesPositions = declared.length > 0 || skill.argumentHint !== undefined;
   const all: Substitution = { text: args, from: 0, to: words.length };
 

@@ -7,9 +7,9 @@ import type { Substituter, Substitution } from "./arguments.js";
 const WORD = /(?:"(?:[^"\\]|\\.)*"|'[^']*'|(?<![^ \t\r\n])["'].*|\\[ "']|[^ \t\r\n])+/gs;
 const QUOTING = /"((?:[^"\\]|\\.)*)"|'([^']*)'|^(["'].*)|\\([ "'])/gs;
 
-/** `$1.50` and `$1,000` are prices. */
+/** Matches the number in `$1`, but not in a price such as `$1.50` or `$1,000`. */
 const POSITION = String.raw`(?:0|[1-9]\d*)(?!\w|\.\d|,\d{3})`;
-/** In `awk '{print $1}'` it is a field. */
+/** Detects an open awk program: in `awk '{print $1}'`, `$1` is an awk field and not a placeholder. */
 const IN_AWK_PROGRAM = /\bawk\b[^'\n]*'[^'\n]*$/;
 const AWK_LOOKBACK = 400;
 

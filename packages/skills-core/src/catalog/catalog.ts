@@ -20,8 +20,8 @@ interface FollowedSource {
 }
 
 /**
- * Loads the sources side by side. One that throws or hangs keeps the skills that it gave last, costs the
- * others nothing, and is tried again.
+ * Creates a catalog, loading its sources concurrently. A source that throws or hangs keeps its last good skills, does
+ * not affect the others, and is retried.
  */
 export async function createCatalog(options: CatalogOptions): Promise<Catalog> {
   const { sources, timeoutMs = 30_000, retryMs = 1000 } = options;

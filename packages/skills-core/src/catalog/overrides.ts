@@ -55,7 +55,10 @@ function applied(
   return { ...result, skills, diagnostics, refused };
 }
 
-/** Installers link or copy one skill into each tool's folder, so a switch must not let another copy step in. */
+/**
+ * Applies each skill's override, and extends it to copies of the skill. Installers link or copy one skill into each
+ * tool's folder, and a copy must not replace a skill that was turned off.
+ */
 export function applyOverrides(results: SourceResult[]): SourceResult[] {
   const overridden = results.flatMap(({ skills }) => skills.filter(({ override }) => override));
   if (overridden.length === 0) return results;

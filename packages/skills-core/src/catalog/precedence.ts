@@ -14,7 +14,7 @@ export interface Snapshot {
   servers: readonly string[];
 }
 
-/** Each reads two files, which may be far away, and holds their text meanwhile. */
+/** Limits concurrent comparisons, since each reads two files, possibly remote, and holds their text in memory. */
 const COMPARISONS_AT_ONCE = 32;
 
 export const byName = (a: CatalogSkill, b: CatalogSkill): number => compareText(a.name, b.name);
@@ -23,7 +23,7 @@ function place({ path, remote, origin }: CatalogSkill): string {
   return path ?? (remote ? `the server "${remote.server}"` : `the source "${origin.source}"`);
 }
 
-/** Installers often copy one skill into each tool's folder, which is no conflict. */
+/** Whether two skills are identical. Installers often copy one skill into each tool's folder, which is no conflict. */
 async function isCopy(a: CatalogSkill, b: CatalogSkill): Promise<boolean> {
   // Only files are compared: another kind of source may be slow to give a body, or never give it.
   if (!a.folder || !b.folder || !a.identity || !b.identity || a.description !== b.description) return false;

@@ -5,7 +5,7 @@ import type { CatalogSkill, FindOptions, RefusedSkill, SkillSource } from "../sk
 
 /** What a catalog is made of. */
 export interface CatalogOptions {
-  /** Highest precedence first. Those that can be subscribed to are followed until `close()`. */
+  /** The sources, highest precedence first. The catalog subscribes to those that support it, until `close()`. */
   sources: SkillSource[];
   /** How long one source may take to load before that counts as a failure. Default: 30,000. */
   timeoutMs?: number;
@@ -20,26 +20,26 @@ export interface CatalogOptions {
 
 /** What a view keeps of its catalog. */
 export interface CatalogViewOptions {
-  /** Absent: every skill. Empty: none. */
+  /** The names of the skills to keep. If absent, all are kept; if empty, none. */
   allow?: readonly string[];
   /**
-   * Leaves out the skills that it refuses. A skill that one of them shadowed takes its place, if that passes. It is
-   * asked again whenever the catalog changes.
+   * Return false to leave a skill out. A skill that it shadowed then takes its place, if that one passes. The filter
+   * runs again whenever the catalog changes.
    */
   filter?(skill: CatalogSkill): boolean;
-  /** Leaves out the skills of the MCP servers that it refuses. It is asked as often as `filter`. */
+  /** Return false to leave out an MCP server's skills. Like `filter`, it runs again when the catalog changes. */
   allowsServer?(server: string): boolean;
-  /** Skills of this view's own, as from another catalog's `list()`. They win over the rest, and `allow` does not limit them. */
+  /** Extra skills for this view, such as another catalog's `list()`. They take precedence, and bypass `allow`. */
   skills?: readonly CatalogSkill[];
   /** The convention of the skills that `addSkill` puts in this view. */
   convention?: string;
-  /** Stands for `convention`, as a client of your own must. */
+  /** Replaces `convention` with a profile. A custom client needs this, since it cannot be looked up by name. */
   profile?: ClientProfile;
 }
 
 /** Skills by name, with their precedence settled. */
 export interface Catalog {
-  /** The winners, by name. The array stays the same until something changes. */
+  /** The skills that won precedence, sorted by name. The array stays the same until something changes. */
   list(): readonly CatalogSkill[];
   /** A skill by its name, or else by an alias. */
   get(name: string): CatalogSkill | undefined;
@@ -52,11 +52,11 @@ export interface Catalog {
   settled?(): Promise<void>;
   /** The MCP servers whose unlisted skills `find` can reach, as `server:URI`. */
   servers?(): readonly string[];
-  /** The skills of that name that lost, highest precedence first. */
+  /** The skills shadowed by the skill of this name, highest precedence first. */
   shadowed(name: string): CatalogSkill[];
   /** Whether a skill exists, but an allowlist keeps it out of this view. */
   isWithheld(name: string): boolean;
-  /** What was meant as a skill and could not be loaded, or is turned off. */
+  /** The skills that could not be loaded, or are turned off. */
   readonly refused: readonly RefusedSkill[];
   /** @deprecated Read it with `diagnosticsOf(catalog)`. A catalog of your own must still have this property. */
   readonly diagnostics: readonly Diagnostic[];
@@ -64,20 +64,20 @@ export interface Catalog {
   refresh(options?: { signal?: AbortSignal }): Promise<void>;
   /** Calls `onChange` after each change. Returns a function that stops it. */
   subscribe(onChange: () => void): () => void;
-  /** Makes `alias` another name for the skill `target`. Real names win. Throws if it names another already. */
+  /** Makes `alias` another name for the skill `target`. Real names win. Throws if the alias has another target. */
   registerAlias(alias: string, target: string): void;
   /** Adds an inline skill, which shadows any other of its name. */
   addSkill(skill: InlineSkill): void;
-  /** Removes a skill that `addSkill` put here, which restores what it shadowed. False for any other. */
+  /** Removes a skill added by `addSkill`, and restores any that it shadowed. Returns false for any other skill. */
   removeSkill(name: string): boolean;
   skillNames(): string[];
   /** A catalog that follows this one, with an allowlist, aliases and added skills of its own. */
   view(options?: CatalogViewOptions): Catalog;
   /**
-   * The value that `create` makes, made once for this catalog and all its views, and again after the sources
-   * change. It is how many sessions come to share one listing and one search index.
+   * Caches the result of `create` for this catalog and all its views, until the sources change. Sessions use it to
+   * share one listing and one search index.
    */
   shared?<Value>(create: () => Value): Value;
-  /** Stops following the sources, and trying those that failed. */
+  /** Unsubscribes from the sources, and stops retrying those that failed. */
   close(): void;
 }

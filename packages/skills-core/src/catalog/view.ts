@@ -76,7 +76,7 @@ function filtered(base: Snapshot, filter: CatalogViewOptions["filter"]): Snapsho
   return { ...base, list: [...winners.values()], winners, losers };
 }
 
-/** A view is worked out when read, and its parent holds on to it only while it has subscribers. */
+/** Creates a view, which is computed lazily. Its parent references it only while it has subscribers. */
 export function createView(parent: Parent, viewOptions: CatalogViewOptions = {}): Catalog {
   // A registry's view has `deny`, so a caller may expect it here. Ignoring it would leave those skills in.
   if ("deny" in viewOptions && viewOptions.deny !== undefined)

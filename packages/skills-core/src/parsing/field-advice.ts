@@ -14,7 +14,7 @@ export const STANDARD_FIELDS: readonly string[] = [
 ];
 /** These only describe a skill, so they can go under `metadata` and change nothing. */
 const INERT_FIELDS = ["version", "author"];
-/** A skill does less, or does it elsewhere, because of these. One that has no effect is worth a warning. */
+/** Fields that restrict a skill. One that has no effect, such as under `metadata`, gets a warning. */
 const GUARDS = ["allowed-tools", "disallowed-tools", "disable-model-invocation", "user-invocable"];
 const SPELLINGS = [
   ...new Set([...STANDARD_FIELDS, ...INERT_FIELDS, ...GUARDS]),
@@ -27,7 +27,7 @@ const OTHER_NAMES: ReadonlyMap<string, string> = new Map([
   ["desc", "description"],
   ["globs", "paths"],
 ]);
-/** Words that are one slip away from a field, and that authors mean as they are. */
+/** Real words that are one typo away from a field's name, and must not be reported as misspellings. */
 const WORDS = [
   "authors",
   "versions",
@@ -53,7 +53,7 @@ function isNear(a: string, b: string, maxEdits: number): boolean {
   return restIsNear(1, 1) || restIsNear(1, 0) || restIsNear(0, 1) || (isSwap && restIsNear(2, 2));
 }
 
-/** The field that an unknown key was probably meant to be. None that the header has already. */
+/** Returns the field that an unknown key probably misspells, unless the header already has that field. */
 function likelyField(key: string, header: Header): string | undefined {
   const plain = plainKey(key);
   if (fieldOf(key) || WORDS.includes(plain)) return undefined;

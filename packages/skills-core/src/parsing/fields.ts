@@ -135,7 +135,7 @@ export const TEXT_KEYS: readonly string[] = [
   ...["when_to_use", "when-to-use", "whenToUse", "argument-hint", "argument_hint", "argumentHint"],
 ];
 
-/** Types a header. `onInvalidValue` hears of each known key whose value could not be used. */
+/** Converts a header to typed fields. Calls `onInvalidValue` for each known key whose value could not be used. */
 export function readFields(
   header: Header,
   onInvalidValue: (key: string) => void,

@@ -1,8 +1,8 @@
 // Finds characters that a model reads and a person does not see.
 
-/** A run of such characters. */
+/** A run of characters that a model reads but a person does not see. */
 export interface HiddenText {
-  /** From 1. */
+  /** The line number, counted from 1. */
   line: number;
   /** What they are, as in `1 invisible character (U+200B)`. Tag characters are spelt out. */
   description: string;
@@ -15,7 +15,7 @@ const TAG_FLAG =
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
 const MAX_SHOWN = 200;
 
-/** Emoji and many scripts need an invisible character here and there. `before` is the text just ahead of the run. */
+/** Whether a run is legitimate, as in emoji and many scripts. `before` is the text just ahead of the run. */
 function isOrdinary(run: string, before: string, lineHasRightToLeft: boolean): boolean {
   if (/^[\u200e\u200f\u061c]$/.test(run) && lineHasRightToLeft) return true;
   if (/^[\ufe0e\ufe0f]$/.test(run)) return /[\p{Emoji}\p{So}\p{Sm}]$/u.test(before);
@@ -43,7 +43,7 @@ function describe(run: string): string {
   return `${points.length} ${kind} character${points.length > 1 ? "s" : ""} (${codes.join(", ")})`;
 }
 
-/** One finding a line: its longest run. A byte-order mark at the start is none. */
+/** Finds invisible characters, and reports the longest run on each line. A leading byte-order mark is ignored. */
 export function findHiddenText(text: string): HiddenText[] {
   const lines = text
     .replace(/^\ufeff/, "")

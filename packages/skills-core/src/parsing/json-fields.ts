@@ -9,7 +9,7 @@ function asWritten(value: unknown): HeaderValue {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asWritten(item)]));
 }
 
-/** Types a header that is already parsed, as `parseSkill` types a file's. A value that does not fit is left in `extra`. */
+/** Converts a parsed header to typed fields, as `parseSkill` does. A value that does not fit is left in `extra`. */
 export function skillFields(header: { [field: string]: Json }): SkillFields {
   const {
     name: _name,

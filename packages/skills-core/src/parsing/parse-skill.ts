@@ -15,7 +15,7 @@ export type SkillRules = "lenient" | "kebab-case" | "standard";
 
 /** How to read a skill's text. */
 export interface ParseSkillOptions {
-  /** Named in diagnostics. Its folder, or a flat file's own name, names a skill whose header does not. */
+  /** The file's path, for diagnostics. If the header has no name, the folder's name (or a flat file's) is used. */
   path?: string;
   /** The name of a skill whose header has none, in place of the one from `path`. */
   name?: string;
