@@ -17,9 +17,9 @@ import { createSwitchboard, withSwitches } from "./switches/switchboard.js";
 /** The folders of a convention, and what went wrong in finding them. */
 interface Located {
   found: Location[];
-  /** The project's. */
+  /** The project's root folder. */
   root: string;
-  /** Where switches may be. */
+  /** The settings files that may hold skill switches. */
   settingsPaths: string[];
   diagnostics: Diagnostic[];
 }
@@ -87,7 +87,7 @@ export async function conventionSources(
       scope: trustsHome(workspace) ? location.scope : "project",
     });
 
-  /** The host's own folders are its choice, so no client's settings govern them. */
+  /** Makes the sources. No client's switches apply to `options.dirs`, since the host chose those folders. */
   function sourcesOf({
     found,
     root,

@@ -28,7 +28,7 @@ export interface SkillLimits {
   maxFileBytes?: number;
   /** Default: 64 KiB. */
   maxHeaderBytes?: number;
-  /** Folders below a root. Default: 6. */
+  /** How many levels of folders are searched below a root. Default: 6. */
   maxDepth?: number;
   /** Entries visited below a root. Default: 200,000. */
   maxEntries?: number;
@@ -36,7 +36,7 @@ export interface SkillLimits {
 
 /** How a folder of skills is read. */
 export interface SkillDirectoryOptions extends SkillLimits {
-  /** Whose files the folder is among, and where a relative path starts. Default: the local disk. */
+  /** The workspace whose files are read, and against which a relative path is resolved. Default: the local disk. */
   workspace?: Workspace;
   /** The source's name. Default: the path. */
   name?: string;
@@ -60,7 +60,7 @@ export interface SkillDirectoryOptions extends SkillLimits {
   watch?: boolean;
 }
 
-/** What conventions can ask for besides. */
+/** Further options, which only conventions set. */
 export interface LocationOptions extends Omit<SkillDirectoryOptions, "exclude">, Omit<SkillLayout, "rules"> {
   convention?: string;
   /** The real path of the project. Default, in `project` scope: the folder itself. */
@@ -71,7 +71,7 @@ export interface LocationOptions extends Omit<SkillDirectoryOptions, "exclude">,
   scanSubfolders?: boolean;
   /** Gives each skill a `placeName`. */
   keepsNamesakes?: boolean;
-  /** The path has been resolved before, so if nothing is there, no broken link is to blame. */
+  /** True if the path was already resolved, so a missing folder cannot be due to a broken link. */
   isResolvable?: boolean;
   policyFiles?: readonly SkillPolicyFile[];
 }
@@ -93,7 +93,7 @@ interface ScanResult {
   realPath: string;
 }
 
-/** Enough to fill a file system's requests, and few enough that what parsing leaves behind is collected young. */
+/** Large enough to saturate a file system, and small enough that parsing's garbage dies in the young generation. */
 const PARSED_AT_ONCE = 128;
 
 const nextTurn = (): Promise<void> => new Promise((resume) => setImmediate(resume));
@@ -143,7 +143,7 @@ export function locationSource(path: string, options: LocationOptions): SkillSou
       report: (diagnostic) => result.diagnostics.push(diagnostic),
       onFolderWithoutSkills: (folder) => result.foldersWithoutSkills.push(folder),
     };
-    // A file system that fails for the root fails the source, so that a catalog keeps its last good skills.
+    // Let a failure to list the root fail the whole source, so that a catalog keeps its last good skills.
     if (workspace.fs) files.list(path);
     if (nested)
       result.roots = scanSubfolders

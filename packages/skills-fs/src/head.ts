@@ -7,7 +7,10 @@ const CARRIAGE_RETURN = 0x0d;
 /** Gives a file's header with its fences, `""` if the whole file is needed, or undefined if it does not open. */
 export type HeadReader = (path: string) => string | undefined;
 
-/** It follows no link, and leaves whatever is unusual (an encoding, a long header, an oversized file) to the careful reader. */
+/**
+ * Creates a fast header reader. It follows no link, and leaves unusual files (another encoding, a long header, an
+ * oversized file) to be read in full.
+ */
 export function createHeadReader(files: Files, maxFileBytes: number): HeadReader {
   return (path) => {
     const bytes = files.readStart(path, maxFileBytes);

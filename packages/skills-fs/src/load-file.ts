@@ -21,7 +21,7 @@ export interface FileOptions {
   confinedTo?: string;
 }
 
-/** Keeps a link such as `SKILL.md -> ~/.aws/credentials` out of a prompt. */
+/** Throws if a link's target is not allowed, which keeps `SKILL.md -> ~/.aws/credentials` out of a prompt. */
 function checkTarget(path: string, real: string, { project, confinedTo }: FileOptions): void {
   if (real === path) return;
   const isSkill =

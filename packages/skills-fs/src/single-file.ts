@@ -10,12 +10,15 @@ export interface LoadSkillFileOptions {
   workspace: Workspace;
   /** Default: `lenient`. */
   rules?: SkillRules;
-  /** The real path of a folder that the file's link may not leave, now or when its body is read. It must lead to Markdown. */
+  /**
+   * The real path of a folder. If the file is a link, it must lead to a Markdown file inside that folder, both now and
+   * when its body is read.
+   */
   confinedTo?: string;
   signal?: AbortSignal;
 }
 
-/** Reads the skill at an absolute path, for a source that finds its files itself. A `SKILL.md` brings its folder. */
+/** Reads the skill at an absolute path, for a source that finds its own files. A `SKILL.md` also gets its folder. */
 export async function loadSkillFile(path: string, options: LoadSkillFileOptions): Promise<ParsedSkill> {
   const { workspace, rules = "lenient", confinedTo, signal } = options;
   const realPath = await readFiles(workspace, (files) => files.realPath(path), { signal });

@@ -5,7 +5,7 @@ import { type Files, isInside, isTransient } from "@saddlery/workspace";
 import { entriesOf, isSkillFile } from "./walk.js";
 
 const MAX_LISTED_FILES = 5000;
-/** Links can show a few folders under very many names. */
+/** Limits the entries reached through links, since links can expose a few folders under very many paths. */
 const MAX_LINKED_ENTRIES = 10_000;
 const NOT_OWN = ["path-outside", "file-private", "link-broken"];
 const NOT_LISTED = [".git", "node_modules", "__pycache__", ".DS_Store"];
@@ -61,7 +61,7 @@ export function* filesIn(
   yield* list("", realFolder, false);
 }
 
-/** The real path of one of a skill's files. Throws unless both the path and where it leads are the skill's to give. */
+/** Returns the real path of a skill's file. Throws if the path or its target is private or outside the skill. */
 function realFileIn(files: Files, { folder, holdsSkills }: SkillFolder, path: string): string {
   const realFolder = files.realPath(folder);
   const real = files.realPath(resolve(folder, path));

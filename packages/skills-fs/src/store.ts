@@ -33,7 +33,7 @@ export interface ImportOptions {
   replace?: boolean;
   /** Default: 5,000. */
   maxFiles?: number;
-  /** Of all files together. Default: 128 MiB. */
+  /** The limit on the total size of all files. Default: 128 MiB. */
   maxBytes?: number;
   signal?: AbortSignal;
 }
@@ -111,7 +111,7 @@ async function validName(
 /** Removes a staging folder. A skill that was moved aside for a copy that never took its place is put back first. */
 function removeStaging(staging: string): void {
   const replaced = join(staging, "replaced");
-  // A project could ship either as a link, and what that leads to is not ours to move.
+  // Do not follow links: a project could ship either folder as a link to files that must not be moved.
   const hasReplaced = [staging, replaced].every((folder) =>
     lstatSync(folder, { throwIfNoEntry: false })?.isDirectory(),
   );
@@ -173,7 +173,7 @@ function isPrivate(file: string): boolean {
   }
 }
 
-/** A skill's scripts may need its `.env`, so that is copied. But a project's store is often committed. */
+/** Warns of a copied private file. A skill's scripts may need its `.env`, but a project's store is often committed. */
 const privateFileWarning = (path: string): Diagnostic => ({
   code: "file-private",
   severity: "warning",

@@ -11,7 +11,7 @@ export interface Found {
   realPath: string;
   /** Undefined for a flat file, which shares its folder. */
   folder?: string;
-  /** Its folder is the root, below which more skills are looked for. */
+  /** True if the skill's folder is the search root, so that other skills may lie below it. */
   holdsSkills?: boolean;
   /** Its place below the root, such as `food:jam`. */
   id: string;
@@ -29,7 +29,7 @@ interface Folder {
   depth: number;
   /** A root can be a skill itself, and then its other Markdown files are that skill's. */
   isSkill?: boolean;
-  /** It lies in a skill's folder, where most of what is found is that skill's own. */
+  /** True if this folder is inside a skill's folder, where most files belong to that skill. */
   isInSkill?: boolean;
 }
 

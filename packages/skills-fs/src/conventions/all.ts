@@ -36,7 +36,7 @@ function generous(location: SkillLocation): SkillLocation {
   };
 }
 
-/** One search of the project serves all tools. */
+/** Merges all `subfolders` locations into one, so that the project is searched once for all tools. */
 function withOneSearch(entries: Entry[]): Entry[] {
   const [first, ...rest] = entries.filter(({ location }) => location.kind === "subfolders");
   if (!first) return entries;
@@ -51,7 +51,7 @@ function withOneSearch(entries: Entry[]): Entry[] {
     .map((entry) => (entry === first ? { ...first, location } : entry));
 }
 
-/** Groups of locations, highest precedence first. Those in one group take turns, folder by folder. */
+/** Groups of locations, highest precedence first. The folders of the locations in one group are interleaved. */
 export function entriesOfAll(profiles: readonly ClientProfile[]): Entry[][] {
   const rankOf = ({ skills }: ClientProfile): number => skills?.rank ?? Number.MAX_SAFE_INTEGER;
   const entries = profiles

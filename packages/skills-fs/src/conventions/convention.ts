@@ -10,7 +10,7 @@ import type { InlineSkill, SkillScope, SkillSource } from "@saddlery/skills-core
 import type { Files, PlaceFinder } from "@saddlery/workspace";
 import type { LocationOptions, SkillLimits } from "../directory.js";
 
-/** `all` and the first clients. `conventionSources` also takes the name of any other profile that has skills. */
+/** `all` and some clients' names. `conventionSources` also takes the name of any other profile that has skills. */
 export const conventionNames = [
   "all",
   "seshat",
@@ -29,11 +29,11 @@ export type ConventionName = (typeof conventionNames)[number];
 
 /** What a host adds to a convention. Relative paths start at the workspace's `cwd`. */
 export interface ConventionOptions extends SkillLimits {
-  /** Skills given in code. They beat all others. */
+  /** Skills given in code. They have the highest precedence. */
   inline?: InlineSkill[];
-  /** Folders that beat the convention's own. Under `a3s`, a session's folders, of which the later wins. */
+  /** Folders that take precedence over the convention's own. Under `a3s` they are a session's, and the later wins. */
   dirs?: string[];
-  /** The host's built-in skills, as folders or sources. All others beat them. */
+  /** The host's built-in skills, as folders or sources. They have the lowest precedence. */
   bundled?: (string | SkillSource)[];
   /** Clients of your own, which `all` reads too. One with a known client's `name` takes its place. */
   profiles?: readonly ClientProfile[];
@@ -43,13 +43,13 @@ export interface ConventionOptions extends SkillLimits {
   agentSkillDirs?: string[];
   /** A3S's config file. Default: `.a3s/config.acl` in the home folder, then in the project. */
   configFile?: string;
-  /** Accepted for A3S's sake. It adds nothing. */
+  /** Has no effect. It is accepted for compatibility with A3S. */
   builtinSkills?: boolean;
   /** Where administrators' folders, such as `etc/`, are. Default: the root of the file system. */
   systemRoot?: string;
   /**
-   * False spares the search through all of a project's folders, which over an `fs` costs a request for each. A
-   * sub-folder's skills then arrive when a file in it is touched. Default: true.
+   * Set to false to skip searching all of a project's folders, which over an `fs` costs a request for each. A
+   * sub-folder's skills are then loaded when a file in it is touched. Default: true.
    */
   scanSubfolders?: boolean;
   /** Give the sources a `subscribe`, so that a catalog follows changes. */
@@ -65,11 +65,11 @@ export interface Location extends LocationOptions {
   owners?: (string | undefined)[];
 }
 
-/** What locations are found in. */
+/** The context for resolving a profile's locations to folders. */
 export interface Places {
   workspace: Workspace;
   files: Files;
-  /** The project's. */
+  /** The project's root folder. */
   root: string;
   /** The project's root is the home folder. */
   isInHome: boolean;
@@ -113,7 +113,7 @@ export function conventionOf(client: Client, options: ConventionOptions): Conven
   );
 }
 
-/** Groups the neighbours that start from the same folders, and so take turns. */
+/** Groups adjacent entries that start from the same base folders, so that their folders can be interleaved. */
 export function inTurns(entries: Entry[]): Entry[][] {
   const groups: Entry[][] = [];
   let lastStart: string | undefined;

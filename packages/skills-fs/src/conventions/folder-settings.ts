@@ -58,7 +58,10 @@ function pathsIn(value: unknown): string[] | undefined {
   return Array.isArray(value) && value.every((path) => typeof path === "string") ? value : undefined;
 }
 
-/** The folders of one setting, highest precedence first. A `false` outranks later files, and the user's outranks a project's. */
+/**
+ * Returns the folders that one setting names, highest precedence first. A folder set to `false` stays off in files of
+ * lower precedence, and a project cannot turn on a folder that the user turned off.
+ */
 export async function foldersInSetting(
   profile: ClientProfile,
   { key, from = "root", replaces }: SkillFolderSetting,
@@ -103,7 +106,10 @@ export function isOutsideProject(path: string, { root, files, report }: Places):
   }
 }
 
-/** The folders that may be read. One outside the project that the project names needs approval, and then has `approvedScope`. */
+/**
+ * Returns the folders that may be read. If a project names a folder outside itself, the folder needs approval, and then
+ * gets `approvedScope`.
+ */
 export async function permitted(
   folders: NamedFolder[],
   approvedScope: Location["scope"],
@@ -113,7 +119,7 @@ export async function permitted(
   const locations: Location[] = [];
   for (const { path, file, isNamedByProject } of folders) {
     if (!isNamedByProject) {
-      // Whoever names it, a folder in the project holds what the project's authors wrote.
+      // A folder inside the project has project scope even if the user names it, since the project controls its files.
       locations.push({ path, scope: isInside(root, path) && !isInHome ? "project" : "user" });
       continue;
     }

@@ -76,7 +76,7 @@ async function foldersOf(
     return folders.map((folder) => ({ ...reading, ...folder }));
   }
   if (kind !== "subfolders") return pathsOf(location, places).map((path) => ({ ...reading, scope, path }));
-  // Below the home folder lie other projects, not the packages of one.
+  // Under `all`, do not search a project that is the home folder: its sub-folders are unrelated projects.
   if (places.isInHome && !convention.profile) return [];
   const nested = [location.path ?? []].flat().map((path) => path.replace(/\/skills$/, ""));
   return [{ ...reading, scope, path: places.root, nested }];
@@ -116,7 +116,7 @@ export async function locationsOf(convention: Convention, places: Places): Promi
   return locations;
 }
 
-/** A folder that cannot be resolved is left for its own source to report. */
+/** Returns a folder's real path, or undefined if it cannot be resolved. The folder's own source reports that. */
 function identityOf({ path }: Location, files: Files): string | undefined {
   try {
     return files.realPath(path);

@@ -26,7 +26,7 @@ function requestsFor(folders: NamedFolder[], places: Places): { path: string; ap
   return [...paths].map((path) => ({ path, approval: skillFolderApproval(path, places.files) }));
 }
 
-/** Those of `skillFolderRequests` that come from a `skill_dirs` file, which can be read without waiting. */
+/** A synchronous subset of `skillFolderRequests`: only the folders that a `skill_dirs` config file names. */
 export function requestedSkillFolders(workspace: Workspace): { path: string; approval: Approval }[] {
   const places = placesIn(workspace);
   return requestsFor(inConfigFiles(places), places);

@@ -16,7 +16,7 @@ export const strictnessOf = (setting: { state: SkillState } | undefined): number
 export interface ClientSwitches {
   profile: ClientProfile;
   rules: Rule[];
-  /** What holds without the project's files. */
+  /** The rules that apply when the project's files are left out. */
   usersRules: Rule[];
 }
 
@@ -93,8 +93,8 @@ function readsFolder({ skills, ...names }: ClientProfile, { owners = [], nested 
 }
 
 /**
- * Under `all`, a name counts in the folders that the client reads, and a switch for all skills only in its own:
- * whoever stops one tool from using skills has not stopped the others.
+ * Limits a client's rules under `all`. A rule by name applies in the folders that the client reads, and a rule for all
+ * skills only in the client's own folders: turning off skills in one tool must not turn them off in others.
  */
 function scopedToClient(rules: Rule[], profile: ClientProfile, location: Location): Rule[] {
   const reaches = {
@@ -105,7 +105,10 @@ function scopedToClient(rules: Rule[], profile: ClientProfile, location: Locatio
   return rules.filter(({ picks }) => reaches[picks]);
 }
 
-/** What a client's switches do to a skill in one location. `onKept` hears when a project could not lift the user's. */
+/**
+ * Returns a function that gives a skill's override from one client's switches, for one location. It calls `onKept` when
+ * a project tries to lift a stricter rule of the user's.
+ */
 export function judgeOf(
   { profile, rules, usersRules }: ClientSwitches,
   location: Location,

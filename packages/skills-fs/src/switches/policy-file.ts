@@ -27,7 +27,7 @@ function mayExist(files: Files, folder: string, path: string): boolean {
   return files.workspace.fs ? files.typeOf(first) !== undefined : existsSync(first);
 }
 
-/** The first of some policy files in a skill's folder. */
+/** Reads the first policy file in `formats` that exists in a skill's folder. */
 export function findPolicy(
   files: Files,
   folder: string,
@@ -46,7 +46,7 @@ export function findPolicy(
   return undefined;
 }
 
-/** A file that cannot be read may hold a switch, so its skill is kept from the model. */
+/** Returns the override that a policy file sets. An unreadable file may hold one, so its skill becomes `user-only`. */
 export async function overrideIn(
   { format, path, text, failure }: FoundPolicy,
   report: (diagnostic: Diagnostic) => void,

@@ -26,7 +26,7 @@ export interface Rule {
 }
 
 export interface Reading {
-  /** Lowest precedence first. Each has a value at the switch's key. */
+  /** The files that have a value at the switch's key, lowest precedence first. */
   stating: SettingsFile[];
   files: Files;
   /** Tells of a value that has no effect here. */
@@ -109,7 +109,7 @@ function fromStates({ key, states }: Shape<"states">, { stating, ignore }: Readi
   });
 }
 
-/** A path that cannot be resolved, as through a loop of links, is no skill's. */
+/** Returns the real path. A path that cannot be resolved, as in a link loop, is kept and matches no skill. */
 function resolved(path: string, files: Files): string {
   try {
     return files.realPath(path);

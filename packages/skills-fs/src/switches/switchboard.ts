@@ -17,13 +17,13 @@ interface Board {
 }
 
 export interface Switchboard {
-  /** The same source, with an `override` on each skill that a switch names. */
+  /** Wraps a source, so that each skill that a switch matches gets an `override`. */
   govern(source: SkillSource, location: Location): SkillSource;
   /** Has no skills, and reports on the settings files. */
   reporter: SkillSource;
 }
 
-/** `all` reads more of a client's skill folders than the client does, so it must look as far for their switches. */
+/** Makes a settings place search upward from `cwd`, since `all` searches a client's skill folders that far too. */
 const widened = ({ unless, ...place }: ScopedPlace): ScopedPlace =>
   place.in === "cwd" ? { ...place, in: "upward" } : place;
 
@@ -81,7 +81,7 @@ export function createSwitchboard(
   async function read(files: Files): Promise<Board> {
     const board: Board = { clients: [], diagnostics: [], sound: new Map() };
     const report = (diagnostic: Diagnostic): void => void board.diagnostics.push(diagnostic);
-    // A file that is half saved must not turn its skills back on.
+    // Use the last good copy of an unreadable file, so that a half-saved file does not turn skills back on.
     const orLastSound = (file: SettingsFile): SettingsFile => {
       const sound = file.fault ? lastSound.get(file.path) : file;
       if (sound) board.sound.set(file.path, sound);

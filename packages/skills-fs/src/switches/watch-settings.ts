@@ -3,7 +3,7 @@ import type { Diagnostic, Workspace } from "@saddlery/contracts";
 import { createListeners } from "@saddlery/contracts/internal";
 import { realPath, watchFolders } from "@saddlery/workspace";
 
-/** Settings files are often links into a repository of dotfiles, where the edits happen. */
+/** Adds each path's link target. Settings files often link into a dotfiles repository, where the edits happen. */
 function withTargets(paths: readonly string[]): string[] {
   return paths.flatMap((path) => {
     try {
