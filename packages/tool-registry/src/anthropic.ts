@@ -33,7 +33,7 @@ export interface AnthropicResult {
   )[];
 }
 
-/** A `tool_result` block that has Anthropic load the tools that a search found. */
+/** A `tool_result` block that makes Anthropic load the tools that a search found. */
 export interface AnthropicSearchResult {
   type: "tool_result";
   tool_use_id: string;
@@ -50,7 +50,7 @@ export function anthropicTools(source: ToolRouter | readonly Tool[]): Promise<Co
   }));
 }
 
-/** Anthropic takes only text in a failed result. */
+/** Replaces images with text notes, since Anthropic accepts only text in a failed result. */
 function withoutImages(parts: ModelContent[]): ModelContent[] {
   return parts.map((part) =>
     part.type === "text"
@@ -78,8 +78,8 @@ export function anthropicResult({ callId, result }: { callId: string; result: To
 }
 
 /**
- * Takes the place of `anthropicResult` under `toolSearch: "anthropic"`. The result of a search becomes references
- * to the tools that it found, and any other is the same as there.
+ * Use this instead of `anthropicResult` under `toolSearch: "anthropic"`. A search result becomes references to the
+ * tools that it found. Any other result is converted as by `anthropicResult`.
  */
 export function anthropicNativeResult(call: {
   callId: string;

@@ -50,14 +50,14 @@ export interface ToolDefinition<Schema> {
   description: string;
   /** A JSON Schema or a Standard Schema, of an object. */
   inputSchema: Schema;
-  /** What the model is shown, for a Standard Schema that cannot give its own JSON Schema. */
+  /** The JSON Schema to show the model. Required for a Standard Schema that cannot produce its own. */
   jsonSchema?: JsonSchema;
   annotations?: ToolAnnotations;
   /** The fields of its input that permission rules judge. */
   subject?: ToolSubject;
-  /** Keeps it in the list when other tools wait behind `search_tools`. */
+  /** Keeps this tool in the tool list when others are deferred behind `search_tools`. */
   alwaysLoad?: boolean;
-  /** A string is a result of that text. What it throws reaches the model as an error result. */
+  /** Runs the tool. A returned string becomes a text result. A thrown error reaches the model as an error result. */
   call(input: InputOf<Schema>, context: CallContext): ToolResult | string | Promise<ToolResult | string>;
 }
 
@@ -97,7 +97,7 @@ export function defineTool<const Schema extends StandardSchema | JsonSchema>(
       "tool-invalid",
       `The schema of "${name}" cannot give a JSON Schema. Pass one as jsonSchema.`,
     );
-  // A registry calls the tool with what `validateInput` gave. That must not be transformed a second time.
+  // Remember validated values: a registry passes them on to `call`, which must not transform them a second time.
   const validated = new WeakSet<object>();
   async function validateInput(schema: StandardSchema, input: unknown): Promise<Validation> {
     const checked = await validateWith(schema, input);

@@ -55,7 +55,7 @@ interface GeminiCall {
   result: ToolResult;
 }
 
-/** A result as a response of text alone, and its images. */
+/** Splits a result into a text-only response and its images. */
 function split({ callId, name, result }: GeminiCall): { response: GeminiResult; images: GeminiImage[] } {
   const content = geminiContent(result);
   const text = content.map((part) => (part.type === "text" ? part.text : `[${part.mimeType}]`)).join("\n");
@@ -81,7 +81,10 @@ export function geminiResults(
   return [...results.map(({ response }) => response), ...results.flatMap(({ images }) => images)];
 }
 
-/** One call's result as one part, with its images inside. Gemini 2.5 refuses those, so prefer `geminiResults`. */
+/**
+ * Converts one call's result to one part, with its images nested inside. Gemini 2.5 refuses nested images, so prefer
+ * `geminiResults`.
+ */
 export function geminiResult(call: { callId?: string; name: string; result: ToolResult }): GeminiResult {
   const { response, images } = split(call);
   return images.length > 0 ? { functionResponse: { ...response.functionResponse, parts: images } } : response;

@@ -18,7 +18,7 @@ export interface Snapshot {
   diagnostics: Diagnostic[];
 }
 
-/** Follows sources. */
+/** Collects the tools of several sources, and tracks their changes. */
 export interface Inventory {
   /** The last snapshot, unless a source has announced a change since. */
   current(): Snapshot | undefined;
@@ -26,7 +26,7 @@ export interface Inventory {
   changeCount(): number | undefined;
   /** Asks every source. Gives the same object as before if nothing has changed. */
   refresh(): Promise<Snapshot>;
-  /** Waits for the sources that may still bring a tool. Resolves with the reason if one cannot now. */
+  /** Waits for the sources that may still provide a tool. Resolves with the reason if it is unavailable now. */
   awaitTool(name: string): Promise<string | undefined>;
   diagnostics(): Diagnostic[];
   subscribe(onChange: () => void): () => void;
@@ -73,7 +73,7 @@ function merge(
   };
 }
 
-/** No source can give a tool under one of the `reserved` names. */
+/** Creates an inventory of the sources' tools. A tool with a `reserved` name is dropped, with a warning. */
 export function createInventory(sources: ToolSource[], reserved: readonly string[]): Inventory {
   const listeners = createListeners();
   let last: Snapshot | undefined;

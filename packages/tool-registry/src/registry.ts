@@ -38,7 +38,7 @@ interface SharedState extends Pick<CallParts, "options" | "inventory"> {
   checks?: Pick<CallParts, "gate" | "validate">;
 }
 
-/** Made on first use, since a backend keeps many sessions that only list. */
+/** Returns the gate and the validator. They are created lazily, since a backend keeps many sessions that only list. */
 function checksOf(core: SharedState): Pick<CallParts, "gate" | "validate"> {
   const { options, reported } = core;
   core.checks ??= {
@@ -48,7 +48,7 @@ function checksOf(core: SharedState): Pick<CallParts, "gate" | "validate"> {
   return core.checks;
 }
 
-/** OpenAI's answer to a search has no place for a reason, so only the host can be told. */
+/** Reports a failed search to the host, since OpenAI's search result has no field in which to tell the model why. */
 function emptySearch(result: ToolResult): Diagnostic {
   const reason = result.isError ? modelText(result) : "A middleware dropped its foundTools.";
   const message = `OpenAI's model is told that a search found nothing. ${clip(reason, 300)}`;
@@ -107,7 +107,7 @@ function openRegistry(core: SharedState, limits: Limit[]): Registry {
     return madeCalls;
   }
 
-  /** Whoever calls a tool that the registry handed out goes through the gate as well. */
+  /** Makes a tool whose `call` goes through the registry, so that calling it directly still checks permissions. */
   const gated = (definition: Definition): Tool => ({
     ...definitionOf(definition),
     call: markRouted((input, context) => registry.call(definition.name, input, context)),

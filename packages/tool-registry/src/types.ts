@@ -26,21 +26,27 @@ export interface ConsentRequest {
   /** The registry's `sessionId`, and the provider's id of the call, where they were given. */
   sessionId?: string;
   callId?: string;
-  /** What the tool would get, whole and with nothing hidden. Log `preview` instead. */
+  /** The full, unredacted input that the tool would get. Log `preview` instead. */
   input?: unknown;
   /** The input as JSON, with secrets hidden, cut to 240 characters. */
   preview: string;
-  /** The whole command line, if the tool runs one, with nothing hidden. Show this: the end of a command matters as much as its start. */
+  /**
+   * The full, unredacted command line, if the tool runs one. Show all of it: the end of a command matters as much as
+   * its start.
+   */
   command?: string;
   /** Why the policy asks. */
   reason: string;
   rule?: string;
 }
 
-/** `allow-session` covers this tool under this rule, and for a shell, only this command line. */
+/**
+ * The user's answer. `allow-session` also covers later calls of this tool under the same rule, and for a shell, only
+ * those with the same command line.
+ */
 export type ConsentAnswer = "allow-once" | "allow-session" | "deny";
 
-/** A plugin that asks the user. It is asked one thing at a time. If it throws, the answer is no. */
+/** A plugin that asks the user for consent. It gets one request at a time. If it throws, the call is refused. */
 export interface Consent {
   name: string;
   ask(request: ConsentRequest, options: { signal?: AbortSignal }): ConsentAnswer | Promise<ConsentAnswer>;
@@ -48,9 +54,12 @@ export interface Consent {
 
 /** What a caller gives with a call. */
 export interface CallOptions extends CallContext {
-  /** The user has agreed to this call. That answers an "ask", and never a "deny". No tool or middleware sees it. */
+  /**
+   * True if the user has already approved this call. It satisfies an "ask", but never overrides a "deny". It is not
+   * passed to tools or middleware.
+   */
   approved?: boolean;
-  /** False for a call whose result the model will not see. `updates()` then waits for the next one. */
+  /** Set to false if the model will not see this call's result. Pending updates are then kept for a later one. */
   appendUpdates?: boolean;
 }
 
@@ -71,7 +80,7 @@ export interface RegistryState {
 export interface Update {
   /** A sentence for the model. It must hold no unquoted text from a server or a file. */
   message: string;
-  /** A text as the model last had it, and as it is now. The model gets the lines that differ, quoted. */
+  /** The text as the model last saw it; `after` is the current text. The model gets the differing lines, quoted. */
   before?: string;
   after?: string;
 }
@@ -83,7 +92,7 @@ export interface ToolCall {
   context: CallContext;
 }
 
-/** Wraps a call. `next` validates, checks and runs it, so a changed input is judged like any other. */
+/** Wraps a call. `next` validates, checks and runs it, so an input that middleware changes is still checked. */
 export type Middleware = (
   call: ToolCall,
   next: (input?: unknown) => Promise<ToolResult>,
@@ -91,7 +100,7 @@ export type Middleware = (
 
 /** What a registry is made of. */
 export interface RegistryOptions {
-  /** Of two tools with one name, a host's beats a server's, and otherwise the earlier wins. */
+  /** Sources of tools. If two tools share a name, the host's wins over a server's, and otherwise the earlier wins. */
   sources?: ToolSource[];
   /** The host's own tools. They come before the sources'. */
   tools?: Tool[];
@@ -101,15 +110,15 @@ export interface RegistryOptions {
    */
   policy?: Policy;
   consent?: Consent;
-  /** For the calls that bring no `onElicit` of their own. */
+  /** The default handler for calls that pass no `onElicit`. */
   onElicit?: CallContext["onElicit"];
   /** Named in each request for consent. */
   sessionId?: string;
   /** Called at each tool call, for permissions that change during a conversation. Pass a skill session's `grants`. */
   grants?(tool: Tool): ToolGrants;
-  /** Outermost first. */
+  /** Functions that wrap each call, outermost first. */
   middleware?: Middleware[];
-  /** For the path rules of views and grants when there is no policy. Default: this process's. */
+  /** The workspace for the path rules of views and grants, when there is no `policy`. Default: this process's. */
   workspace?: Workspace;
   /** A longer result is cut, and `read_result` gives the rest. Default: 25,000. */
   maxResultTokens?: number;
@@ -146,32 +155,37 @@ export interface RegistryViewOptions {
   disallowedTools?: readonly string[];
 }
 
-/** One list of tools, and one gate in front of them. */
+/** Combines tools from several sources into one list, and checks permissions for every call. */
 export interface Registry extends ToolRouter {
   readonly toolSearch: ToolSearch;
   list(options?: ListOptions): Promise<Tool[]>;
   revision(): number | undefined;
-  /** The tools of all sources, whether they are listed or wait for a search. Asking does not fix the list. */
+  /** Returns the tools of all sources, listed or deferred. Calling it never freezes the tool list, as `list()` can. */
   available(): Promise<Tool[]>;
   /**
-   * What has changed since the model was last told, as text to append to the conversation, or "" if nothing has.
-   * `call` appends it to its result, so ask only before a user's message. With `again`, it gives all that has
-   * changed since the first `list()`, for a history that was compacted. Always "" under `toolSearch: "list"`.
+   * Returns what has changed since the model was last told, as text to append to the conversation, or "". `call`
+   * already appends this to its result, so call `updates` only before a user message. With `again`, it returns every
+   * change since the first `list()`, for a compacted history. Always "" under `toolSearch: "list"`.
    */
   updates(options?: { again?: boolean; signal?: AbortSignal }): Promise<string>;
-  /** Whatever goes wrong comes back as an error result. Rejects only when `context.signal` aborts. */
+  /** Runs a tool. Any failure is returned as an error result. Rejects only when `context.signal` aborts. */
   call(name: string, input: unknown, context?: CallOptions): Promise<ToolResult>;
-  /** What `call` would decide, after validation, views and grants. It runs nothing, no middleware either, and asks nobody. */
+  /**
+   * Returns what `call` would decide, after validation, views and grants. It runs neither the tool nor middleware, and
+   * does not ask the user.
+   */
   check(name: string, input: unknown): Promise<Decision>;
-  /** The same for a tool that a harness runs itself: the policy, views and grants judge it as they would one of ours. */
+  /** Like `check`, for a tool that a harness runs itself. The policy, views and grants apply as to any other tool. */
   checkExternal(tool: ExternalTool, input: unknown): Promise<Decision>;
-  /** A registry that can only do less: a tool that it hides cannot be called. It shares policy and consent. */
+  /** Returns a restricted registry that shares this one's policy and consent. A tool that it hides cannot be called. */
   view(options: RegistryViewOptions): Registry;
   /** The found tools and cut results of this registry or view. With `consent`, also the answers of `allow-session`. */
   saveState(options?: { consent?: boolean }): RegistryState;
-  /** Adds what `saveState` gave, in any process. Throws `state-invalid` for anything else. */
+  /**
+   * Merges in a state from `saveState`, which may come from another process. Throws `state-invalid` for anything else.
+   */
   restoreState(state: RegistryState): void;
-  /** As of the last `list()` or `call()`. */
+  /** Returns the diagnostics as of the last `list()` or `call()`. */
   diagnostics(): Diagnostic[];
   /** Calls `onChange` whenever `list()` may give something new. Returns a function that stops it. */
   subscribe(onChange: () => void): () => void;

@@ -1,4 +1,4 @@
-// `call_tool` is no tool of its own. The registry unwraps it first, so all else sees only the inner call.
+// `call_tool` is only a wrapper. The registry unwraps it first, so everything else sees only the inner call.
 import { isRecord } from "@saddlery/contracts";
 import type { Definition } from "../listing/definition.js";
 import { CALL_TOOL, SEARCH_TOOLS } from "../listing/tool-list.js";
@@ -23,13 +23,13 @@ export function callToolDefinition(): Definition {
   };
 }
 
-/** The call inside a call of `call_tool`. Throws, with words for the model, if there is none. */
+/** Extracts the inner call from the input of `call_tool`. Throws a message for the model if the input is malformed. */
 export function innerCall(given: unknown): { name: string; input: unknown } {
   const outer = parsedInput(given);
   if (!isRecord(outer) || typeof outer.name !== "string" || outer.name === "")
     throw new Error('give the tool to run as "name", and its input as "input"');
   const { name, input, ...others } = outer;
-  // The tool would run without the fields that the model put in the wrong place.
+  // Reject fields outside `input`. Otherwise the tool would silently run without them.
   const [stray] = Object.keys(others);
   if (stray !== undefined)
     throw new Error(`it has no field ${JSON.stringify(stray)}. Put all of the tool's input inside "input"`);

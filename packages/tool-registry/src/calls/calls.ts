@@ -37,13 +37,13 @@ export interface CallParts {
 }
 
 export interface Calls {
-  /** Rejects only when the signal aborts. The result is not cut to size yet. */
+  /** Runs a call. Rejects only when the signal aborts. The result is not truncated yet. */
   call(name: string, input: unknown, options: CallOptions): Promise<ToolResult>;
   check(name: string, input: unknown): Promise<Decision>;
   checkExternal(tool: ExternalTool, input: unknown): Promise<Decision>;
 }
 
-/** A tool may report progress from an event handler, where nothing would catch the caller's failure. */
+/** Catches errors from `onProgress`. A tool may call it from an event handler, where nothing else would. */
 function withSafeProgress(context: CallContext): CallContext {
   const { onProgress } = context;
   return onProgress
@@ -51,7 +51,10 @@ function withSafeProgress(context: CallContext): CallContext {
     : context;
 }
 
-/** Any other tool that set `foundTools` could have a provider load definitions of its own making. */
+/**
+ * Removes `foundTools` from a result. Only `search_tools` may set it: otherwise any tool could make the provider load
+ * tool definitions that it made up.
+ */
 function withoutFoundTools(result: ToolResult): ToolResult {
   if (result.foundTools === undefined) return result;
   const { foundTools: _foundTools, ...rest } = result;
@@ -74,7 +77,7 @@ export function createCalls(parts: CallParts): Calls {
     return name === READ_RESULT ? own.reader() : name === SEARCH_TOOLS ? own.search() : undefined;
   }
 
-  /** Without a tool, `obstacle` says why its source cannot give it now, if that is why. */
+  /** Finds a tool by name, waiting for slow sources. If its source cannot provide it now, `obstacle` says why. */
   async function lookUp(name: string): Promise<{ tool?: Tool; obstacle?: string }> {
     const known = inventory.current();
     const snapshot = known?.byName.has(name) ? known : await inventory.refresh();
@@ -87,7 +90,7 @@ export function createCalls(parts: CallParts): Calls {
   const validated = (tool: Tool, given: unknown): Promise<Validation> =>
     validate(tool, tool.normalizeInput ? tool.normalizeInput(given) : given);
 
-  /** Why one of the views refuses a call. Searching shows only what this view shows, so it needs no rule. */
+  /** Returns why a view refuses a call, if one does. `search_tools` is exempt: it finds only this view's tools. */
   async function viewRefusal(tool: Tool, input: unknown): Promise<string | undefined> {
     let refusal: string | undefined;
     for (const limit of isSearch(tool) ? [] : limits) refusal ??= await limit.check(tool, input);
@@ -122,7 +125,7 @@ export function createCalls(parts: CallParts): Calls {
     input: unknown,
     call: CallOptions & Route,
   ): Promise<string | undefined> {
-    // Reading on shows only what an allowed call gave.
+    // `read_result` needs no permission, since it only pages through the result of a call that was allowed.
     if (isReader(tool)) return undefined;
     return (await viewRefusal(tool, input)) ?? gate.check(tool, input, call);
   }
@@ -158,7 +161,7 @@ export function createCalls(parts: CallParts): Calls {
     call: CallOptions,
     route: Route,
   ): Promise<ToolResult> {
-    // A tool that passed its context on to another call would approve that one too.
+    // Keep `approved` out of the context: a tool that passed its context to another call would approve that call too.
     const { approved, appendUpdates: _appendUpdates, ...context } = call;
     if (options.onElicit) context.onElicit ??= options.onElicit;
     const from = (index: number, input: unknown): Promise<ToolResult> => {

@@ -2,7 +2,7 @@ import { errorMessage, type Tool } from "@saddlery/contracts";
 import { formsOf } from "../schema/forms.js";
 import { withOriginalKeys } from "../schema/keys.js";
 
-/** OpenAI gives a call's arguments as JSON text. */
+/** Parses an input that is JSON text, which is how OpenAI sends a call's arguments. */
 export function parsedInput(input: unknown): unknown {
   if (typeof input !== "string") return input ?? {};
   try {
@@ -12,7 +12,7 @@ export function parsedInput(input: unknown): unknown {
   }
 }
 
-/** A model's input as its tool's own schema names it. Middleware, validation and permissions all get this. */
+/** Parses a model's input, and restores keys that were aliased. Middleware, validation and permissions all get this. */
 export function readInput(tool: Tool, given: unknown): unknown {
   const input = parsedInput(given);
   const forms = formsOf(tool.inputSchema);
@@ -20,7 +20,7 @@ export function readInput(tool: Tool, given: unknown): unknown {
   return withOriginalKeys(input, forms.repaired.schema, forms.aliases);
 }
 
-/** Issues name the schema's own keys, which the model may know only by their aliases. */
+/** Returns a hint for each aliased key in `issues`. Issues use the original keys, which the model may not know. */
 export function aliasNotes(tool: Tool, issues: string[]): string[] {
   const forms = formsOf(tool.inputSchema);
   const aliases = "fault" in forms ? [] : [...(forms.aliases?.byKey ?? [])];

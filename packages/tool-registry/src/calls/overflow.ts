@@ -8,7 +8,7 @@ import type { RegistryState } from "../types.js";
 const MAX_KEPT_CHARACTERS = 128 * 1024 * 1024;
 const MAX_SAVED_CHARACTERS = 16 * 1024 * 1024;
 const MARKER_TOKENS = 85;
-/** The estimate is low for text without spaces, so length is bounded as well. */
+/** Also limits a result by length, since the token estimate is too low for text without spaces. */
 const MAX_CHARACTERS_A_TOKEN = 4;
 
 /** Cuts long results, and keeps their text for `read_result`. */
@@ -108,7 +108,7 @@ export function createOverflow(maxTokens: number, isAlwaysListed: boolean, onFir
       )
         return result;
 
-      // Nobody can guess this id, and no other registry or earlier process gives it to another text.
+      // The id is random, so that it cannot be guessed, or collide with one from another registry or process.
       const id = `r${crypto.randomUUID().replaceAll("-", "").slice(-15)}`;
       keep(id, text);
       return {

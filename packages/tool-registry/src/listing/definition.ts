@@ -1,9 +1,9 @@
 import type { Tool } from "@saddlery/contracts";
 
-/** All of a tool that is data. */
+/** A tool's data fields, without its functions. */
 export type Definition = Omit<Tool, "call" | "normalizeInput" | "validateInput">;
 
-/** Real tools' descriptions are sometimes null or missing. */
+/** Returns the description, or "" if it is null or missing, as it sometimes is in real tools. */
 export function descriptionOf({ description }: Pick<Tool, "description">): string {
   return typeof description === "string" ? description : "";
 }

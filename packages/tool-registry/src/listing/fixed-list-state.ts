@@ -5,11 +5,11 @@ import { type Definition, definitionOf, type Signature, signatureOf } from "./de
 import type { AnnouncedTools } from "./tool-changes.js";
 import type { Groups } from "./tool-groups.js";
 
-/** The start of a conversation, which never changes. */
+/** The tools as they were at the start of a conversation. This never changes. */
 export interface Start {
   /** The first list. */
   definitions: Definition[];
-  /** All the tools that there were then. */
+  /** The names of all tools that existed at the start, listed or not, by server or source. */
   groups: Groups;
 }
 
@@ -27,7 +27,7 @@ export function saveFixedList(toolSearch: ToolSearch, start: Start, told: Announ
     toldGroups: [...told.groups],
     toldSignatures: [...told.signatures.values()].filter((item) => !inFirstList.has(item)),
   };
-  // As text, since a database may reorder an object's keys, and the list must come back byte for byte.
+  // Save as text, since a database may reorder an object's keys, and the list must be restored byte for byte.
   return { toolSearch, content: JSON.stringify(saved) };
 }
 

@@ -1,4 +1,5 @@
-// The list of the stable modes. It is made once, so that a provider's cache of it holds for the whole conversation.
+// The tool list for every `toolSearch` mode but `list`. It is built once, so that the provider's prompt cache stays
+// valid for the whole conversation.
 import {
   type Diagnostic,
   isRecord,
@@ -28,13 +29,13 @@ import {
 import { clip } from "./update-text.js";
 
 export const OWN_NAMES: readonly string[] = [SEARCH_TOOLS, CALL_TOOL, READ_RESULT];
-/** By default, a source with more tools than this waits for a search, as a server does. */
+/** By default, a source with more tools than this has them deferred, like a server's. */
 const MAX_LISTED_OF_SOURCE = 50;
-/** Anthropic takes no more deferred tools. The rest run through `call_tool`. */
+/** The most deferred tools that Anthropic accepts. Any others run through `call_tool`. */
 const MAX_DECLARED = 10_000;
-/** A search that finds a listed tool does not repeat a long description, such as the list of skills. */
+/** A search result cuts a listed tool's description to this length, to avoid repeating, say, the list of skills. */
 const MAX_REPEATED_LENGTH = 200;
-/** Room for the lines of a search's result that are no definitions. */
+/** Tokens reserved for the lines of a search result that are not tool definitions. */
 const HEADING_TOKENS = 500;
 
 interface FixedListOptions extends Pick<RegistryOptions, "defer"> {
@@ -53,7 +54,7 @@ function deferral(visible: Visible, defer: RegistryOptions["defer"]): (tool: Too
   return (tool) => !tool.alwaysLoad && (defer ?? byDefault)(tool);
 }
 
-/** As many as fit beside the registry's own tools. A server's give way before the host's. */
+/** Keeps as many tools as fit beside the registry's own. Servers' tools are dropped before the host's. */
 function fitting<Item extends Definition>(tools: Item[], maxTools: number): Item[] {
   const byNeed = tools.toSorted((a, b) => Number(Boolean(a.origin)) - Number(Boolean(b.origin)));
   const kept = new Set(byNeed.slice(0, Math.max(0, maxTools - OWN_NAMES.length)));
@@ -123,7 +124,7 @@ export function createFixedList(own: OwnTools, options: FixedListOptions): ToolL
     return JSON.stringify(signature);
   }
 
-  /** The best hits that fit whole in one result, and always the first. A provider's own form cannot be cut. */
+  /** Keeps the best hits that fit in one result, and at least one. A provider's native result cannot be truncated. */
   function withinBudget(hits: Tool[]): Tool[] {
     const kept: Tool[] = [];
     let room = maxResultTokens - HEADING_TOKENS;
@@ -142,7 +143,7 @@ export function createFixedList(own: OwnTools, options: FixedListOptions): ToolL
         fixed = { start, told: toldAtStart(start) };
         compared = visible;
       }
-      // The first list may have been asked for under a higher limit, as for another provider.
+      // Apply the limit again: the first list may have been built under a higher one, such as another provider's.
       const { definitions } = fixed.start;
       const isCounted = ({ name, deferLoading }: Definition): boolean =>
         !deferLoading && !OWN_NAMES.includes(name);

@@ -1,4 +1,5 @@
-// The list of `toolSearch: "list"`. What is new goes at its end, and a tool leaves only if it is gone or deferred, or the list is full.
+// The tool list for `toolSearch: "list"`. New tools are appended. A tool is removed only if it no longer exists, is now
+// deferred, or the list is full.
 import { isRecord, type Tool, textResult } from "@saddlery/contracts";
 import { damagedState, isTextList } from "../state.js";
 import type { RegistryOptions } from "../types.js";
@@ -6,7 +7,7 @@ import { signatureOf } from "./definition.js";
 import { NO_MATCH } from "./search-tool.js";
 import { type OwnTools, READ_RESULT, SEARCH_TOOLS, type ToolList } from "./tool-list.js";
 
-/** So many of the newest found tools have a place, even when others would fill the list. */
+/** The number of places reserved for the most recently found tools, even when others would fill the list. */
 const MIN_FOUND = 5;
 
 const namesOf = (tools: Tool[]): string[] => tools.map(({ name }) => name);
@@ -49,7 +50,7 @@ export function createGrowingList(
     );
   }
 
-  /** The names that may leave a full list, in the order in which they do. */
+  /** Returns the names that may be evicted from a full list, in eviction order. */
   function expendable(names: Set<string>, byName: Map<string, Tool>): string[] {
     const lastFirst = [...names].flatMap((name) => byName.get(name) ?? []).reverse();
     const ofHost = namesOf(lastFirst.filter((tool) => isOfHost(tool) && needsNoSearch(tool)));

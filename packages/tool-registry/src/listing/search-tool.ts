@@ -16,7 +16,7 @@ export const NO_MATCH = "No tool matches. Try other words.";
 
 const MAX_HITS = 20;
 
-/** A model that asks for too many gets the most, since under OpenAI's own search it would never read an error. */
+/** Clamps `limit` instead of rejecting it, since with OpenAI's native search the model would never see the error. */
 function withinLimit(input: unknown): unknown {
   return isRecord(input) && Number(input.limit) > MAX_HITS ? { ...input, limit: MAX_HITS } : input;
 }

@@ -1,4 +1,4 @@
-// Compares the tools that there are with what the model has been told of them.
+// Compares the current tools with what the model has been told about them.
 import type { Tool } from "@saddlery/contracts";
 import type { Update } from "../types.js";
 import { descriptionOf, hasSameSchema, hasSameSignature, type Signature, signatureOf } from "./definition.js";
@@ -11,7 +11,7 @@ const MAX_NAME_LENGTH = 80;
 
 /** What the model has been told. */
 export interface AnnouncedTools {
-  /** All the tools that it takes to exist. */
+  /** All the tools that the model believes exist. */
   groups: Groups;
   /** The tools whose signatures it has read: in its list, in a search's result, or in an update. */
   signatures: Map<string, Signature>;
@@ -23,7 +23,7 @@ function someOf(names: string[]): string {
   return `${named.join(", ")}${rest > 0 ? `, and ${rest} more` : ""}`;
 }
 
-/** The schema comes before the description, which is the one to lose if the update is cut. */
+/** Serializes a tool with its description last, so that a truncated update loses the description before the schema. */
 const written = ({ name, inputSchema, description }: Signature): string =>
   quote({ name, inputSchema, description });
 
@@ -50,7 +50,7 @@ export function tell(told: AnnouncedTools, visible: Visible, isDeferred: (tool: 
 
   for (const [group, names] of told.groups) {
     const gone = names.filter((name) => !present.has(name));
-    // The server may have ended, or wait for a skill, or still be starting in a resumed session.
+    // Say "at present": the server may have exited, be waiting for a skill, or still be starting after a resume.
     if (gone.length > 0)
       updates.push({ message: `Not offered at present by ${groupLabel(group)}: ${someOf(gone)}.` });
   }

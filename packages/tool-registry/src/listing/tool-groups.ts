@@ -5,7 +5,7 @@ import type { Visible } from "./tool-list.js";
 import { clip, quote } from "./update-text.js";
 
 const MAX_GROUP_NAME_LENGTH = 80;
-/** What the names of the servers may cost in each request. */
+/** The token budget for the list of server names, which is sent with each request. */
 const MAX_DIRECTORY_TOKENS = 1000;
 
 /** The names of tools, by the name of their server or source. */

@@ -3,7 +3,7 @@ import { createIndex, type IndexOptions, type SearchIndex } from "@saddlery/sear
 import { subschemasOf } from "../schema/keywords.js";
 import { descriptionOf } from "./definition.js";
 
-// A server writes its own schemas, which may be huge, deep or circular.
+// Limits on what is indexed, since a server's schemas may be huge, deep or circular.
 const MAX_SCHEMAS = 256;
 const MAX_NAMES = 64;
 const MAX_NAME_LENGTH = 64;

@@ -18,19 +18,19 @@ export interface Visible {
 export interface OwnTools {
   search(): Tool;
   reader(): Tool;
-  /** Whether a result has been cut, so that the model needs the reader. */
+  /** Whether a result has been truncated, so that the model needs `read_result`. */
   hasCut(): boolean;
 }
 
 /** Decides which tools one conversation is offered. */
 export interface ToolList {
-  /** What to send, with at most `maxTools` tools that are not `deferLoading`. */
+  /** Returns the definitions to send. At most `maxTools` of them lack `deferLoading`. */
   definitions(visible: Visible, maxTools: number): Definition[];
   /** Notes what a search found, best first, and gives the result for the model. */
   onFound(hits: Tool[]): ToolResult;
-  /** Whether the model was given a list that no later one will correct. */
+  /** Whether the model has been given a list that will never change, so that changes must be sent as updates. */
   isFixed(): boolean;
-  /** What the model must hear of, given what it has been told. It counts as told from then on. */
+  /** Returns the changes that the model has not been told of, and marks them as told. `again` repeats earlier ones. */
   changes(visible: Visible, again: boolean): Update[];
   save(): { found: string[]; offered?: Json };
   /** Throws `state-invalid` if `offered` is damaged. It ignores one that another kind of list saved. */

@@ -2,11 +2,11 @@
 import { modelContent, type ToolResult } from "@saddlery/contracts";
 import type { Update } from "../types.js";
 
-/** In characters. Updates stay in the history for good, and a server can cause them at will. */
+/** Limits in characters. Updates stay in the history permanently, and a server can trigger them at will. */
 const MAX_UPDATE_LENGTH = 8000;
 const MAX_TOTAL_LENGTH = 24_000;
 
-/** JSON on one line, in which no tag can be closed. */
+/** Serializes a value as one line of JSON, with `</` escaped so that it cannot close a tag. */
 export function quote(value: unknown): string {
   return JSON.stringify(value)
     .replaceAll("</", "<\\/")
@@ -18,8 +18,8 @@ export function clip(text: string, maxLength: number): string {
 }
 
 /**
- * The lines of `text` that `other` lacks. A listing that is fitted to a budget cuts all its lines anew when one
- * is added, so a line that is only cut at another place is no news.
+ * Returns the lines of `text` that `other` lacks. A line that is only truncated at a different point does not count,
+ * since adding an entry to a budgeted listing truncates all its lines anew.
  */
 function linesMissingFrom(other: string, text: string): string[] {
   const others = other.split("\n").sort();
@@ -47,7 +47,7 @@ function firstFrom(sorted: string[], start: string): string {
   return sorted[low] ?? "";
 }
 
-/** Undefined for a text that has not really changed. */
+/** Formats one update. Returns undefined if it compares two texts and no line really differs. */
 function entryOf({ message, before, after }: Update): string | undefined {
   const lines = [
     ...linesMissingFrom(before ?? "", after ?? "").map((line) => `  now: ${quote(line)}`),
@@ -79,7 +79,7 @@ export function updateText(updates: readonly Update[]): string {
 
 const UPDATES_TAG = /<(?=\/?tool_updates)/gi;
 
-/** A server's result, in which nothing can pass for updates from the host. */
+/** Escapes `tool_updates` tags in a server's result, so that the server cannot forge updates from the host. */
 export function withoutUpdateTags(result: ToolResult): ToolResult {
   const parts = modelContent(result);
   if (!parts.some((part) => part.type === "text" && part.text.search(UPDATES_TAG) >= 0)) return result;

@@ -3,13 +3,13 @@ import type { Decision, Policy } from "./policy-types.js";
 
 type JudgedTool = Tool & Pick<ExternalTool, "alias">;
 
-/** A harness's own tool in the form that the gate and `grants` take. It can be judged, and not called. */
+/** Wraps a harness's own tool as a `Tool` for the gate and `grants`. It can be checked, but calling it fails. */
 export function judgedOnly({ name, alias, subject }: ExternalTool): JudgedTool {
   const call = async (): Promise<ToolResult> => errorResult(`Only its harness can run ${name}.`);
   return { name, alias, subject, description: "", inputSchema: {}, call };
 }
 
-/** A rule that restricts beats one that allows, and that beats asking for want of a rule. */
+/** Ranks decisions: deny, then ask by a rule, then allow, then ask because no rule matches. */
 function weightOf({ decision, rule }: Decision): number {
   if (decision === "deny") return 3;
   if (decision === "allow") return 1;

@@ -17,14 +17,14 @@ import type { Targets } from "./subject.js";
 const UNUSUAL_WORD = /^=|\$'|\\\s|[^\S ]/;
 const MAX_FILES = 1000;
 
-/** How much a rule says of a call: nothing, part of it, or all of it. */
+/** How specific a rule is: it names only the tool, has a pattern with a wildcard, or has an exact pattern. */
 type Precision = "tool" | "wildcard" | "exact";
 
 /** The paths of one call, as one client sees them. */
 interface View {
   isProtected(path: string): boolean;
   isOutside(path: string): boolean;
-  /** Whether removing it would take a working folder, the home folder or one of the system's with it. */
+  /** Whether the path is or contains a working folder or the home folder, or is a top-level system folder. */
   isVital(path: string): boolean;
   isThroughLink(path: string): boolean;
 }
@@ -35,7 +35,7 @@ function createView({ folders, limits }: ClientRules, { files, destinationsOf }:
   const [cwd = workspace.cwd] = working;
   const patterns = (limits?.protectedPaths ?? []).map((pattern) => pattern.toLowerCase());
   const matches = pathListMatcher(patterns);
-  // Only what lies below the working folder counts, since a worktree may itself be in a protected one.
+  // Match relative to the working folder, since a worktree may itself lie inside a protected folder.
   const route = (path: string): string =>
     isInside(cwd, path) ? relative(cwd, path) : path.replace(/^\//, "");
   const spelled = (path: string): string => {
@@ -66,7 +66,7 @@ function pathViolation(path: string, rule: Rule, view: View): string | undefined
   return rule.pattern !== undefined && view.isThroughLink(path) ? `${path} leads through a link` : undefined;
 }
 
-/** What makes a command line more than a wildcard can be taken to allow. */
+/** Returns why a wildcard rule must not allow this command line, or undefined if it may. */
 function syntaxViolation(line: ShellLine, exactOnly: readonly string[]): string | undefined {
   if (line.isCompound) return "it is more than plain commands";
   const isUnusual = (word: Word): boolean =>
@@ -81,7 +81,7 @@ function syntaxViolation(line: ShellLine, exactOnly: readonly string[]): string 
   return undefined;
 }
 
-/** `isBounded`: the file must be known, and lie in the working folders. */
+/** Returns why a use of a file is not allowed. With `isBounded`, the file must be known and in the working folders. */
 function fileViolation(use: FileUse, isBounded: boolean, isMoved: boolean, view: View): string | undefined {
   const { word, writes, isRecursive } = use;
   const { value } = word;
@@ -127,12 +127,12 @@ function precisionOf({ pattern }: Rule): Precision {
   return pattern.includes("*") ? "wildcard" : "exact";
 }
 
-/** Makes the test of one call. It gives the reason why an allow rule does not count for it, if there is one. */
+/** Creates the check for one call. It returns why a client's allow rule does not cover the call, or undefined. */
 export function createLimitCheck(
   { commands, paths }: Omit<Targets, "texts">,
   context: () => PathContext,
 ): (rule: Rule) => string | undefined {
-  // A file may hold a thousand rules, and the answer is the same for all of one kind.
+  // Cache answers by file, tool and precision, since a file may hold a thousand rules.
   const answers = new Map<string, string | undefined>();
   function answer(rule: Rule, client: ClientRules): string | undefined {
     if (!paths.every(isPathSized)) return "a path is too long to check";
@@ -144,7 +144,7 @@ export function createLimitCheck(
   }
   return (rule) => {
     const { client, name } = rule;
-    // A client looks into the input of its own tools only.
+    // A client applies these limits only to its built-in tools, and not to MCP tools.
     if (!client || name.startsWith("mcp__") || commands.length + paths.length === 0) return undefined;
     const kind = JSON.stringify([client.path, name, precisionOf(rule)]);
     if (!answers.has(kind)) answers.set(kind, answer(rule, client));

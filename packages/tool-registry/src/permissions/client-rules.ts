@@ -15,7 +15,7 @@ export interface FieldRule {
   matches(input: unknown): boolean;
 }
 
-/** One written rule can become several, each with its `text`. */
+/** The parsed rules. One written rule can expand to several, which all keep its `text`. */
 export interface ParsedClientRules extends Record<Verdict, Rule[]> {
   fields: FieldRule[];
   diagnostics: Diagnostic[];
@@ -25,7 +25,7 @@ const VERDICTS = ["deny", "ask", "allow"] as const;
 const READING_TOOLS = ["read", "grep", "glob"];
 /** One tool, under its old name and its new. */
 const AGENT_TOOLS = ["task", "agent"];
-/** A tool's own patterns judge these. */
+/** Fields that ordinary patterns already match. Except for MCP tools, they do not form field rules. */
 const JUDGED_FIELDS = ["command", "file_path", "path", "notebook_path", "url", "domain"];
 
 const isPathRule = ({ name, pattern }: Rule): boolean =>
@@ -43,7 +43,7 @@ function whyIgnored(rule: Rule, exclusions: Set<string>): string | undefined {
     : undefined;
 }
 
-/** A path pattern as our own rules would have it. One slash starts at the anchor. */
+/** Translates a client's path pattern to Saddlery's syntax. A single leading slash means the file's `anchor`. */
 function pathPattern(pattern: string, { restricts }: Rule, { anchor, folders }: ClientRules): string {
   if (/^\/(?!\/)/.test(pattern)) {
     // An allow rule that starts at the working folder does not follow a link out of it.
@@ -51,7 +51,7 @@ function pathPattern(pattern: string, { restricts }: Rule, { anchor, folders }: 
     const folder = anchor.replaceAll(sep, "/").replace(/[*?[{]/g, "[$&]");
     return folder.startsWith("/") ? `/${folder}${pattern}` : folder + pattern;
   }
-  // As in .gitignore, a bare name counts at any depth. For restricting rules, ours does too.
+  // As in .gitignore, a bare name matches at any depth. Saddlery's deny and ask rules already work that way.
   return restricts || /\/./.test(pattern) || pattern.startsWith("~") ? pattern : `**/${pattern}`;
 }
 
@@ -59,7 +59,7 @@ function allowingForms(rule: Rule, client: ClientRules): Rule[] {
   const { name, pattern = "" } = rule;
   if (!isPathRule(rule)) return [rule];
   const path = pathPattern(pattern, rule, client).replace(/\/$/, "");
-  // Whatever matches stands for all that is in it, and what may be edited may be read.
+  // A matching folder includes its contents, and permission to edit includes permission to read.
   const patterns = path.endsWith("**") ? [path] : [path, `${path}/**`];
   const names = name === "Edit" ? [...EDITING_TOOLS, ...READING_TOOLS] : READING_TOOLS;
   return names.flatMap((tool) => patterns.map((each) => ({ ...rule, name: tool, pattern: each })));
@@ -69,7 +69,7 @@ function restrictingForms(rule: Rule, client: ClientRules, verdict: Verdict): Ru
   const { name, pattern } = rule;
   if (pattern !== undefined)
     return [isPathRule(rule) ? { ...rule, pattern: pathPattern(pattern, rule, client) } : rule];
-  // What may not be read may not be searched or written either.
+  // Denying `Read` also denies the tools that search and edit.
   const names = name === "Read" && verdict === "deny" ? [...READING_TOOLS, ...EDITING_TOOLS] : [name];
   return names.map((tool) => ({ ...rule, name: tool }));
 }
@@ -113,7 +113,7 @@ function parseFile(client: ClientRules, parsed: ParsedClientRules): void {
       } else {
         const fields = underAllNames(rule).flatMap((each) => fieldRuleOf(each, verdict) ?? []);
         parsed.fields.push(...fields);
-        // A server's tool has no patterns of its own.
+        // For an MCP tool the pattern can only be a field rule, so do not also add it as an ordinary rule.
         if (fields.length > 0 && isMcpRule(rule)) continue;
         parsed[verdict].push(...restrictingForms(rule, client, verdict).flatMap(underAllNames));
       }
@@ -136,9 +136,9 @@ function surplusOf(texts: readonly string[], taken: readonly string[]): Set<stri
 }
 
 /**
- * Lets `change` see the clients' rules in the same lists as our own. One that it keeps stays that client's,
- * with its meaning and its limits. One that it brings itself is ours, even if a client has the same text. To tell
- * them apart, `change` is also run without the clients' rules.
+ * Applies `change` to Saddlery's rules and the clients' rules, merged into the same lists. A client's rule that
+ * `change` keeps stays that client's, with its meaning and limits. A rule that `change` adds is Saddlery's, even if a
+ * client has the same text. To tell the two apart, `change` is also run without the clients' rules.
  */
 export function changeRules(
   own: Required<PolicyRules>,

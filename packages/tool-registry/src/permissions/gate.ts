@@ -34,7 +34,7 @@ function requestFor(
     ...origin,
     input,
     preview: json.length > PREVIEW_LENGTH ? `${json.slice(0, PREVIEW_LENGTH - 1)}…` : json,
-    // What looks like a secret may be code, as in `node -e token=…`, so nothing in a command is hidden.
+    // Do not redact the command: what looks like a secret may be code, as in `node -e token=…`.
     ...(command !== undefined && { command }),
     reason: redactText(reason),
     ...(rule !== undefined && { rule }),
@@ -68,7 +68,7 @@ async function grantKey(tool: Tool, { rule, command, caution }: Decision): Promi
     .digest("hex");
 }
 
-/** Turns a decision that does not deny into a question, if the grants' review objects to the call. */
+/** Runs the grants' `review` on a call that is not denied. If it returns a caution, the decision becomes "ask". */
 async function reviewed(
   decision: Decision,
   review: NonNullable<ToolGrants["review"]>,
@@ -84,7 +84,7 @@ async function reviewed(
   return { decision: "ask", caution, reason: caution.reason, ...(command !== undefined && { command }) };
 }
 
-/** The policy, the grants of the moment, and the user's consent. */
+/** Decides whether calls may run, from the policy, the current grants and the user's consent. */
 export interface Gate {
   base(): Policy;
   /** What would happen to a call, without asking anybody. */

@@ -12,13 +12,13 @@ import { createPathContext, type PathContext } from "./path-rules.js";
 import type { PatternRule, Rule } from "./rule.js";
 import { isEmpty, isFileUrl, type Subject, type Targets } from "./subject.js";
 
-/** How a whole call stands to rules with patterns. */
+/** Matches a whole call against rules that have patterns. */
 export interface CallJudge extends Judge {
-  /** For a `Read` or `Edit` rule, whose paths this call's tool may reach though the rule does not name it. */
+  /** Matches a `Read` or `Edit` rule against the paths that the call may reach, whichever tool the rule names. */
   reachesFile: Matcher;
-  /** For a `Bash` rule, whose commands a shell tool of another name may run. */
+  /** Matches a `Bash` rule against the commands of a shell tool that has another name. */
   runsCommand: Matcher;
-  /** Why the client that an allow rule comes from would ask about this call all the same. */
+  /** Returns why the client that an allow rule comes from would still ask about this call, if it would. */
   objectionTo(rule: Rule): string | undefined;
 }
 

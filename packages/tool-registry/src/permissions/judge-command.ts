@@ -29,7 +29,7 @@ function couldMatch(pattern: string, opening: string): boolean {
 
 const spelled = (words: Word[]): string => words.map(({ value }) => value).join(" ");
 
-/** A command without its quotes, and as typed. An unsafe assignment leads both, so that no rule matches by accident. */
+/** Returns a command unquoted and as typed. Both start with any unsafe assignments, so no rule matches by accident. */
 function formsOf({ assignments, words }: Invocation): [string, string] {
   const all = [...assignments, ...words];
   return [spelled(all), all.map(({ text }) => text).join(" ")];
@@ -46,7 +46,10 @@ function openingOf(words: Word[]): string[] {
   return known === 0 ? [""] : [`${bare(words, words.slice(1, known))} `];
 }
 
-/** `git -C app push` is `git push`. Which options take a value is not known, so each word may be the first that counts. */
+/**
+ * Returns variants of a command without its leading options, so that `git -C app push` matches `git push`. It is not
+ * known which options take a value, so there is a variant for each word that could be the sub-command.
+ */
 function withoutLeadingOptions(words: Word[]): Word[][] {
   const [program, first] = words;
   if (!program || !first?.value.startsWith("-")) return [];
@@ -56,7 +59,10 @@ function withoutLeadingOptions(words: Word[]): Word[][] {
   });
 }
 
-/** `sudo apt *` allows `sudo apt update`. `sudo *` does not say what may be run, so that needs a rule of its own. */
+/**
+ * Whether a pattern allows a command, directly or through its wrapper. `sudo apt *` allows `sudo apt update`, but
+ * `sudo *` does not name the wrapped program, so that program needs a rule of its own.
+ */
 function allows(pattern: string, invocation: Invocation): boolean {
   const fits = (command: Invocation): boolean => formsOf(command).some((form) => matches(pattern, form));
   if (fits(invocation)) return true;

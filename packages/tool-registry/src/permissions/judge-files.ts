@@ -1,4 +1,4 @@
-// A rule about reading or editing a path holds on the other ways to that path too: a search, and a shell.
+// Applies `Read` and `Edit` rules to the indirect ways of reaching a path: searches and shell commands.
 import { isAbsolute, join, relative, sep } from "node:path";
 import { globMatcher } from "@saddlery/contracts/glob";
 import { expandPath, type Files, type FolderEntry } from "@saddlery/workspace";
@@ -15,10 +15,10 @@ export type Matcher = (rule: PatternRule) => Match;
 const MAX_ENTRIES = 20_000;
 const MAX_FOLDER_CHANGES = 4;
 const MAX_FILES = 1000;
-/** These are too large to list for each call, and hold other people's files. */
+/** Folders that are not walked: they are too large to list for each call, and hold third-party files. */
 const NOT_ENTERED = ["node_modules", ".git"];
 
-/** A file has no entries. Neither has a local folder that is closed to us, since a tool cannot enter it either. */
+/** Lists a folder. A file counts as empty, and so does an unreadable local folder, which no tool can enter either. */
 function entriesOf(files: Files, folder: string): FolderEntry[] {
   try {
     return files.list(folder) ?? [];
@@ -102,13 +102,13 @@ export function matchShellFiles(line: ShellLine, startFolders: string[], context
     folders.length <= MAX_FOLDER_CHANGES && folders.every((word) => isLiteral(word) && word.value !== "-");
   const from = (base: string, path: string): string =>
     base === "" || isAbsolute(path) || path.startsWith("~") ? path : base + sep + path;
-  // A `cd` may fail, or stand in a subshell, so a name may start from any mix of them.
+  // A `cd` may fail or run in a subshell, so resolve relative paths against every combination of the `cd`s.
   const bases = [""];
   for (const { value } of folders.slice(0, MAX_FOLDER_CHANGES))
     bases.push(...bases.map((base) => from(base, value)));
 
   function matcherOf({ word, reads, writes, isRecursive }: FileUse): Matcher {
-    // Any argument could be a file. One that is only known later counts where the program is sure to open it.
+    // Any argument could be a file, but one that is unknown until run time counts only if the program surely opens it.
     const isOpened = reads === true || writes === true;
     const unknown: Matcher = () => isOpened && "perhaps";
     // `~name` and `~+` are folders that only the shell knows.

@@ -13,7 +13,10 @@ const TOO_LONG: Judge = {
 
 export const isPathSized = (text: string): boolean => text.length <= MAX_PATH_LENGTH;
 
-/** An allow rule must hold where a path really leads. A restricting rule also covers the name of a link. */
+/**
+ * Matches paths against rules. An allow rule must cover a path's real target, while a deny or ask rule also matches the
+ * path of the link itself.
+ */
 export function judgePaths(paths: string[], context: PathContext): Judge {
   if (!paths.every(isPathSized)) return TOO_LONG;
   const destinations = paths.flatMap(context.destinationsOf);

@@ -6,7 +6,10 @@ function hostOf(text: string): string | undefined {
   return URL.canParse(text) ? new URL(text).hostname.replace(/\.$/, "") || undefined : undefined;
 }
 
-/** In another client's allow rule, only a leading `*` reaches over a dot, so `example.*` is no stranger's domain. */
+/**
+ * Matches a host for another client's allow rule. Only a leading `*` spans dots, so `example.*` does not match
+ * `example.evil.com`.
+ */
 function matchesByLabel(pattern: string, host: string): boolean {
   const [wanted, labels] = [pattern.split("."), host.split(".")];
   const surplus = labels.length - wanted.length;
@@ -16,14 +19,14 @@ function matchesByLabel(pattern: string, host: string): boolean {
 
 function matches({ pattern, restricts, client }: PatternRule, text: string): boolean {
   if (pattern.startsWith("domain:")) {
-    // Many tools add the scheme to `example.test/page` themselves.
+    // For deny and ask rules, also accept a URL without a scheme, since many tools add one to `example.test/page`.
     const host = hostOf(text) ?? (restricts ? hostOf(`https://${text.trim()}`) : undefined);
     if (host === undefined) return false;
     const domain = pattern.slice("domain:".length).toLowerCase();
     if (!client) return matchesWildcard(domain, host);
     return (restricts ? matchesWildcard : matchesByLabel)(domain.replace(/\.$/, ""), host);
   }
-  // A tool may well overlook spaces around a name, or its letter case.
+  // Deny and ask rules ignore case and surrounding spaces, since the tool may ignore them too.
   const fold = (value: string): string => (restricts ? value.trim().toLowerCase().normalize("NFC") : value);
   return matchesWildcard(fold(pattern), fold(text)) || fold(pattern.replace(/[: ]\*$/, "")) === fold(text);
 }

@@ -9,11 +9,11 @@ export type Match = boolean | "perhaps";
 /** Matches one aspect of a call, such as its command or its paths, against rules that have patterns. */
 export interface Judge {
   meets(rule: PatternRule): Match;
-  /** The rules that between them allow all of it, or else why they do not. */
+  /** Returns the rules that together allow all of this aspect, or a string that says why they do not. */
   allowedBy(rules: PatternRule[]): Rule[] | string;
-  /** Why it may do what a restricting rule is there to stop, though no rule matches its text. */
+  /** Why the call may do something that a deny or ask rule forbids, even though no rule matches its text. */
   uncertainty?: string;
-  /** The pattern that stands for just this. */
+  /** A pattern that matches exactly this value, if there is one. */
   exact?: string;
 }
 
@@ -22,7 +22,7 @@ export function strongest(matches: Match[]): Match {
   return matches.includes(true) || (matches.includes("perhaps") && "perhaps");
 }
 
-/** Finds a rule for each item. */
+/** Returns an allowing rule for each item, or a string that says why not all are allowed. */
 export function allowEach<Item, R extends Rule>(
   items: Item[],
   rules: R[],

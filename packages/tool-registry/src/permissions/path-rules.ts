@@ -12,11 +12,11 @@ export interface PathSet {
   has(path: string): boolean;
   /** Whether it can hold a path that lies below a folder. */
   reachesInto(folder: string): boolean;
-  /** It names a link that the file system cannot follow, so any path may be one of its own. */
+  /** True if the rule names a link that the file system cannot resolve, so that any path might match. */
   isOpenEnded: boolean;
 }
 
-/** The disk as one check sees it. It remembers what it finds, so it must not outlive that check. */
+/** The file system as one check sees it. It caches its lookups, so it must not outlive that check. */
 export interface PathContext {
   files: Files;
   pathsOf(rule: PatternRule): PathSet;
@@ -26,14 +26,17 @@ export interface PathContext {
 
 const withSlash = (folder: string): string => (folder.endsWith(sep) ? folder : folder + sep);
 
-/** `realPath` for tidy paths. Most rules name paths that do not exist, and these share the work on their folders. */
+/**
+ * Creates a cached `realPath` for normalized paths. Most rules name paths that do not exist, and those share the
+ * lookups of their parent folders.
+ */
 function createResolver(files: Files, root: string): (path: string) => string {
   const presence = new Map<string, boolean>();
   const realPaths = new Map<string, string>();
   return (path) => {
     const known = realPaths.get(path);
     if (known !== undefined) return known;
-    // A file system may serve a folder and deny that those above it exist.
+    // Do not walk down from the top here: an `fs` may serve a folder yet report its ancestors as missing.
     if (files.workspace.fs && !path.startsWith(withSlash(root))) return files.realPath(path);
     // Going down from the top ends at the first missing folder, however long the rest is.
     let existing = path.startsWith(withSlash(root)) ? root : parse(path).root;
@@ -57,7 +60,7 @@ function anchorsOf(pattern: string, restricts: boolean, files: Files, root: stri
   if (/^~(\/|$)/.test(pattern)) return [[workspace.home, pattern.slice(2)]];
   if (/^[A-Za-z]:\//.test(pattern)) return [[pattern.slice(0, 3), pattern.slice(3)]];
   if (pattern.startsWith("/")) {
-    // Claude Code means the project's root by one slash, and everyone else the system's.
+    // In Claude Code, one leading slash means the project's root. Everywhere else it means the file system's root.
     const [, first = ""] = pattern.split("/");
     const meant = GLOB.test(first) || files.stat(join(root, first)) ? root : system;
     return (restricts ? [root, system] : [meant]).map((base) => [base, pattern.slice(1)]);
@@ -67,7 +70,7 @@ function anchorsOf(pattern: string, restricts: boolean, files: Files, root: stri
   const bases = [...new Set([workspace.cwd, root])];
   const anchors = bases.map((base): [string, string] => [base, pattern]);
   if (pattern.startsWith("**/") || !/\/./.test(pattern)) anchors.push([system, `**/${pattern}`]);
-  // `./.env` and `secrets/**` name one thing too, which counts at any depth in the project.
+  // `./.env` and `secrets/**` also name a single entry, so match it at any depth in the project.
   const [, name] = /^(?:\.\/)?([^/]+)(?:\/|\/\*\*)?$/.exec(pattern) ?? [];
   if (name !== undefined) for (const base of bases) anchors.push([base, `**/${name}`]);
   return anchors;
@@ -147,7 +150,7 @@ export function createPathContext(files: Files): PathContext {
       return set;
     },
     destinationsOf(path) {
-      // A tool may tidy `..` away before it opens a path, or leave that to the system.
+      // A tool may normalize `..` away before it opens a path, or leave that to the OS, so return both results.
       const spelling = expandPath(path, workspace);
       // Some file systems leave a broken link out of a listing, and yet can say where a write to it would land.
       const tidy = workspace.fs ? files.realPath(spelling) : resolveLinks(spelling);

@@ -16,7 +16,10 @@ export interface PolicyOptions extends PolicyRules {
   clientRules?: readonly ClientRules[];
   /** Where relative paths and `~` start. Default: this process's. */
   workspace?: Workspace;
-  /** By tool name. Takes the place of a tool's own `subject`. With neither, the fields are known by their names. */
+  /**
+   * The input fields that rules match, by tool name. An entry overrides the tool's own `subject`. With neither, the
+   * fields are guessed from their names.
+   */
   subjects?: Record<string, ToolSubject>;
   /** Variables that a command may set and still match an allow rule. Default: `CI`, `NODE_ENV` and other harmless ones. */
   safeVariables?: readonly string[];
@@ -25,20 +28,23 @@ export interface PolicyOptions extends PolicyRules {
 /** A policy's answer. */
 export interface Decision {
   decision: "allow" | "ask" | "deny";
-  /** The rule that decided, as written. Absent when it asks for want of one. */
+  /** The rule that decided, as written. Absent if the decision is `ask` because no rule matches. */
   rule?: string;
   reason: string;
   /** The command line, if the tool runs one. Always present when the decision is not `allow`. */
   command?: string;
-  /** From a registry, with `deny`: no rule refuses the call, but the tool's server is down or needs a login. */
+  /** Set by a registry on a `deny` that no rule caused: the tool's server is down or needs a login. */
   isUnavailable?: boolean;
-  /** From a registry, with `ask`: its grants want the user's word, so an allow rule would change nothing. */
+  /** Set by a registry on an `ask` that its grants require. Adding an allow rule would not change the decision. */
   caution?: Caution;
 }
 
-/** Deny beats ask, ask beats allow, and what matches nothing asks. A check of names and text, not a sandbox. */
+/**
+ * Decides whether tool calls may run. Deny beats ask, ask beats allow, and a call that matches no rule asks. A policy
+ * checks names and text, and is not a sandbox.
+ */
 export interface Policy {
-  /** `origin` and `subject` are the tool's own. */
+  /** Decides on one call. Pass the tool's own `origin` and `subject`, if it has them. */
   check(toolName: string, input: unknown, origin?: ToolOrigin, subject?: ToolSubject): Promise<Decision>;
   /** A rule that would allow just this call, for an "always allow" button, or undefined if there is no sound one. */
   suggest(
@@ -47,7 +53,7 @@ export interface Policy {
     origin?: ToolOrigin,
     subject?: ToolSubject,
   ): Promise<string | undefined>;
-  /** A policy with other rules, and the same view of paths and inputs. `change` may be called twice. */
+  /** Returns a policy with the rules that `change` gives, and the same other options. `change` may be called twice. */
   derive(change: (rules: Required<PolicyRules>) => PolicyRules): Policy;
   /**
    * Rules that are broken or cannot match.

@@ -22,17 +22,17 @@ type Rules = Record<Verdict, Rule[]>;
 /** The rules that can bear on one tool. */
 interface ToolRules extends Rules {
   origin?: ToolOrigin;
-  /** Those that name it. The rest are about files and commands, which it may reach. */
+  /** The rules that name this tool. The others are rules about files and commands that the tool may reach. */
   own: Set<Rule>;
   /** The deny and ask rules about its input's fields. */
   fields: FieldRule[];
-  /** Whether one of its own has a pattern, or is an allow rule with another client's limits. */
+  /** Whether a rule in `own` has a pattern, or is an allow rule with another client's limits. */
   hasPatterns: boolean;
   /** Whether a deny or ask rule is about files, and whether one is about commands. */
   guardsFiles: boolean;
   guardsCommands: boolean;
   hints: NameHints;
-  /** The decision for every call that needs no judge, once one has been made. */
+  /** Caches the decision for calls whose input does not need to be examined. */
   byName?: Decision;
 }
 
@@ -64,7 +64,7 @@ function byRules(decision: Verdict, rules: Rule[]): Decision {
   };
 }
 
-/** Without a judge, the call has nothing that a pattern of these rules could match. */
+/** Applies a tool's rules to a call. `judge` is undefined if the call has nothing that their patterns could match. */
 function decide(rules: ToolRules, judge: CallJudge | undefined): Decision {
   const matchOf = (rule: Rule): Match => {
     if (!hasPattern(rule)) return true;
@@ -79,7 +79,7 @@ function decide(rules: ToolRules, judge: CallJudge | undefined): Decision {
   for (const verdict of ["deny", "ask"] as const) {
     const matches = rules[verdict].map(matchOf);
     const matching = rules[verdict].filter((_, index) => matches[index] === true);
-    // A rule with a pattern says more than one that covers the whole tool.
+    // Prefer to report a rule with a pattern, which is more informative than one for the whole tool.
     const certain = matching.find(hasPattern) ?? matching[0];
     if (certain) return byRules(verdict, [certain]);
     const rule = rules[verdict][matches.indexOf("perhaps")]?.text;
@@ -102,7 +102,7 @@ function decide(rules: ToolRules, judge: CallJudge | undefined): Decision {
     : byRules("allow", [blanket]);
 }
 
-/** Another client's allow rule counts only where that client would not ask in spite of it. */
+/** Like `decide`, but ignores another client's allow rule wherever that client would still ask. */
 function decideWithinLimits(rules: ToolRules, judge: CallJudge): Decision {
   const decision = decide(rules, judge);
   if (decision.decision !== "allow" || !rules.allow.some(({ client }) => client)) return decision;
@@ -126,7 +126,7 @@ function decideByName(rules: ToolRules): Decision {
   return { ...rules.byName };
 }
 
-/** A call whose paths cannot be resolved might be one that a rule forbids. */
+/** Decides on a call whose paths cannot be resolved. It is never allowed, since a rule might forbid it. */
 function unjudged(rules: ToolRules, subject: Subject, error: unknown): Decision {
   const reason = `its paths cannot be checked: ${errorMessage(error).replace(/\.$/, "")}`;
   const whole = decideByName(rules);
@@ -142,7 +142,7 @@ function unjudged(rules: ToolRules, subject: Subject, error: unknown): Decision 
   return { decision: "ask", reason };
 }
 
-/** A broken rule is reported in `diagnostics`, and costs no other rule its effect. */
+/** Creates a policy from rules. A malformed rule is reported in `diagnostics`, and the other rules still apply. */
 export function createPolicy(options: PolicyOptions = {}): Policy {
   const { allow = [], ask = [], deny = [], workspace = currentWorkspace() } = options;
   const { subjects = {}, safeVariables = SAFE_VARIABLES, clientRules = [] } = options;

@@ -4,7 +4,7 @@ import { matchesWildcard, type ToolOrigin } from "@saddlery/contracts";
 /** A parsed rule. */
 export interface Rule {
   text: string;
-  /** Restricting rules are read broadly, and allowing ones narrowly. */
+  /** True for a deny or ask rule. Those are interpreted broadly, and allow rules narrowly. */
   restricts: boolean;
   name: string;
   /** What stands in the parentheses. Absent: any call. */
@@ -17,9 +17,9 @@ export interface Rule {
 export type PatternRule = Rule & { pattern: string };
 
 const MCP = "mcp__";
-/** Forbidding edits to a path must not leave another way to write it. */
+/** The tools that an `Edit(path)` deny or ask rule covers, so that none of them remains a way to write the path. */
 export const EDITING_TOOLS: readonly string[] = ["edit", "write", "multiedit", "notebookedit"];
-/** Nor must forbidding a skill leave a way to read it. */
+/** Deny and ask rules for `Skill` cover this tool too, so that a forbidden skill cannot be read through it. */
 const SKILL_FILE_TOOL = "read_skill_file";
 
 function isBalanced(text: string): boolean {
@@ -32,7 +32,10 @@ function isBalanced(text: string): boolean {
   return depth === 0;
 }
 
-/** A broken rule stands for all of the tool that it starts with, or for all tools, so that a deny fails closed. */
+/**
+ * Parses a rule. A malformed one covers every call of the tool that it starts with, or of all tools, so that a deny
+ * rule fails closed.
+ */
 export function parseRule(written: unknown, restricts: boolean): Rule {
   const text = typeof written === "string" ? written : String(JSON.stringify(written));
   // A rule that was pasted from a web page has no-break spaces.
@@ -87,7 +90,7 @@ export function originIn(toolName: string): ToolOrigin | undefined {
   return server && tool ? { server, tool } : undefined;
 }
 
-/** Whether a rule is about a tool. An MCP tool goes by its original server and name. */
+/** Whether a rule applies to a tool. An MCP tool is matched by its original server and tool names. */
 export function namesTool(rule: Rule, toolName: string, origin: ToolOrigin | undefined): boolean {
   const { name, restricts, pattern } = rule;
   if (!origin || name === "*") {
@@ -112,7 +115,7 @@ function namesOrigin({ name, restricts }: Rule, origin: ToolOrigin): boolean {
   if (!name.startsWith(MCP)) return false;
   const rest = name.slice(MCP.length);
   const splits = splitsOf(rest);
-  // `mcp__a__b` allows a's tool b, and not all of a server called a__b.
+  // As an allow rule, `mcp__a__b` means the tool `b` of the server `a`, and not every tool of a server `a__b`.
   if ((splits.length === 0 || restricts) && matchesWildcard(rest, origin.server)) return true;
   return splits.some(
     ([server, tool]) => matchesWildcard(server, origin.server) && matchesWildcard(tool, origin.tool),

@@ -1,14 +1,14 @@
-// Tells the calls that may run code. Where in doubt it says yes, since that only makes somebody ask.
+// Detects calls that may run code. In doubt it says yes, since a false positive only costs a question to the user.
 import { isRecord, type Tool } from "@saddlery/contracts";
 import { hintsIn, subjectOf, wordsOf } from "./subject.js";
 
 const RUNNER =
   /^(bash|sh|zsh|cmd|(power)?shell|pwsh|terminal|stdin|i?python|javascript|repl|interpreter|exec|execute|execution|eval|evaluate)$/;
-/** These say so only at the start of a name: `get_workflow_run` runs nothing. */
+/** Verbs that count only at the start of a tool's name: `get_workflow_run` runs nothing. */
 const FIRST_VERB = /^(run|spawn)$/;
 const CODE_FIELD = /^(code|snippet|program)$/;
 
-/** A `code` that is one word is a country's or a coupon's. */
+/** Whether a field holds source code. A single word does not count, since it may be a country or coupon code. */
 function holdsCode([name, value]: [string, unknown]): boolean {
   return CODE_FIELD.test(wordsOf(name).at(-1) ?? "") && typeof value === "string" && /[^\w-]/.test(value);
 }

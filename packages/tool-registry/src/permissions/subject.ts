@@ -1,4 +1,4 @@
-// What a call acts on: the fields that its tool declares, or else a guess that no extra field can mislead.
+// Finds what a call acts on: the fields that its tool declares, or else a guess that extra fields cannot mislead.
 import { isRecord, type ToolSubject } from "@saddlery/contracts";
 
 /** Values from an input, by the way in which they are judged. */
@@ -10,28 +10,28 @@ export interface Targets {
 
 /** What a call acts on. */
 export interface Subject {
-  /** What allow rules must cover, all of it. */
+  /** The values that allow rules must cover. Every one of them must be allowed. */
   main: Targets;
   /** What deny and ask rules are tested against. It includes `main`. */
   all: Targets;
-  /** The text of other fields. Nothing says what it is, so a deny rule that matches it only makes the policy ask. */
+  /** The text of unrecognized fields. Its meaning is unknown, so a deny rule that matches it only causes an `ask`. */
   others: string[];
   /** A field that should be judged holds something that is not text, or the input is too large to go through. */
   isUnreadable: boolean;
   /** It searches the contents of the folders in `all.paths`. */
   searches: boolean;
-  /** Its commands go to a shell, as it declares or its name says. */
+  /** True if the commands go to a shell, according to the tool's `subject` or its name. */
   isShell: boolean;
 }
 
-/** What a tool's name says of it. It is the same for every call, so it is worked out once. */
+/** What can be inferred from a tool's name. It is the same for every call, so it is computed once. */
 export interface NameHints {
   /** The fields that it acts on, if it is one of the usual tools. */
   usualFields: [Kind, string[]][];
   isShell: boolean;
   isGrep: boolean;
   isSearch: boolean;
-  /** What the names of its fields say, as far as calls have had them. */
+  /** Caches what was inferred from the name of each field seen in calls so far. */
   fields: Map<string, FieldHints>;
 }
 
@@ -44,7 +44,7 @@ interface FieldHints {
 type Kind = keyof Targets;
 
 const MAX_VALUES = 2000;
-/** A model chooses the names of fields, so only so many are remembered for one tool. */
+/** Limits the cache of field hints for one tool, since the model can invent any number of field names. */
 const MAX_KNOWN_FIELDS = 100;
 const MAX_KNOWN_NAME_LENGTH = 100;
 
@@ -140,7 +140,7 @@ function declaredSubject(
   return subject;
 }
 
-/** Sorts every text in an input, at any depth, by the name of its field. */
+/** Classifies every string in an input, at any depth, by the name of its field. */
 function sortFields(
   hints: NameHints,
   input: Record<string, unknown>,

@@ -4,7 +4,7 @@ import { type Check, narrowing } from "./gate.js";
 import type { Policy } from "./policy-types.js";
 import { namesTool, parseRule } from "./rule.js";
 
-/** One view's narrowing. */
+/** The restrictions that one view adds to its registry. */
 export interface Limit {
   shows(tool: Tool): boolean;
   check: Check;
@@ -20,7 +20,7 @@ export function limitsOf(base: Policy, options: RegistryViewOptions): Limit[] {
       "option-invalid",
       "A registry's view takes { allow, deny }, each a list of rules.",
     );
-  // There is always one limit, since a registry without any is the root, which closes what its views share.
+  // Always return at least one limit. A registry without any counts as the root, which closes the shared state.
   const limits = [limitOf(base, { allowedTools, disallowedTools })];
   if (allow || deny) limits.push(limitOf(base, { allowedTools: allow, disallowedTools: deny }));
   return limits;

@@ -22,7 +22,7 @@ type Marked<Request> = {
     : Request[Field];
 };
 
-/** Looks where marks can be, and not into schemas and inputs, which may have a field of that name. */
+/** Whether a request has a cache mark. Schemas and inputs are skipped, since they may have a `cache_control` field. */
 function hasMark(value: unknown): boolean {
   if (Array.isArray(value)) return value.some(hasMark);
   if (!isRecord(value)) return false;
@@ -54,7 +54,7 @@ export function withCacheMarks<Request extends CacheableRequest>(
     marked.tools = markedAt(tools, last, mark);
   }
   if (system !== undefined) {
-    // It also refuses a text block that is blank.
+    // Anthropic refuses a blank text block, so a blank prompt becomes no block.
     const blocks =
       typeof system !== "string" ? system : system.trim() ? [{ type: "text", text: system }] : [];
     marked.system = markedAt(blocks, blocks.length - 1, mark);

@@ -2,15 +2,18 @@ import type { Provider, Tool, ToolRouter } from "@saddlery/contracts";
 import { adaptTools, type Converted } from "../schema/adapt-schema.js";
 import { isRouted } from "./routed.js";
 
-/** Anthropic states no limit, so it gets Gemini's. */
+/** The most tools that each provider accepts in a request. Anthropic states no limit, so Gemini's is used. */
 export const PROVIDER_LIMITS: Record<Provider, number> = { openai: 128, anthropic: 512, gemini: 512 };
 
-/** Only Anthropic can be sent a tool that its model is not to see yet. */
+/** Drops deferred tools for every provider but Anthropic, the only one that can hide a tool from its model. */
 export function sentTo(provider: Provider, tools: readonly Tool[]): readonly Tool[] {
   return provider === "anthropic" ? tools : tools.filter(({ deferLoading }) => !deferLoading);
 }
 
-/** Given a registry, what passes the provider's limit waits behind `search_tools`. Given a list, it is reported. */
+/**
+ * Converts tools to a provider's format. A registry defers the tools over the provider's limit behind `search_tools`. A
+ * plain list that is over the limit only gets a warning.
+ */
 export async function convert<Definition>(
   source: ToolRouter | readonly Tool[],
   provider: Provider,

@@ -1,4 +1,4 @@
-// A provider can be given aliases for a tool's keys only if its calls pass a registry, which maps them back.
+// Tracks which tools are called through a registry. Only their keys may be aliased, since a registry maps them back.
 import type { Tool } from "@saddlery/contracts";
 
 /** The `call` functions that registries have handed out. A copy of a tool keeps its function. */

@@ -12,7 +12,7 @@ export interface Converted<Definition> {
   diagnostics: Diagnostic[];
 }
 
-/** Without a tool, the diagnostic says why it is left out. */
+/** The result of adapting one tool. If `tool` is absent, the diagnostic says why it was left out. */
 interface Adapted {
   tool?: Tool;
   diagnostic?: Diagnostic;
@@ -66,8 +66,8 @@ function adaptTool(tool: Tool, provider: Provider, usesAliases: boolean, takenNa
 }
 
 /**
- * The tools as a provider takes them. One that it would refuse is left out, and costs the others nothing.
- * `mapsAliasesBack` says whether a tool's calls pass a registry.
+ * Adapts tools to a provider. A tool that the provider would refuse is left out, without affecting the others.
+ * `mapsAliasesBack` says whether a tool's calls go through a registry, which is required for aliasing keys.
  */
 export function adaptTools(
   tools: readonly Tool[],

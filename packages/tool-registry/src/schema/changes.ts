@@ -1,15 +1,15 @@
 /** What was done to a schema, as phrases for a diagnostic. */
 export interface Changes {
-  /** What the schema said, and no longer says. */
+  /** Constraints and other information that the schema lost. */
   losses: string[];
-  /** What it now says in another way. */
+  /** Parts that were rewritten in another form. */
   repairs: string[];
 }
 
 const MAX_PHRASES = 12;
 const MAX_PHRASE_LENGTH = 200;
 
-/** Joins phrases for a message. They quote a stranger's text, so their number and length are bounded. */
+/** Joins phrases for a message. They quote untrusted text, so their number and length are limited. */
 export function listPhrases(phrases: string[]): string {
   const unique = [...new Set(phrases)];
   const shown = unique.slice(0, MAX_PHRASES).map((phrase) => phrase.slice(0, MAX_PHRASE_LENGTH));

@@ -10,7 +10,10 @@ export type SchemaCheck = (input: unknown) => string[];
 const MAX_ISSUES = 8;
 /** With these keywords a small schema can take hours: they backtrack, recurse, or compare all pairs. */
 const UNBOUNDED = /"(pattern|patternProperties|format|uniqueItems|\$\w*[rR]ef)":/;
-/** Without them, the work is at most the schema's size times the input's. */
+/**
+ * A schema up to this long without `UNBOUNDED` keywords needs no time limit: the work is at most its size times the
+ * input's.
+ */
 const SMALL_SCHEMA_LENGTH = 10_000;
 
 // The library's own `url` format backtracks on a long host name, and refuses `localhost`. It is left as
@@ -32,7 +35,7 @@ function resolveSchema(json: string, dialect: unknown): ResolvedSchema {
   const subschemas = dereference(root);
   for (const subschema of Object.values(subschemas))
     if (typeof subschema === "object" && subschema.format === "url") subschema.format = URL_FORMAT;
-  // Repair has upgraded the rest, but these drafts also ignore whatever stands beside a `$ref`.
+  // Repair has upgraded all other keywords, but drafts 3 to 7 also ignore the siblings of a `$ref`.
   const draft = typeof dialect === "string" && /draft-0[3467]/.test(dialect) ? "7" : "2020-12";
   return { root, subschemas, draft };
 }

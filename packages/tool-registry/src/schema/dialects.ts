@@ -1,5 +1,5 @@
-// Rewrites what older drafts and OpenAPI say in other words. Each step changes one schema object in place, and
-// leaves its subschemas alone.
+// Rewrites the keywords of older drafts and OpenAPI as JSON Schema 2020-12. Each step changes one schema object in
+// place, and leaves its subschemas alone.
 import { isRecord, type JsonSchema } from "@saddlery/contracts";
 import type { Changes } from "./changes.js";
 import { isString, listOf, mapValues, recordOf, TYPES, typesOf } from "./keywords.js";
@@ -63,7 +63,7 @@ const upgradeBounds: Step = (schema, { repairs }) => {
   }
 };
 
-/** In draft 3 a property says itself that it is required. */
+/** Converts draft 3's `required: true` on a property to the parent's `required` list. */
 const upgradeRequired: Step = (schema, { repairs }) => {
   const properties = recordOf(schema.properties);
   const { required } = schema;

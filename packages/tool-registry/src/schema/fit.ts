@@ -17,14 +17,14 @@ import { isPortablePattern } from "./patterns.js";
 
 const MAX_DEPTH = 32;
 const MAX_NODES = 5000;
-/** Every provider takes a boolean here. Elsewhere, some want an object. */
+/** Keywords for which every provider accepts a boolean schema. For other keywords, some require an object. */
 const TAKES_BOOLEAN = ["additionalProperties", "unevaluatedProperties", "unevaluatedItems"];
 
-/** Anthropic takes every valid pattern. */
+/** Whether a provider accepts a pattern. Anthropic accepts every valid one, and the others only portable ones. */
 export const takesPattern = (provider: Provider, pattern: string): boolean =>
   pattern.isWellFormed() && (provider === "anthropic" || isPortablePattern(pattern));
 
-/** Providers refuse a request that holds half of a surrogate pair. */
+/** Replaces lone surrogates in all strings and keys, since providers refuse a request that contains one. */
 function wellFormed(value: unknown): unknown {
   if (isString(value)) return value.toWellFormed();
   if (Array.isArray(value)) return value.map(wellFormed);
@@ -70,7 +70,7 @@ function fitItems(schema: JsonSchema): void {
 }
 
 function fitProperties(schema: JsonSchema, provider: Provider, { losses }: Changes): void {
-  // A model is best kept from a forbidden property by not hearing of it.
+  // Drop forbidden properties: a model is least likely to send one that it never sees.
   const allowed = Object.entries(recordOf(schema.properties)).filter(([, property]) => property !== false);
   const properties = Object.fromEntries(allowed);
   if (schema.properties) schema.properties = properties;

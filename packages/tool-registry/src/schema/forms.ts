@@ -1,4 +1,4 @@
-// All that is worked out from one tool's schema, each part once.
+// Computes and caches everything that is derived from one tool's schema.
 import { errorMessage, type JsonSchema, type Provider } from "@saddlery/contracts";
 import type { Changes } from "./changes.js";
 import { fitSchema } from "./fit.js";
@@ -21,13 +21,13 @@ export interface SchemaForms {
   repaired: RepairedSchema;
   /** Undefined if every key is legal. */
   aliases: KeyAliases | undefined;
-  /** By the provider, and whether keys have aliases. */
+  /** The converted schemas, keyed by provider and by whether keys are aliased. */
   providers: Map<string, ProviderSchema | Unusable>;
 }
 
 /**
- * Listing runs before each request and reading an input before each call, both without a registry's state.
- * An entry depends on nothing but its key and goes with it, so hosts in one process cannot see each other here.
+ * The cache is module-level, since listing (before each request) and input parsing (before each call) have no registry
+ * state. An entry depends only on its key and is collected with it, so nothing leaks between hosts.
  */
 const cache = new WeakMap<object, SchemaForms | Unusable>();
 

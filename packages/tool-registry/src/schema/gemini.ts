@@ -10,7 +10,9 @@ export const GEMINI_KEYWORDS: ReadonlySet<string> = new Set(
   ),
 );
 
-/** References can double at each level, so only this much is written out, and this many times the schema itself. */
+/**
+ * Inlining can double the size at each level, so it is limited both in characters and relative to the schema's size.
+ */
 const MAX_INLINED_CHARACTERS = 200_000;
 const MAX_GROWTH = 20;
 const MAX_INLINED_DEPTH = 64;
@@ -124,7 +126,7 @@ function ownKeywords(original: JsonSchema, changes: Changes): JsonSchema {
   }
   includeBounds(schema);
   narrowChoices(schema, changes);
-  // It would also apply to the keys that the patterns were for.
+  // Without `patternProperties`, `additionalProperties` would also apply to the keys that the patterns matched.
   if (schema.patternProperties) delete schema.additionalProperties;
   for (const keyword of Object.keys(schema)) {
     if (GEMINI_KEYWORDS.has(keyword)) continue;
@@ -134,7 +136,7 @@ function ownKeywords(original: JsonSchema, changes: Changes): JsonSchema {
   return schema;
 }
 
-/** For a repaired schema whose root is flat. */
+/** Converts a schema to Gemini's subset. The schema must be repaired, and its root flattened. */
 export function forGemini(root: JsonSchema, changes: Changes): JsonSchema {
   let charactersLeft = Math.min(MAX_INLINED_CHARACTERS, MAX_GROWTH * JSON.stringify(root).length);
 

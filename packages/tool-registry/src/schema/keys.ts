@@ -29,7 +29,7 @@ function keysNamedBy(schema: JsonSchema): string[] {
   return [...maps.flatMap((map) => Object.keys(map)), ...lists.flatMap(namesOf)];
 }
 
-/** For a repaired schema. Undefined if all its keys are legal. */
+/** Chooses an alias for each illegal key of a repaired schema. Returns undefined if all keys are legal. */
 export function aliasesOf(root: JsonSchema): KeyAliases | undefined {
   const keys = new Set(allSchemasOf(root).flatMap(keysNamedBy));
   const illegal = [...keys].filter((key) => !LEGAL_KEY.test(key));
@@ -49,7 +49,7 @@ export function withAliases(original: JsonSchema, aliases: KeyAliases): JsonSche
   const aliasOf = (key: string): string => aliases.byKey.get(key) ?? key;
   const renameKeys = (map: unknown): JsonSchema =>
     Object.fromEntries(Object.entries(recordOf(map)).map(([key, value]) => [aliasOf(key), value]));
-  // A key in another script leaves nothing readable in its alias, so the model gets it as a title.
+  // The alias of a key in a non-Latin script is unreadable, so give the model the original key as a title.
   const titled = (property: unknown, key: string): unknown =>
     isRecord(property) && !lettersOf(aliasOf(key)).startsWith(lettersOf(key))
       ? { ...property, title: property.title ?? key }
@@ -62,7 +62,7 @@ export function withAliases(original: JsonSchema, aliases: KeyAliases): JsonSche
     schema.dependentRequired = mapValues(renameKeys(schema.dependentRequired), (keys) =>
       namesOf(keys).map(aliasOf),
     );
-  // It describes the keys as they were.
+  // `propertyNames` constrains the original keys, and might reject the aliases.
   delete schema.propertyNames;
   return schema;
 }
@@ -75,7 +75,7 @@ interface Place {
   item(index: number): Place | undefined;
 }
 
-/** Every branch of a union counts, and no pattern is run. A place's children are worked out once. */
+/** Builds the `Place` for some schemas. It includes every branch of a union, runs no pattern, and caches children. */
 function placeOf(root: JsonSchema, candidates: unknown[]): Place | undefined {
   const found = new Set(candidates.filter(isRecord));
   if (found.size === 0) return undefined;
@@ -115,8 +115,8 @@ function placeOf(root: JsonSchema, candidates: unknown[]): Place | undefined {
 }
 
 /**
- * An input with the schema's own keys in place of their aliases. The input itself is not changed.
- * Throws if an object has both, since a rule could judge the one value and the tool use the other.
+ * Returns a copy of an input with each alias replaced by its original key. Throws if an object has both, since a rule
+ * could check one value while the tool uses the other.
  */
 export function withOriginalKeys(input: unknown, root: JsonSchema, { byAlias }: KeyAliases): unknown {
   function restore(value: unknown, place: Place | undefined): unknown {

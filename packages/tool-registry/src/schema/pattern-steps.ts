@@ -1,4 +1,4 @@
-// A running regular expression can be stopped only on Node. Elsewhere we must know its cost beforehand.
+// Estimates a regular expression's worst-case cost beforehand, since only Node can stop one that is running.
 
 /** An escape, a class, the opening of a group, a quantifier, or any other character. */
 const TOKEN =
@@ -36,7 +36,7 @@ export function patternSteps(pattern: string, length: number): number {
     return isGroup ? (most + 1) * ways ** most : most - min + 1;
   }
 
-  /** Reads past the group's end, and gives the ways of each alternative. */
+  /** Consumes tokens through the group's end, and returns the number of ways that each alternative can match. */
   function waysOfGroup(): number[] {
     const alternatives: number[] = [];
     let ways = 1;

@@ -15,7 +15,7 @@ const MAX_TRANSLATED_LENGTH = 10_000;
 
 const unescaped = (token: string): string => (NEEDLESS_ESCAPE.test(token) ? token.slice(1) : token);
 
-/** A hyphen beside a class such as `\w` is a plain hyphen. */
+/** Translates a character class. A hyphen beside a shorthand such as `\w` is literal, so it is escaped. */
 function translateClass(text: string): string {
   const tokens = text.match(/\\.|./gs) ?? [];
   const isClass = (token = ""): boolean => /^\\[dsw]$/i.test(token);

@@ -9,7 +9,7 @@ import {
   subschemasOf,
 } from "./keywords.js";
 
-/** Stands for the address of a schema that names none. */
+/** The base URI of a schema that has no `$id`. */
 const DEFAULT_BASE = "schema:///root";
 const MAX_ADDRESS_LENGTH = 1000;
 const MAX_ENCLOSING_SCHEMAS = 32;
@@ -36,7 +36,7 @@ export function targetOf(root: JsonSchema, reference: unknown): Subschema | unde
   return isString(reference) && /^#(\/|$)/.test(reference) ? follow(root, stepsOf(reference)) : undefined;
 }
 
-/** Generators often leave a `%` unescaped. */
+/** Percent-decodes a fragment, or returns it unchanged if that fails: generators often leave a `%` unescaped. */
 function decoded(fragment: string): string {
   try {
     return decodeURIComponent(fragment);
@@ -103,22 +103,22 @@ export function createResolver(
     const target = follow(identified.get(base), steps) ?? follow(identified.get(base), stepsOf(fragment));
     if (target !== undefined || address !== "") return target;
 
-    // A schema that was pasted into another still points from its own top.
+    // A schema that was pasted into another still has pointers relative to its own root, so try each enclosing one.
     let enclosing: JsonSchema | undefined = from;
     for (let level = 0; enclosing && level < MAX_ENCLOSING_SCHEMAS; level++) {
       const relocated = follow(enclosing, steps);
       if (relocated !== undefined) return relocated;
       enclosing = places.get(enclosing)?.parent;
     }
-    // Or its definitions were moved, as from OpenAPI's `components/schemas` to `$defs`.
+    // Last, look the definition up by name: it may have moved, as from OpenAPI's `components/schemas` to `$defs`.
     const namesDefinition = ["$defs", "definitions", "schemas"].includes(steps.at(-2) ?? "");
     return namesDefinition ? follow(definitions.get(steps.at(-1) ?? ""), []) : undefined;
   };
 }
 
 /**
- * Deletes each `$ref` of a repaired schema that comes back to itself without going into the value, since no
- * validator would finish. Gives the references that it deleted.
+ * Deletes each `$ref` of a repaired schema that leads back to itself without descending into the input, since no
+ * validator would terminate. Returns the deleted references.
  */
 export function cutReferenceLoops(root: JsonSchema): string[] {
   const cut: string[] = [];

@@ -25,7 +25,7 @@ export interface RepairedSchema extends Changes {
 }
 
 const MAX_DEPTH = 256;
-/** Objects that are shared or cyclic can stand for a tree of any size, so all that is copied is counted. */
+/** Limits the total size that is copied, since shared or cyclic objects can expand to a tree of any size. */
 const MAX_CHARACTERS = 8_000_000;
 const CHARACTERS_A_VALUE = 20;
 const DEFINITIONS = ["$defs", "definitions"];
@@ -58,7 +58,7 @@ function charge(repair: Repair, key: string, value: unknown): void {
   if (repair.charactersLeft < 0) throw new Error("it is too large to be read");
 }
 
-/** Undefined for what JSON cannot hold. */
+/** Deep-copies a keyword's value. Returns undefined for a value that JSON cannot hold. */
 function copyData(repair: Repair, keyword: string, data: unknown): unknown {
   if (isString(data) || typeof data === "boolean" || data === undefined) return data;
   try {
@@ -81,7 +81,10 @@ function define(repair: Repair, definition: Definition): string {
   return reference;
 }
 
-/** A target anywhere else is copied to `$defs`, so that no later change to the schema can move it. */
+/**
+ * Returns a `$ref` to a subschema. One that is not yet a definition is copied to `$defs`, so that later changes to the
+ * schema cannot move it.
+ */
 function referenceTo(repair: Repair, original: Subschema, hint: string): string {
   return (
     repair.references.get(original) ??
@@ -108,7 +111,7 @@ function repairPatternProperties(repair: Repair, map: JsonSchema): JsonSchema {
   return Object.fromEntries(entries);
 }
 
-/** Undefined if the keyword must go. */
+/** Repairs a keyword that holds subschemas. Returns undefined if the keyword must be dropped. */
 function repairApplicator(repair: Repair, keyword: string, value: unknown): unknown {
   const kind = KINDS.get(keyword);
   // PHP writes an empty object as an empty list.
@@ -129,7 +132,9 @@ function repairApplicator(repair: Repair, keyword: string, value: unknown): unkn
   return mapValues(Object.fromEntries(defined), (item) => repairSubschema(repair, item));
 }
 
-/** A loss makes a subschema accept more. Under these keywords, that would make the whole refuse good input. */
+/**
+ * Keywords under which a subschema that lost a constraint, and so accepts more, can make the whole refuse valid input.
+ */
 const NARROWING = ["oneOf", "not", "if"];
 
 function loosen(schema: JsonSchema, keyword: string): void {
@@ -151,7 +156,7 @@ function loosenAroundReferences(root: JsonSchema): void {
 const sizeOf = (value: unknown): number =>
   typeof value === "object" && value ? Object.keys(value).length : 0;
 
-/** Without some of its declared properties, a closed object would refuse them. */
+/** Allows additional properties if repair dropped declared ones, which a closed object would otherwise refuse. */
 function reopen(repair: Repair, schema: JsonSchema, original: JsonSchema): void {
   const lostPatterns = sizeOf(schema.patternProperties) < sizeOf(original.patternProperties);
   const lostProperties = !schema.properties && sizeOf(original.properties) > 0;
@@ -161,7 +166,10 @@ function reopen(repair: Repair, schema: JsonSchema, original: JsonSchema): void 
   delete schema.unevaluatedProperties;
 }
 
-/** Identifiers have done their work once references are resolved, and definitions are gathered at the root. */
+/**
+ * Whether repair drops a keyword: identifiers are unused once references are resolved, and definitions move to the
+ * root.
+ */
 const isSpent = (keyword: string): boolean =>
   keyword.startsWith("$") || ["id", "definitions", "nullable", "__proto__"].includes(keyword);
 
@@ -207,7 +215,7 @@ function repairSubschema(repair: Repair, given: unknown): Subschema {
     repair.repairs.push("an object that contains itself");
     return { $ref: referenceTo(repair, original, "cycle") };
   }
-  // Otherwise targets that lie inside each other would each be copied whole.
+  // Refer to a nested definition instead of copying it. Otherwise nested targets would each be copied whole.
   const reference = repair.isDefining && repair.ancestors.size > 0 && repair.references.get(original);
   if (reference) return { $ref: reference };
   if (repair.ancestors.size >= MAX_DEPTH) {
@@ -241,7 +249,10 @@ function startRepair(root: JsonSchema): Repair {
   return repair;
 }
 
-/** A tool without a schema takes any object. Throws, with a clause about the schema, if it is past repair. */
+/**
+ * Repairs a tool's schema. A missing schema accepts any object. If the schema is beyond repair, it throws an error
+ * whose message is a clause about the schema.
+ */
 export function repairSchema(given: unknown): RepairedSchema {
   const isAbsent = given === undefined || given === null || given === true;
   const root = isAbsent || (Array.isArray(given) && given.length === 0) ? {} : given;

@@ -4,7 +4,7 @@ import type { Changes } from "./changes.js";
 import { distinct, listOf, namesOf, reachable, recordOf, subschemasOf, typesOf } from "./keywords.js";
 import { targetOf } from "./references.js";
 
-/** Thousands of branches can refer to one list of thousands of keys. */
+/** Limits the work of merging, since thousands of branches can refer to one list of thousands of keys. */
 const MAX_STEPS = 1_000_000;
 const BRANCHES = ["oneOf", "anyOf", "allOf", "$ref"];
 const CONDITIONS = ["enum", "const", "not", "if", "then", "else"];
@@ -17,7 +17,7 @@ const mayBeObject = (schema: JsonSchema): boolean => !schema.type || typesOf(sch
 const partsOf = (root: JsonSchema, schema: JsonSchema): JsonSchema[] =>
   [...listOf(schema.allOf), targetOf(root, schema.$ref)].filter(isRecord);
 
-/** Each list of which one schema must hold. An input is an object, so other branches do not count. */
+/** Returns the branches of `oneOf` and of `anyOf`. An input is always an object, so other branches are dropped. */
 const unionsOf = (schema: JsonSchema): JsonSchema[][] =>
   ["oneOf", "anyOf"]
     .filter((keyword) => keyword in schema)
@@ -62,7 +62,7 @@ function formsByKey(schemas: JsonSchema[]): Map<string, unknown[]> {
 const combine = (keyword: string, forms: unknown[]): unknown =>
   forms.length > 1 ? { [keyword]: forms } : forms[0];
 
-/** For a repaired schema. Throws if it describes no object. */
+/** Merges the branches at the root of a repaired schema into one object schema. Throws if it describes no object. */
 export function flattenRoot(root: JsonSchema, { losses }: Changes): JsonSchema {
   const always = reachable(root, (schema) => partsOf(root, schema));
   const all = reachable(root, (schema) => [...partsOf(root, schema), ...unionsOf(schema).flat()]);

@@ -1,4 +1,4 @@
-// The check of a converted schema. One refused tool fails a whole request, so the conversion is not trusted.
+// Verifies a converted schema instead of trusting the conversion, since one refused tool fails a whole request.
 import type { JsonSchema, Provider } from "@saddlery/contracts";
 import { takesPattern } from "./fit.js";
 import { GEMINI_KEYWORDS, isGeminiChoice } from "./gemini.js";
@@ -10,7 +10,7 @@ import { NOT_AT_ROOT } from "./root.js";
 /** About a quarter of a million tokens, which leaves no room for a conversation. */
 const MAX_CHARACTERS = 1_000_000;
 
-/** What the 2020-12 meta-schema has against one schema object. Its other keywords must be gone by now. */
+/** Returns how one schema object violates the 2020-12 meta-schema. Keywords that repair removes count as invalid. */
 function metaSchemaViolation(schema: JsonSchema): string | undefined {
   for (const [keyword, value] of Object.entries(schema)) {
     const kind = KINDS.get(keyword);

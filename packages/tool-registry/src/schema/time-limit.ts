@@ -21,7 +21,7 @@ const overLimit = (maxMs: number): string[] => [
   `input: Checking it against the tool's schema took over the limit of ${maxMs} ms (maxValidationMs).`,
 ];
 
-/** workerd has the module `vm`, but it throws when asked to run anything. */
+/** Whether `vm` works. workerd has the module, but it throws when asked to run anything. */
 function canRunScripts(): boolean {
   try {
     new Script("").runInContext(createContext({}));
@@ -31,7 +31,7 @@ function canRunScripts(): boolean {
   }
 }
 
-/** Only the engine can stop a regular expression that is running, and `vm` is the way to ask it. */
+/** Runs a check under a `vm` timeout, which is the only way to stop a running regular expression. */
 function withInterrupt(check: SchemaCheck, maxMs: number): SchemaCheck {
   const script = new Script("work()");
   const context = createContext({});
@@ -48,7 +48,7 @@ function withInterrupt(check: SchemaCheck, maxMs: number): SchemaCheck {
   };
 }
 
-/** Bun's `vm` waits for a match to end, so those that may be slow are tried first in a process that can be killed. */
+/** Tries patterns that may be slow in a killable child process first, since Bun's `vm` cannot interrupt a match. */
 function withPatternTrial(check: SchemaCheck, resolve: () => ResolvedSchema, maxMs: number): SchemaCheck {
   return (input) => {
     const slowTests: { pattern: string; text: string }[] = [];
@@ -90,7 +90,7 @@ function stepsOf(schema: Schema, value: unknown): number {
   );
 }
 
-/** Where nothing can stop a check, it starts only if its worst case fits the limit. */
+/** For runtimes that cannot interrupt a check: runs it only if its estimated worst case fits the limit. */
 function withEstimate(check: SchemaCheck, resolve: () => ResolvedSchema, maxMs: number): SchemaCheck {
   return (input) => {
     let stepsLeft = maxMs * STEPS_PER_MS;
@@ -105,7 +105,9 @@ function withEstimate(check: SchemaCheck, resolve: () => ResolvedSchema, maxMs: 
   };
 }
 
-/** Gives an issue in place of a check that takes too long. `resolve` gives the schema that `check` applies. */
+/**
+ * Wraps a check so that it returns an issue if it takes too long. `resolve` returns the schema that `check` applies.
+ */
 export function withTimeLimit(check: SchemaCheck, resolve: () => ResolvedSchema, maxMs: number): SchemaCheck {
   if (!canRunScripts()) return withEstimate(check, resolve, maxMs);
   return withInterrupt(process.versions.bun ? withPatternTrial(check, resolve, maxMs) : check, maxMs);

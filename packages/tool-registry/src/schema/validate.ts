@@ -10,7 +10,7 @@ import { listPhrases } from "./changes.js";
 import type { SchemaCheck } from "./check.js";
 import { formsOf } from "./forms.js";
 
-/** A stack that overflows on an input this deep is the input's fault, and on any other the schema's. */
+/** If validation throws, as on a stack overflow, an input this deep is blamed. Otherwise the schema is. */
 const MAX_INPUT_DEPTH = 100;
 
 function isTooDeep(input: unknown): boolean {
@@ -33,7 +33,7 @@ export function createValidation(
 
   async function compile({ name, inputSchema }: Tool): Promise<SchemaCheck> {
     const forms = formsOf(inputSchema);
-    // One that is too large to be repaired may still be valid.
+    // Fall back to the original schema: one that is too large to repair may still be valid.
     const { schema, losses } = "fault" in forms ? { schema: inputSchema, losses: [] } : forms.repaired;
     if (losses.length > 0)
       report({

@@ -4,10 +4,10 @@ import type { Changes } from "./changes.js";
 import { distinct, FITS, isString, KINDS, type Kind, mapValues, namesOf } from "./keywords.js";
 import { repairPattern } from "./patterns.js";
 
-/** Some validators look inside keywords that they do not know, and would stumble over what these keys hold. */
+/** An unknown keyword whose value has these keys is dropped, since some validators would read it as a schema. */
 const SCHEMA_KEY = /"(\$\w+|id|properties)":/;
 
-/** Without one of these, a schema accepts the same values. */
+/** Keywords that do not affect validation, so dropping one is not a loss. */
 const ANNOTATIONS = ["title", "description", "examples", "deprecated", "readOnly", "writeOnly"];
 
 /** `"true"` and `"false"` as booleans, and anything else as it is. */

@@ -49,7 +49,7 @@ function setsHarmlessVariable(word: Word): boolean {
 const exportOrUnset: IsHarmless = (args) =>
   args.every((word) => word.text === "-p" || setsHarmlessVariable(word));
 
-/** These also read a value in parentheses as an array, whose items they expand. */
+/** Checks `declare` and its variants, which also read a value in parentheses as an array, and expand its items. */
 const declare: IsHarmless = (args) =>
   args.every(
     (word) =>

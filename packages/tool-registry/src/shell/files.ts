@@ -37,7 +37,7 @@ const ACCESSES: [RegExp, Access][] = [
 /** Readers whose first operand is a pattern or a program, unless an option gives that. */
 const FILTERS = /^([ef]?grep|rg|ag|ack|sed|[gmn]?awk|jq|yq)$/;
 const COPIERS = /^(cp|install|ln|mv|rsync|scp)$/;
-/** Each possible target is paired with each source. Past this many, a copy may write anywhere. */
+/** Each possible target is paired with each source. With more targets than this, the destination counts as unknown. */
 const MAX_COPY_TARGETS = 16;
 /** The options of a search that are sure not to take the next word for their value. */
 const WITHOUT_VALUE =
@@ -78,7 +78,7 @@ function isRecursive(program: string, args: Word[]): boolean {
   return /^(chmod|chown|diff|gzip|rm|scp)$/.test(program) && hasOption(args, /^(-[A-Za-z]*[rR]|--r)/);
 }
 
-/** A search without a path reads the current folder. What looks like its path may be the value of an option. */
+/** Whether a search may have no path, and so read the current folder. An apparent path may be an option's value. */
 function mayLackPath(program: string, paths: Word[], args: Word[]): boolean {
   // In grep, -E and -r take no value. In other searches they do.
   const options = args
@@ -129,7 +129,7 @@ function filesOfInvocation({ words }: Invocation): FileUse[] {
     : program === "find" && args.slice(0, 1).some(isOption);
   if (isDeep && startsHere) paths.push(literalWord("."));
 
-  // `--exclude=.env` keeps a program away from a file.
+  // Skip options such as `--exclude=.env`, which name a file that the program will not open.
   const attached = args.filter(({ value }) => !/^--(exclude|ignore)/.test(value)).flatMap(attachedFile);
   return [
     ...paths.map((word) => ({ word, ...access, isRecursive: isDeep })),

@@ -27,7 +27,7 @@ export function wordsIn(text: string): string {
   return ` ${names.filter(Boolean).join(" ")} `;
 }
 
-/** In `-ixrm`, any letter may be the option that takes the rest for its value. */
+/** Returns the values that may be attached to short options: `-ixrm` could be `-i xrm` or `-i -x rm`. */
 function attachedValues(args: string[]): string[] {
   return args.filter((arg) => /^-[A-Za-z]/.test(arg)).flatMap((arg) => [arg.slice(2), arg.slice(3)]);
 }

@@ -21,9 +21,9 @@ export interface ShellLine {
   invocations: Invocation[];
   /** The files that it redirects to or from. */
   redirects: { file: Word; writes: boolean }[];
-  /** It sets a variable for the commands that follow. */
+  /** True if the line sets a variable for the commands that follow. */
   setsVariable?: boolean;
-  /** It has more than commands in a row or a pipe, such as a subshell, a loop or a job in the background. */
+  /** True if the line has more than sequences and pipes, such as a subshell, a loop or a background job. */
   isCompound?: boolean;
   /** Why it may run more than `invocations`. */
   uncertainty?: string;
@@ -95,7 +95,7 @@ export function readShell(source: string, safeVariables: readonly string[]): She
   function readScript(text: string, nesting: number): void {
     if (!isWithinLimits(text.length, nesting)) return;
     if (/[^\P{Cc}\n\t]/u.test(text)) noteUncertainty("it holds control characters");
-    // Bash joins such lines before it looks for `$'` and other operators, and the parser afterwards.
+    // Bash joins continued lines before it looks for `$'` and other operators, but the parser joins them afterwards.
     if (/\S\\\n/.test(text)) noteUncertainty("it continues a line in the middle of a word");
     const visit = (node: SyntaxNode): void => {
       // Arithmetic evaluates the text of any variable in it, but on numbers alone it runs nothing.

@@ -17,7 +17,7 @@ export function isSteering(assignment: string): boolean {
   return isEvaluated(assignment) || STEERING.test(assignment.split(/\+?=/, 1)[0] ?? "");
 }
 
-/** By custom, a name in lower case is a script's own, and no program reads it. */
+/** Whether a variable is local to a script. By convention, no program reads a lower-case name from the environment. */
 export function isLocalName(name: string): boolean {
   return /^[a-z][a-z\d_]*$/.test(name) && !isSteering(name);
 }

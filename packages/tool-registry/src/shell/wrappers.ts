@@ -62,7 +62,7 @@ const SHELLS = /^(r?bash|sh|ash|dash|m?ksh|zsh)$/;
 const INTERPRETERS = /^(python|pypy|node|nodejs|bun|deno|perl|ruby|php|lua|tclsh|osascript)[\d.]*$/;
 const MAX_GUESSES = 64;
 
-/** Takes each word in turn for the start of the command, so that a deny rule can still find its program. */
+/** For an unparsed wrapper: treats each word as the command's possible start, so that a deny rule can still match. */
 function guess(program: string, args: Word[]): Wrapped {
   const words = args.slice(0, MAX_GUESSES);
   return {
@@ -125,7 +125,7 @@ function unwrapFind(args: Word[]): Wrapped {
   };
 }
 
-/** A script file is a program like any other, unless it is a way to read the command's own input. */
+/** Treats a script file as an ordinary program, unless its path (such as `/dev/stdin`) reads the command's input. */
 function unwrapScriptFile(words: Word[]): Wrapped {
   const [file] = words;
   if (!file || !isLiteral(file) || /^-|(^|\/)(dev|proc|fd|std(in|out|err)|\d+)(\/|$)/.test(file.value))
