@@ -26,7 +26,7 @@ function existing(catalog: Catalog, names: string[]): CatalogSkill[] {
   return [...new Set(names.flatMap((name) => catalog.get(name) ?? []))];
 }
 
-/** Loading a skill changes nothing, unless it runs a sub-agent or copies files. Without a runner, a fork only fails. */
+/** Whether the skill tool is read-only: it is, unless it can copy files or run a sub-agent, which needs a runner. */
 function onlyReads(skills: readonly CatalogSkill[], { runner, fileWriter }: SkillSessionOptions): boolean {
   const mayFork = (skill: CatalogSkill): boolean =>
     isFork(skill) || skill.remote?.requests.context === "fork";
@@ -47,7 +47,7 @@ function toolsOf(
   return hasFiles ? [...loaders, fileTool(session, context)] : loaders;
 }
 
-/** Starts a conversation's use of a catalog. It holds on to nothing, so it needs no closing. */
+/** Creates the skill session of one conversation. It holds no resources, so it needs no closing. */
 export function createSkillSession(options: SkillSessionOptions): SkillSession {
   const { catalog, toolName = "skill", state } = options;
   checkState(state);
@@ -100,7 +100,9 @@ export function createSkillSession(options: SkillSessionOptions): SkillSession {
     return activate(skill, how, preparation, { turn, activations, isPinned });
   }
 
-  /** What an active skill may do follows from the content that was loaded, and not from a server's later one. */
+  /**
+   * Returns a skill as it counts for permissions. For a server's skill, that is the loaded version, not a later one.
+   */
   const asInEffect = (skill: CatalogSkill): CatalogSkill =>
     skill.remote ? remote.asApproved(remote.asLoaded(skill) ?? skill) : skill;
 

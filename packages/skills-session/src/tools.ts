@@ -11,7 +11,7 @@ const BY_QUERY = Object.freeze({ text: "query" });
 const MAX_LIMIT = 20;
 const MAX_SUMMARY_LENGTH = 1536;
 
-/** Models trained on other harnesses use those harnesses' parameter names. */
+/** Normalizes the skill tool's input. It accepts other harnesses' parameter names, which models trained on them use. */
 export function skillInput(catalog: Catalog, input: unknown): { name?: string; args?: string } {
   const outer = isRecord(input) ? input : {};
   const nameIn = (fields: Record<string, unknown>): unknown =>

@@ -43,7 +43,9 @@ export interface SkillSessionOptions {
   catalog: Catalog;
   /** Renders `template: true` bodies, if there is also a `templateContext`. */
   renderer?: TemplateRenderer;
-  /** Without one, templated bodies stay raw. A function is asked at each activation. */
+  /**
+   * The values for templates. Without it, templated bodies stay unrendered. A function is called at each activation.
+   */
   templateContext?:
     | TemplateContext
     | (() => TemplateContext | undefined | Promise<TemplateContext | undefined>);
@@ -68,15 +70,15 @@ export interface SkillSessionOptions {
    * local disk.
    */
   canOpenFiles?: boolean | ((skill: CatalogSkill) => boolean);
-  /** Gets the files that the agent cannot open, when their skill is loaded, so that its scripts can run. */
+  /** Copies a skill's files when it is loaded, if the agent cannot open them, so that its scripts can run. */
   fileWriter?: SkillFileWriter;
   /** How many characters `read_skill_file` gives at once. Default: 20,000. */
   maxFilePageLength?: number;
-  /** The largest image that `read_skill_file` gives. Default: 3,750,000. */
+  /** The largest image that `read_skill_file` returns, in bytes. Default: 3,750,000. */
   maxImageBytes?: number;
   /** How many sub-agents deep this conversation is. Default: 0. */
   depth?: number;
-  /** Default: 3. */
+  /** The limit on nested sub-agents. Default: 3. */
   maxDepth?: number;
   /** Replaces `${CLAUDE_PROJECT_DIR}` in a skill's text. The prefixes `SESHAT_` and `SADDLERY_` work too. */
   projectDir?: string;
@@ -87,15 +89,18 @@ export interface SkillSessionOptions {
   /** Which active skills may have their `allowed-tools` run without asking. Default: none. */
   preApprove?(skill: CatalogSkill): boolean;
   /**
-   * Whether the user has approved this content of an MCP server's skill. Until then its `allowed-tools` and its fork
-   * are ignored, and `grants()` make every call that may run code ask. Default: none is.
+   * Whether the user has approved this version of an MCP server's skill. Until then, its `allowed-tools` and
+   * `context: fork` are ignored, and `grants()` makes every call that may run code ask. Default: none is approved.
    */
   isApproved?(skill: Required<RemoteSkillId>): boolean | Promise<boolean>;
-  /** Why a skill cannot be used now, as when a server in its `mcpServers` is missing. It is listed as such, and refused. */
+  /**
+   * Returns why a skill cannot be used now, such as a missing server from its `mcpServers`. The skill is then listed as
+   * unavailable, and activating it fails.
+   */
   unavailable?(skill: CatalogSkill): string | undefined;
-  /** For a host that knows nothing of turns: every activation gives the whole text, and none is remembered. */
+  /** For a host that does not track turns: every activation returns the whole text, and none is remembered. */
   stateless?: boolean;
-  /** Wraps each activation that is let through, as a tracer does. It must give what `run` gives. */
+  /** Wraps each permitted activation, for tracing for example. It must return the result of `run`. */
   aroundActivation?(skill: CatalogSkill, run: () => Promise<Activation>): Promise<Activation>;
   /** From `saveState()`, to go on with a conversation. */
   state?: SkillSessionState;
@@ -104,7 +109,10 @@ export interface SkillSessionOptions {
 /** Who activates a skill, and with what. */
 export interface ActivateOptions {
   args?: string;
-  /** Decides which of `disable-model-invocation` and `user-invocable` applies. Default: `host`, for neither. */
+  /**
+   * Who activates the skill. `disable-model-invocation` applies to `model`, and `user-invocable` to `user`. Default:
+   * `host`, to which neither applies.
+   */
   by?: "model" | "user" | "host";
   /** Gives the whole text and does not make the skill active. Use it when the text goes into another conversation. */
   stateless?: boolean;
@@ -114,14 +122,17 @@ export interface ActivateOptions {
 /** What an activation gives the model. */
 export interface Activation {
   name: string;
-  /** `inline`: the instructions. `fork`: a sub-agent's answer. `repeat`: a notice that it has them already. */
+  /**
+   * What `text` holds. `inline`: the instructions. `fork`: a sub-agent's answer. `repeat`: a notice that the skill is
+   * already loaded.
+   */
   kind: "inline" | "fork" | "repeat";
   text: string;
 }
 
 /** The start of a turn. */
 export interface Turn {
-  /** The user message to send: the input, after the skill that it invoked, if any. */
+  /** The user message to send: the text of the skill that the input invoked, if any, followed by the input. */
   text: string;
   activation?: Activation;
 }
@@ -129,7 +140,7 @@ export interface Turn {
 /** An MCP server's skill whose text is in the conversation. */
 export interface HeldSkill extends RemoteSkillId {
   name: string;
-  /** The turn that loaded it. Absent if no pruning removes its text. */
+  /** The turn in which it was loaded. Absent if its text is never pruned. */
   turn?: number;
 }
 
@@ -139,7 +150,7 @@ export interface SkillSessionState {
   turn: number;
   active: { name: string; args: string }[];
   pinned: string[];
-  /** Absent if there are none. */
+  /** The servers' skills whose text is in the conversation. Absent if there are none. */
   remote?: HeldSkill[];
 }
 
@@ -162,7 +173,7 @@ export interface SkillSession extends ToolSource {
   activate(name: string, options?: ActivateOptions): Promise<Activation>;
   /** A skill's text as it is written, without activating it. */
   body(name: string, options?: Pick<ActivateOptions, "by" | "signal">): Promise<string>;
-  /** The paths of the files that `readFile` gives. `onGap` hears why the source could not list some. */
+  /** Lists the paths that `readFile` accepts. `onGap` is called with the reason if the source could not list some. */
   files(
     name: string,
     options?: Pick<ActivateOptions, "by" | "signal"> & { onGap?(reason: string): void },
@@ -183,20 +194,23 @@ export interface SkillSession extends ToolSource {
    * ends. Returns a function that stops it.
    */
   subscribeToActive(onChange: () => void): () => void;
-  /** What the active skills do to permissions. Give this function to the registry. */
+  /** Returns the permission changes from the active skills. Pass this function as the registry's `grants` option. */
   grants(): ToolGrants;
   /**
-   * For an agent that can run code where the registry does not see it. From now on `grants()` make the model's
-   * loading of a server's skill ask, unless the user has approved it. The harness adapters and `serve` call this.
+   * Call this if the agent can run code outside the registry. From then on, `grants()` requires consent before the
+   * model loads a server's skill that the user has not approved. The harness adapters and `serve` call this.
    */
   askBeforeRemoteSkills(): void;
   /**
-   * A copy of a history, in any provider's format, in which the bodies of earlier turns are short notes.
-   * No message or part is removed, so every tool call keeps its result. Give it the whole history: a server's
-   * skill whose text is not in the copy is no longer guarded against.
+   * Returns a copy of a history, in any provider's format, with the skill bodies of earlier turns replaced by short
+   * notes. No message or part is removed, so every tool call keeps its result. Pass the whole history: the session
+   * stops guarding against a server's skill whose text is not in the copy.
    */
   pruneHistory<Message>(messages: readonly Message[]): Message[];
-  /** The text of this turn's skills, marked as loaded earlier, to add to a history that was compacted. With `messages`, only what they lack. */
+  /**
+   * Returns the text of this turn's skills, marked as loaded earlier, to add to a compacted history. With `messages`,
+   * it returns only the skills that are missing from them.
+   */
   reinject(options?: { messages?: readonly unknown[] }): Promise<string>;
   saveState(): SkillSessionState;
 }

@@ -9,11 +9,16 @@ type ReadOptions = { signal?: AbortSignal; maxBytes?: number };
 type ListOptions = { signal?: AbortSignal; onGap?(reason: string): void };
 
 export interface Access {
-  /** Rejects with `skill-forbidden`. `wasGated`: a registry has already asked the user, if a rule said to. */
+  /**
+   * Rejects with `skill-forbidden` if the policy refuses the skill. `wasGated` means that a registry has already asked
+   * the user, if a rule required it.
+   */
   requireSkill(skill: CatalogSkill, by: Invoker, wasGated?: boolean): Promise<void>;
-  /** An ask rule's reason, if one covers a server's skill under a name other than the one that a registry judges. */
+  /**
+   * Returns the reason of an ask rule that matches a server's skill only under a name that a registry does not check.
+   */
   askedUnderOtherName(skill: CatalogSkill): Promise<string | undefined>;
-  /** Asks the skill for the plain form of the path, or rejects with why the file may not be read. */
+  /** Normalizes the path and reads it from the skill. Rejects with the reason if the file may not be read. */
   readFile(skill: CatalogSkill, path: string, by: Invoker, options?: ReadOptions): Promise<Uint8Array>;
   /** Those of a skill's files that `readFile` lets through. */
   filesOf(skill: CatalogSkill, by: Invoker, options?: ListOptions): Promise<string[]>;
@@ -38,7 +43,9 @@ function refuses(outcome: Decision, by: Invoker, wasGated: boolean): boolean {
   return outcome.decision === "deny" || needsAnswer;
 }
 
-/** A skill's text may name a file by the skill's location, and a server's skill by its URI. */
+/**
+ * Makes a path relative to the skill's folder. A skill's text may prefix it with the skill's location or server URI.
+ */
 function relativePath(skill: CatalogSkill, path: string): string {
   const location = `${skillLocation(skill)}/`;
   if (path.startsWith(location)) return path.slice(location.length);
@@ -75,7 +82,7 @@ export function createAccess({ policy: given, toolName = "skill" }: SkillSession
     return file;
   }
 
-  /** The decisions on a skill under each of its names, its listed one first. Of the others, only a rule's count. */
+  /** Checks a skill under each of its names, the listed one first. Other names count only if a rule matches them. */
   async function decisionsOn(
     policy: SkillPolicy | undefined,
     { name, remote }: CatalogSkill,

@@ -16,11 +16,14 @@ export interface ServerPool {
 export interface GatedServersOptions {
   pool: ServerPool;
   catalog: Catalog;
-  /** The conversation's only servers, as when a role names them. They wait for no skill. */
+  /** If set, the conversation gets only these servers, as when a role names them. They need no active skill. */
   only?: string[];
-  /** Servers that wait for no skill here, such as those in a sub-agent's request. */
+  /** Servers that are offered without an active skill, such as those in a sub-agent's request. */
   open?: string[];
-  /** A server that it refuses is neither offered nor started. The agent may have it elsewhere, so its skills stay available. */
+  /**
+   * Return false for a server that must be neither offered nor started. Skills that need it stay available, since the
+   * agent may reach the server another way.
+   */
   filter?(server: string): boolean;
 }
 
@@ -29,13 +32,15 @@ export interface GatedServers extends ToolSource {
   diagnostics(): Diagnostic[];
   subscribe(onChange: () => void): () => void;
   names(): string[];
-  /** For the skill session's option of the same name. */
+  /**
+   * Returns why a skill's servers are unavailable, if they are. Pass it as the skill session's `unavailable` option.
+   */
   unavailable(skill: CatalogSkill): string | undefined;
-  /** Follows a session's active skills. Until then, no server waits for a skill. */
+  /** Starts gating servers by a session's active skills. Until this is called, no server needs an active skill. */
   follow(skills: Pick<SkillSession, "active" | "subscribeToActive">): void;
 }
 
-/** For each server that skills name, the first of them. */
+/** Maps each server that skills name to the first skill that names it. */
 function claimsOf(skills: readonly CatalogSkill[]): Map<string, string> {
   const claims = new Map<string, string>();
   for (const { name, mcpServers } of skills) {
@@ -54,7 +59,9 @@ function waitNotice(server: string, skill: string | undefined): Diagnostic {
 
 const createClaimsByList = (): WeakMap<object, Map<string, string>> => new WeakMap();
 
-/** Makes a source of a pool's tools, in which a skill's servers come and go with it. */
+/**
+ * Creates a source of a pool's tools, in which a server that skills name is offered only while one of them is active.
+ */
 export function gatedServers({ pool, catalog, only, open = [], filter }: GatedServersOptions): GatedServers {
   const listeners = createListeners();
   let followed: Pick<SkillSession, "active"> | undefined;

@@ -6,8 +6,9 @@ import { FILE_TOOL } from "../files/tool.js";
 import type { SkillSession } from "../types.js";
 
 /**
- * Stacked skills add up: none narrows what another allows. `gone` are active skills that have left the catalog or are now denied, which
- * still restrict and no longer approve. One of which nothing is known, as after resuming, leaves only `ownTools`.
+ * Computes the grants of the active skills. Their `allowed-tools` are combined, so none narrows another's. `gone` holds
+ * active skills that have left the catalog or are now denied: they still restrict tools, but no longer pre-approve any.
+ * If one is unknown (undefined), as after resuming, the restriction permits only `ownTools`.
  */
 export function grantsOf(
   skills: CatalogSkill[],
@@ -33,8 +34,8 @@ export function grantsOf(
 }
 
 /**
- * The limits on a sub-agent's tools, beyond those on its parent's: what the parent's active skills impose, and what
- * its own skill asks for. Make a `registry.view` of each, one upon the other.
+ * Returns the limits on a sub-agent's tools, beyond its parent's: those of the parent's active skills, and those of its
+ * own skill. Apply each with `registry.view`, nesting the views.
  */
 export function subagentLimits(
   parent: Pick<SkillSession, "grants">,

@@ -1,4 +1,4 @@
-// Which calls need the user's word because of a server's skill.
+// Decides which calls need the user's consent because of an MCP server's skill.
 import { type Caution, isRecord, type Tool, type ToolGrants } from "@saddlery/contracts";
 import type { CatalogSkill } from "@saddlery/skills-core";
 import type { ResourceContext } from "../files/resources.js";
@@ -12,14 +12,17 @@ const RESOURCE_READER = /read_?(mcp_?)?resource/i;
 const labelOf = ({ name, server }: HeldSkill): string =>
   `the skill "${name}" from the MCP server "${server}"`;
 
-/** It has no scope, so each such read asks. */
+/** Returns a caution if another server's skill is loaded. It has no scope, so every such read asks. */
 function crossServerCaution(remote: RemoteSkills, target: string | undefined): Caution | undefined {
   const foreign = remote.held().find(({ server }) => server !== target);
   const source = target === undefined ? "any server" : `the server ${JSON.stringify(target)}`;
   return foreign && { reason: `${labelOf(foreign)} is loaded, and this reads from ${source}` };
 }
 
-/** `describe` is given the skills that the user has not approved. An answer is tied to their contents. */
+/**
+ * Returns a caution if any of the skills is unapproved, and passes their labels to `describe`. An approval for the
+ * session covers only these versions of the skills.
+ */
 async function unapprovedCaution(
   remote: RemoteSkills,
   skills: HeldSkill[],
@@ -57,7 +60,7 @@ function resourceCaution(remote: RemoteSkills, { name, origin }: Tool, input: un
   return crossServerCaution(remote, origin?.server ?? named);
 }
 
-/** Undefined while no call can need it, so that other conversations pay nothing. */
+/** Returns the `review` grant, or undefined if no server's skill is loaded or reachable, to spare calls the cost. */
 export function reviewOf(context: ResourceContext): ToolGrants["review"] {
   const { remote, catalog, toolName = "skill" } = context;
   if (remote.held().length === 0 && !catalog.servers?.().length) return undefined;

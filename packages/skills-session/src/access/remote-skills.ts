@@ -3,35 +3,42 @@ import { type Diagnostic, errorMessage } from "@saddlery/contracts";
 import type { CatalogSkill, RemoteSkillId } from "@saddlery/skills-core";
 import type { HeldSkill, SkillSessionOptions } from "../types.js";
 
-/** A server's skill is held from when its text is given until that text is known to be gone. */
+/**
+ * Tracks held skills. A server's skill is held from when the model gets its text until that text is known to be gone.
+ */
 export interface RemoteSkills {
-  /** The agent can run code where no registry sees it, so loading is the last moment at which to ask. */
+  /** True if the agent can run code outside the registry, so the user must be asked before a skill is loaded. */
   asksBeforeLoading: boolean;
-  /** Oldest first. One skill is there twice if it changed and was loaded again. */
+  /** The held skills, oldest first. A skill appears twice if it changed and was loaded again. */
   held(): HeldSkill[];
-  /** Without `turn`, no pruning removes its text, so it is held for good. Any other kind of skill is ignored. */
+  /** Records a server's skill as held, and ignores other skills. Without `turn`, pruning never releases it. */
   hold(skill: CatalogSkill, turn?: number): void;
   release(isGone: (skill: HeldSkill) => boolean): void;
   /** The catalog's skill of a name, or else the held one that had this name before its server's list changed. */
   named(name: string): CatalogSkill | undefined;
   /**
-   * The skill as it was when its text was last given, without the fields that need approval. Undefined if that text
-   * is gone, or that content cannot be had. A resumed session keeps `skill` for this, if it is that content.
+   * Returns the skill as it was last loaded, without the fields that need approval. Returns undefined if its text is
+   * gone or that version is unavailable. A resumed session adopts `skill` if it has the loaded version.
    */
   asLoaded(skill: CatalogSkill): CatalogSkill | undefined;
-  /** Whether the text that was last given is of another content than this skill's. */
+  /** Whether this skill's version differs from the one that was last loaded. */
   isOutdated(skill: CatalogSkill): boolean;
-  /** Asks the host, and keeps the answer for `asApproved`. A skill without a version is never approved, and a failure is a no. */
+  /**
+   * Asks the host whether a skill is approved, and caches the answer for `asApproved`. A skill without a version is
+   * never approved, and a failure counts as a refusal.
+   */
   isApproved(id: RemoteSkillId): Promise<boolean>;
   /** Asks the host again about each held skill. */
   reviewApprovals(): Promise<void>;
-  /** The skill with the fields that it asks for, if its content was approved when the host was last asked. */
+  /**
+   * Returns the skill with its `remote.requests` applied, if this version was approved when the host was last asked.
+   */
   asApproved(skill: CatalogSkill): CatalogSkill;
 }
 
 interface Entry {
   record: HeldSkill;
-  /** A resumed session lacks it, until the catalog shows the same content. */
+  /** Absent in a resumed session, until the catalog has the same version of the skill. */
   skill?: CatalogSkill;
 }
 

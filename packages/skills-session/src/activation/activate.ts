@@ -18,7 +18,7 @@ export interface ConversationState {
 interface BlockOptions {
   tag: "skill_instructions" | "mandatory_skill";
   attributes?: Record<string, string | number>;
-  /** The turn whose end lets pruning remove the block. Absent if nothing does. */
+  /** The turn after which pruning may remove the block. Absent if it is never pruned. */
   heldFor?: number;
   signal?: AbortSignal;
 }
@@ -37,8 +37,8 @@ export async function blockOf(
 }
 
 /**
- * A server's list may be older than its files, as after a start from the cache. The failed read has refreshed the
- * skill's entry, so `use` gets one more try with that.
+ * Calls `use`, and retries once with the catalog's latest entry if it fails with `skill-changed`. A server's list can
+ * be older than its files, as after a start from the cache, and the failed read refreshes the entry.
  */
 export async function withLatest<Result>(
   catalog: Catalog,
@@ -93,7 +93,7 @@ export async function activate(
   if (obstacle)
     throw new SaddleryError("skill-unavailable", `The skill "${name}" is unavailable: ${obstacle}.`);
 
-  // A server's skill that has changed is given again, since its files go with its text.
+  // Load a server's skill again if it has changed, since its text and files must be of one version.
   const isOutdated = context.remote.isOutdated(listed);
   if (isOutdated) activations.forget(name);
   if (isPinned && !args && !context.stateless && !isOutdated)

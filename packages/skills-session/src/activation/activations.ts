@@ -8,9 +8,9 @@ export interface ActivationRecord {
 
 /** The skills that were activated in one turn. */
 export interface Activations {
-  /** In order, with those whose text is still on its way. */
+  /** All activations in order, including those whose text is still loading. */
   all(): readonly ActivationRecord[];
-  /** Those whose text has been given. */
+  /** The activations whose text has finished loading. */
   delivered(): ActivationRecord[];
   /**
    * Gives the text from `load`, or undefined if this turn has had it already. An activation that fails or is
@@ -25,7 +25,7 @@ export interface Activations {
   forget(name: string): void;
 }
 
-/** `onChange` hears of each activation that starts, and of each that is forgotten. */
+/** Creates one turn's activations. `onChange` is called when one starts, fails or is cancelled. */
 export function createActivations(
   onChange: () => void,
   saved: readonly ActivationRecord[] = [],
@@ -45,7 +45,7 @@ export function createActivations(
     // Recorded before the body is read, so that a template sees the tools that its own skill brings.
     records.push(record);
     onChange();
-    // Whoever cancels may look at the active skills before this function runs again.
+    // Forget synchronously on abort: the caller may read the active skills before the `catch` below runs.
     signal?.addEventListener("abort", forget);
     try {
       return await abortable(load(), signal);

@@ -3,7 +3,7 @@ import type { CatalogSkill } from "@saddlery/skills-core";
 
 const INSTRUCTIONS = /^<(skill_instructions\d*) name="([^"]*)" turn="(\d+)"[^>\n]*>\n/;
 
-/** Wraps text, unchanged, in a tag that the text does not hold, so that it cannot end its own block. */
+/** Wraps text, unchanged, in a tag. The tag is numbered if the text contains it, so the text cannot close the block. */
 export function block(tag: string, attributes: Record<string, string | number>, text: string): string {
   const taken = new Set(
     Array.from(text.matchAll(new RegExp(`</?\\s*${tag}(\\d*)\\b`, "gi")), ([, suffix]) => suffix),

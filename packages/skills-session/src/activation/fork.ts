@@ -38,7 +38,7 @@ export async function runFork(
   // state.
   session.remote.hold(skill, turn);
   const { model, allowedTools, disallowedTools, maxTurns } = subagentType(withLocatedRules(skill, session));
-  // Where all skills fork, the skill is the sub-agent's role; elsewhere it is its task.
+  // In a dialect where all skills fork, the skill is the sub-agent's system prompt. Otherwise it is the task.
   const prompts = alwaysForks(skill)
     ? { systemPrompt: instructions, task: args || "Carry out your instructions." }
     : { task: instructions };

@@ -44,7 +44,7 @@ function setUpSteps(skill: CatalogSkill, session: ResourceContext): string[] {
   ];
 }
 
-/** Comes before the server's own text, which may claim anything. */
+/** Returns a notice of which server wrote a skill. It precedes the skill's own text, which may claim anything. */
 function originLines({ remote }: CatalogSkill): string[] {
   if (!remote) return [];
   return [

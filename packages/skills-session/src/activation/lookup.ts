@@ -7,7 +7,7 @@ export function mayInvoke(skill: CatalogSkill, by: ActivateOptions["by"]): boole
   return by === "model" ? !skill.disableModelInvocation : by !== "user" || skill.userInvocable !== false;
 }
 
-/** The skill of a name, or an error that tells an unknown name from a forbidden one. */
+/** Returns the skill of a name, or throws an error that distinguishes an unknown name from a forbidden one. */
 export function requireSkill(catalog: Catalog, name: string, by: ActivateOptions["by"]): CatalogSkill {
   const skill = catalog.get(name);
   if (skill && mayInvoke(skill, by)) return skill;
@@ -44,7 +44,7 @@ export async function parseCommand(
     /^\s*\/(skill(?::|\s+))?(?:"([^"]+)"|(\S+))\s*(.*)$/s.exec(input) ?? [];
   const name = quoted ?? word;
   if (name === undefined) return undefined;
-  // `/server:name` may be the first that is heard of a server. If that cannot say, the input stays plain text.
+  // `/server:name` may name a skill that is not listed yet, so ask the sources. If that fails, it is plain text.
   const isFound = async (): Promise<unknown> =>
     catalog.find?.(name, { signal }).catch(() => signal?.throwIfAborted());
   const isSkill = keyword || catalog.get(name) || (await isFound()) || catalog.isWithheld(name);

@@ -9,7 +9,7 @@ import { requireSkill } from "./lookup.js";
 
 type InvocationOptions = Pick<ActivateOptions, "by" | "signal">;
 
-/** Asks the catalog's sources about a name that it lacks, and rejects with why there is no such skill. */
+/** Finds a skill, asking the catalog's sources if it is unknown. Rejects with the reason if there is none to use. */
 async function findSkill(
   { catalog }: ResourceContext,
   name: string,
@@ -19,7 +19,7 @@ async function findSkill(
   return requireSkill(catalog, found?.name ?? name, by);
 }
 
-/** For reading a skill without activating it. */
+/** Finds a skill and checks access to it, for reading it without activating it. */
 export async function openSkill(
   context: ResourceContext,
   name: string,
@@ -30,7 +30,9 @@ export async function openSkill(
   return skill;
 }
 
-/** Rejects if a registry would have asked the user about this skill, had it known it when it judged the call. */
+/**
+ * Rejects if the skill needs the user's consent, which the registry did not ask for since it did not know the skill.
+ */
 async function refuseIfUserMustBeAsked(context: ResourceContext, skill: CatalogSkill): Promise<void> {
   const hasAskRule = await context.access.requireSkill(skill, "model").then(
     () => false,
@@ -44,8 +46,8 @@ async function refuseIfUserMustBeAsked(context: ResourceContext, skill: CatalogS
 }
 
 /**
- * For activating a skill. A registry has judged the model's call already, but only by what the catalog had then:
- * not a skill that is found now, nor the later content of one that turns out to have changed.
+ * Finds, checks and activates a skill. A registry has already checked the model's call, but only against the catalog at
+ * that time, so a skill that is newly found or has changed is checked again here.
  */
 export async function openAndActivate(
   context: ResourceContext,

@@ -18,7 +18,7 @@ export async function blockAgain(
   try {
     // After a resume, its server may not have started yet, or may not list it.
     const skill = await catalog.find?.(`${held.server}:${held.uri}`);
-    // Only the content that was let in is given again. A later one must be loaded, and judged, anew.
+    // Reinject only the version that was admitted. A newer one must be loaded and checked anew.
     const loaded = skill && remote.asLoaded(skill);
     if (!loaded) throw new Error("It has changed, or is gone.");
     await access.requireSkill(skill, "host");

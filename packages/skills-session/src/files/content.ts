@@ -7,7 +7,7 @@ const SAMPLE_LENGTH = 8192;
 const MAX_DAMAGED_SHARE = 0.1;
 const BASE64_CHUNK_BYTES = 8192;
 
-/** A custom source is easily wrong here, giving a string, or nothing for a missing file. */
+/** Throws unless `readFile` returned bytes. A custom source may well return a string, or nothing for a missing file. */
 export function requireBytes(value: unknown, path: string): Uint8Array {
   if (value instanceof Uint8Array) return value;
   throw new SaddleryError(
@@ -27,7 +27,7 @@ export function base64Of(bytes: Uint8Array): string {
   return btoa(binary);
 }
 
-/** Undefined for a binary file. */
+/** Decodes a file as text. Returns undefined for a binary file. */
 export function textOf(bytes: Uint8Array): string | undefined {
   const text = decodeText(bytes);
   const sample = text.slice(0, SAMPLE_LENGTH);

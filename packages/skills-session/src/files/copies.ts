@@ -29,7 +29,7 @@ async function hashOf(bytes: Uint8Array): Promise<string> {
   return hexOf(new Uint8Array(await crypto.subtle.digest("SHA-256", new Uint8Array(bytes))));
 }
 
-/** Nothing is left running when this rejects, and no further batch starts. */
+/** Maps items in concurrent batches. On a failure, it lets the current batch finish, starts no other, and rejects. */
 async function inBatches<Item, Result>(
   items: Item[],
   work: (item: Item) => Promise<Result>,
@@ -84,7 +84,8 @@ export function createFileCopies(writer: SkillFileWriter, access: Access): FileC
     async write(skill, listed, signal) {
       const paths = [...new Set(listed.map(skillFilePath))].sort();
       const files = await readAll(skill, paths, signal);
-      // Named by its content, a copy holds no file that was since removed or denied, and replaces no other copy.
+      // Name the copy by its content hash, so it never holds a file since removed or denied, or overwrites another
+      // copy.
       const manifest = JSON.stringify([skill.name, files.map(({ path, hash }) => [path, hash])]);
       const folder =
         prefixOf(skill) + (await hashOf(new TextEncoder().encode(manifest))).slice(0, HASH_LENGTH);

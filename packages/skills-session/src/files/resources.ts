@@ -52,7 +52,7 @@ export async function resourcesOf(
     report({ code: "skill-files-unlisted", severity: "warning", path, message });
   };
   try {
-    // Nobody is asked before the tool or a copy gives a file, so one that a rule asks about is left out.
+    // `read_skill_file` and copies cannot ask the user about a file, so omit files that match an ask rule.
     files = await access.filesOf(skill, needsTool ? "model" : "host", { signal, onGap });
   } catch (error) {
     signal?.throwIfAborted();

@@ -56,7 +56,7 @@ function pageOf(text: string, { name, path, offset, origin }: FileRequest, lengt
   );
 }
 
-/** Markdown is there to instruct the model, as a skill's body is. A script is given as it is written. */
+/** Fills the folder placeholders in Markdown, which instructs the model as a body does. Other files are unchanged. */
 function withFolder(text: string, { name, path }: FileRequest, context: ResourceContext): string {
   const { catalog, copies } = context;
   const skill = catalog.get(name);
@@ -65,7 +65,7 @@ function withFolder(text: string, { name, path }: FileRequest, context: Resource
     : text;
 }
 
-/** An image cannot stand in a block, so one from a server comes after a block that names the server. */
+/** Returns a block that names the server, to precede an image from a server's skill. An image cannot go in a block. */
 function captionOf({ name, path, origin }: FileRequest): Content[] {
   if (Object.keys(origin).length === 0) return [];
   return [{ type: "text", text: block("skill_file", { name, path, ...origin }, "The image follows.") }];
@@ -136,7 +136,7 @@ export function fileTool(session: SkillSession, options: ResourceContext): Tool 
       required: ["name", "path"],
     },
     annotations: { readOnlyHint: true },
-    // The path is not the workspace's, so the registry must not judge it. The session does.
+    // Registry rules match only the name. The path is not a workspace path, so the session checks it instead.
     subject: { text: "name" },
     // Rules must see the skill's own name, and not an alias.
     normalizeInput(input) {

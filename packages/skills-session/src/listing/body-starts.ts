@@ -2,7 +2,7 @@
 import { abortable, type Diagnostic, errorMessage } from "@saddlery/contracts";
 import type { CatalogSkill } from "@saddlery/skills-core";
 
-/** The beginning says what a skill is for. The details further on match any query a little. */
+/** Only the start of a body is indexed. It says what a skill is for, while the rest weakly matches any query. */
 const MAX_INDEXED_LENGTH = 2500;
 const READS_AT_ONCE = 32;
 const READ_TIMEOUT_MS = 2000;
@@ -24,7 +24,7 @@ async function readStart(skill: CatalogSkill, timeout: AbortController): Promise
   }
 }
 
-/** Resolves with the first failure, if there was one. A source that lets one read time out is not asked further. */
+/** Reads one source's bodies, and resolves with the first failure, if any. It starts no more reads after a timeout. */
 async function readSource(skills: readonly CatalogSkill[]): Promise<string | undefined> {
   const queue = skills.values();
   const deadline = Date.now() + SOURCE_TIMEOUT_MS;

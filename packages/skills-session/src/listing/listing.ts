@@ -4,9 +4,9 @@ import { type CatalogSkill, fillSkillFolder, type SkillScope } from "@saddlery/s
 /** Skills as the model sees them, within a budget. */
 export interface Listing {
   text: string;
-  /** Listed with less than their whole description. */
+  /** The names of the skills whose descriptions were shortened. */
   shortened: string[];
-  /** Not listed. They can still be found and activated. */
+  /** The names of the skills that were left out. They can still be found and activated. */
   omitted: string[];
 }
 
@@ -21,7 +21,7 @@ export interface ListingStyle {
 
 const SHORTEST = 60;
 const LONGEST = 4096;
-/** When not even the names fit, the skills nearest to the work stay. */
+/** The order in which scopes are kept when not all skills fit, most specific to the work first. */
 const PRIORITY: SkillScope[] = ["inline", "host", "managed", "project", "custom", "user", "bundled"];
 
 const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").trim();
@@ -40,7 +40,7 @@ function hintOf(skill: CatalogSkill): string | undefined {
   return skill.argumentHint ?? names?.join(", ");
 }
 
-/** One line, so that no description can pose as another entry. */
+/** Formats a skill's entry on one line, so that no description can pose as another entry. */
 export function entryOf(
   skill: CatalogSkill,
   options: { withPath?: boolean; maxLength?: number } = {},
@@ -61,7 +61,7 @@ export function entryOf(
   return isNameOnly ? head : `${head}: ${cut(summaryOf(skill))}`;
 }
 
-/** One line, so that no file's name can pose as another entry. */
+/** Formats a file's entry on one line, so that no file name can pose as another entry. */
 export function fileEntryOf(path: string): string {
   return `- ${/\p{Cc}/u.test(path) ? JSON.stringify(path) : path}`;
 }
@@ -77,7 +77,7 @@ export function fitListing(
     return { text: style.standsAlone ? style.preamble : "", shortened: [], omitted: [] };
   const rank = ({ name, remote, origin }: CatalogSkill): number => {
     if (pinned.has(name)) return -1;
-    // However many skills a server lists, they push no other out.
+    // Servers' skills rank last, so that they never push out other skills.
     return remote ? PRIORITY.length : PRIORITY.indexOf(origin.scope);
   };
   const ranked = skills.toSorted((a, b) => rank(a) - rank(b));

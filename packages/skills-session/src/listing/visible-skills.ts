@@ -11,7 +11,9 @@ const TOOL_STYLE: ListingStyle = {
   remainder: (count) => `${count} more skills are not listed. Find them with search_skills.`,
 };
 
-/** A server may list only some of its skills, and name others in its instructions or results. */
+/**
+ * Tells the model how to load a skill by URI, since a server may name unlisted skills in its instructions or results.
+ */
 function toolStyleFor(servers: readonly string[]): ListingStyle {
   if (servers.length === 0) return TOOL_STYLE;
   const byUri = `If an MCP server gives the URI of a skill, load that as "SERVER:URI". These may: ${servers.join(", ")}.`;
@@ -49,7 +51,7 @@ export interface ListingRequest {
  * Sessions share it, so it must hold nothing of any one of them.
  */
 export interface VisibleSkills {
-  /** The skills that no rule denies, with those that only a user can invoke. */
+  /** The skills that no rule denies, including those that only a user can invoke. */
   permitted: readonly CatalogSkill[];
   servers: readonly string[];
   /** Those that the model is shown. */
@@ -93,7 +95,7 @@ export function createVisibleSkills({
     }));
     return { index: createIndex(documents, { ranker }), diagnostics };
   }
-  /** Sessions share the work, so one that aborts its search does not stop it. */
+  /** The index is shared between sessions, so aborting one search does not stop it from being built. */
   let indexing: ReturnType<typeof buildIndex> | undefined;
 
   return {
