@@ -1,5 +1,5 @@
-// The program of the process that renders. The build makes it text, so that it survives any bundler.
-// Its first message is minijinja's WebAssembly, and each later one a request. It answers them all.
+// The child process that renders templates. The build embeds it as a string, so that it survives any bundler.
+// Its first message is minijinja's WebAssembly, and each later one is a request. It answers every message.
 import { runInNewContext } from "node:vm";
 import type { Answer, Request } from "./engine.js";
 import { bindMinijinja } from "./engine-bindings.js";
@@ -14,7 +14,7 @@ process.once("message", ({ wasm }: { wasm: string }) => {
   process.on("message", (request: Request) => {
     const run = (): Answer => renderTemplate(Minijinja, request);
     try {
-      // The parent kills us on time. This limit is for when the parent itself has been killed.
+      // The parent normally kills this process at the timeout. This limit covers a parent that was itself killed.
       process.send?.(runInNewContext("run()", { run }, { timeout: request.timeoutMs * 2 }));
     } catch (error) {
       process.send?.({ error: (error as Error).message });

@@ -33,7 +33,7 @@ export function withMemoryLimit(wasm: Buffer, maxBytes: number): Buffer {
     start = size.end + size.value;
     size = readNumber(wasm, start + 1);
   }
-  // This one holds the number of memories, a flag, the pages to start with, and perhaps a maximum.
+  // The memory section holds the number of memories, a flag, the initial pages, and optionally a maximum.
   const firstPages = readNumber(wasm, size.end + 2).value;
   const maxPages = pagesFor(maxBytes);
   if (maxPages < firstPages) throw new Error(outOfMemory(maxBytes));

@@ -6,7 +6,7 @@ import { PAGE_BYTES, pagesFor } from "./memory-limit.js";
 import { renderTemplate } from "./render-template.js";
 import { type Imports, webAssembly } from "./web-assembly.js";
 
-/** Measured on minijinja's own loop, whose steps are the slowest. */
+/** The fuel that counts as one millisecond. It was measured on minijinja's own loop, whose steps are the slowest. */
 const FUEL_PER_MS = 60_000;
 /** Calls and strings that leave WebAssembly take the host's time and memory, so they cost fuel too. */
 const FUEL_PER_CALL = 100;

@@ -17,7 +17,7 @@ function isModelVariant(name: unknown, providerId: unknown): boolean {
   return provider === variant || isIn(VARIANTS.get(variant), provider);
 }
 
-/** Renders within the limit on output. The limits on time and memory are the caller's to keep. Never throws. */
+/** Renders a template within the output limit. The caller must enforce the time and memory limits. Never throws. */
 export function renderTemplate(Minijinja: new () => Environment, request: Request): Answer {
   const { values, resources, maxOutputBytes } = request;
   let resourceError: string | undefined;

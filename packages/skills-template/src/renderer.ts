@@ -12,7 +12,7 @@ const IDLE_MS = 30_000;
 
 /** A renderer's limits and resources. */
 export interface RendererOptions {
-  /** Templates that `transclude("name")` can bring in. An unknown name gives nothing. */
+  /** Templates, by name, that `transclude("name")` can include. An unknown name renders as empty text. */
   resources?: Record<string, string>;
   /** Default: 2,000. */
   timeoutMs?: number;
@@ -28,7 +28,7 @@ export interface Renderer extends TemplateRenderer {
   close(): void;
 }
 
-/** The context, under the names that mew gives it. */
+/** Converts the context to template variables, under the names that mew uses. */
 function valuesOf(context: TemplateContext): Record<string, unknown> {
   return {
     supports_vision: context.supportsVision ?? false,
@@ -68,8 +68,8 @@ async function startEngine(maxMemoryBytes: number): Promise<Engine> {
 }
 
 /**
- * A renderer that starts a capped child process, and loads minijinja there, at its first template.
- * On workerd it renders in the caller's isolate, and counts steps in place of time.
+ * Creates a renderer. At its first template, it starts a child process with time and memory limits, and loads minijinja
+ * there. On workerd it renders in the caller's isolate, and limits steps instead of time.
  */
 export function createRenderer(options: RendererOptions = {}): Renderer {
   const {
