@@ -24,7 +24,7 @@ export function createEmbeddingQueue(options: QueueOptions): (text: string) => P
   let dimensions: number | undefined;
   let isDraining = false;
 
-  /** Without a time limit, one call that never ends would hold up every later search. */
+  /** Calls `embed` with a timeout, since one call that never ends would block every later search. */
   async function embedInTime(texts: string[]): Promise<unknown> {
     const limit = new AbortController();
     const giveUp = (): void =>

@@ -43,10 +43,12 @@ function cached(vectorOf: VectorOf, maxEntries: number): VectorOf {
   };
 }
 
-/** Never ends in half of a surrogate pair, which a service would refuse as invalid text. */
+/** Truncates a text without splitting a surrogate pair, which a service would refuse as invalid text. */
 const shortened = (text: string): string => text.slice(0, MAX_TEXT_LENGTH).replace(/[\ud800-\udbff]$/, "");
 
-/** The body is left out: it would drown the description, and may not be meant for an outside service. */
+/**
+ * The text to embed. It omits the body, which would drown the description and may not be meant for an outside service.
+ */
 function textOf({ name, description, keywords = [] }: SearchDocument): string {
   const summary = `${spellOut(name)}: ${description}`;
   const terms = keywords.filter(Boolean).map(spellOut).join(", ");
@@ -70,7 +72,7 @@ export function embeddingRanker(options: EmbeddingRankerOptions): Ranker {
   const vectorOf = createEmbeddingQueue({ embed: options.embed.bind(options), batchSize, timeoutMs });
   const documentVector = cached(vectorOf, maxCacheEntries);
   const queryVector = cached(vectorOf, MAX_CACHED_QUERIES);
-  /** A living index keeps all its vectors, however small the cache. */
+  /** Holds each index's vectors for as long as that index lives, however small the cache is. */
   const byIndex = new WeakMap<readonly SearchDocument[], Promise<Float32Array[]>>();
 
   function vectorsOf(documents: readonly SearchDocument[]): Promise<Float32Array[]> {

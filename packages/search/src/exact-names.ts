@@ -1,10 +1,10 @@
-// A model that knows a name searches for it, and must get it first.
+// Finds documents by exact name, so that a model that searches for a name it knows gets that document first.
 import type { SearchDocument } from "@saddlery/contracts";
 import { nameKey } from "./spelling.js";
 
 /** What a server or a plugin adds to a name, as in `mcp__git__` or `git:`. */
 const QUALIFIER = /^.*(?:__|:)(?=.)/s;
-/** In a longer query, only such a word is taken for a name. `deploy` might be an ordinary word, and `git_log` not. */
+/** Within a longer query, only a word like `git_log` counts as a name, since `deploy` might be an ordinary word. */
 const IDENTIFIER = /\w[_:]\w/;
 
 /** Gives a function that finds the ids of the documents that a query names, the closest spellings first. */

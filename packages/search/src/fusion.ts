@@ -1,6 +1,6 @@
-// Combines a ranker with keywords. Which of the two knows better differs from query to query, so each is
-// weighted by the evidence for it. For keywords, that is how much the query and their best match overlap. For the
-// ranker, it is how far its best hit stands out, and whether it favours the keywords' matches more than chance would.
+// Combines a ranker's scores with keyword scores. Which is more reliable differs from query to query, so each is
+// weighted by evidence. For keywords, that is how much the query and the best match overlap. For the ranker, it is how
+// far its best hit stands out, and whether it favours the keyword matches more than chance would.
 import type { SearchHit } from "@saddlery/contracts";
 import type { KeywordScores } from "./keyword-ranking.js";
 import { bestPositions } from "./scores.js";
@@ -10,29 +10,32 @@ export const FUSION_DEPTH = 50;
 /** The weight of each side with no evidence for it. */
 const MIN_KEYWORD_WEIGHT = 0.2;
 const MIN_RANKER_WEIGHT = 0.1;
-/** How fast the keywords' weight grows with the squares of their best match's two shares. The most is 1. */
+/** How fast the keyword weight grows with the squares of the best match's `coverage` and `shareOfWords`, up to 1. */
 const COVERAGE_GAIN = 2;
 const WORDS_GAIN = 2.5;
-/** What each of its two kinds of evidence can add to the ranker's weight. */
+/** The most that agreement and confidence can each add to the ranker's weight. */
 const EVIDENCE_WEIGHT = 0.7;
 /** How many keyword matches are compared with the ranker's, and the agreement that counts as full. */
 const COMPARED_MATCHES = 10;
 const FULL_AGREEMENT = 0.2;
-/** The lead that the best of random scores has, and the lead that counts as full confidence. */
+/** The lead (see `confidenceOf`) that the best of random scores has, and the lead that counts as full confidence. */
 const CHANCE_LEAD = 4;
 const FULL_LEAD = 10;
 
 /** A ranker's answer, on a scale that is the same for all rankers. */
 export interface Ranking {
-  /** From 0 to 1, by the documents' positions. */
+  /** Each hit's value from 0 to 1, keyed by its document's position. */
   values: Map<number, number>;
-  /** From 0 to 1. */
+  /** How clearly the ranker's best hit stands out, from 0 to 1. */
   confidence: number;
 }
 
 const clamp = (value: number): number => Math.max(0, Math.min(1, value));
 
-/** `possible` is how many hits there could have been. A ranker that names only a few has made a choice. */
+/**
+ * Rates how far the best hit leads the median, from 0 to 1. `possible` is how many hits there could have been: a ranker
+ * that returns fewer than half of them has been selective, and gets full confidence.
+ */
 function confidenceOf(sorted: readonly SearchHit[], possible: number): number {
   if (sorted.length < possible / 2) return 1;
   const [best = 0, median = 0, lowest = 0] = [0, sorted.length >> 1, -1].map((at) => sorted.at(at)?.score);
@@ -53,7 +56,7 @@ export function normaliseHits(
   const lowest = sorted.at(-1)?.score ?? 0;
   const range = (sorted[0]?.score ?? 0) - lowest;
   const hasRange = range > 0 && Number.isFinite(range);
-  // Hits with equal scores share the last of their ranks. If all are equal, their order is all there is.
+  // Hits with equal scores share the last of their ranks. If all scores are equal, the hits rank in the order given.
   const rankByScore = new Map(sorted.map(({ score }, at) => [score, at + 1]));
   const endOfScale = Math.log(Math.max(FUSION_DEPTH, sorted.length) + 1);
   const values = new Map<number, number>();
@@ -68,7 +71,10 @@ export function normaliseHits(
   return { values, confidence: confidenceOf(sorted, Math.min(depth, positions.size)) };
 }
 
-/** How much more the ranker values the keywords' best matches than any of the `size` documents. The first count most. */
+/**
+ * Measures how much more the ranker values the best keyword matches than the average of all `size` documents. Earlier
+ * matches weigh more.
+ */
 function agreement(matches: readonly number[], values: Ranking["values"], size: number): number {
   if (matches.length === 0) return 1;
   let sum = 0;
@@ -81,7 +87,7 @@ function agreement(matches: readonly number[], values: Ranking["values"], size: 
   return sum / weights - byChance;
 }
 
-/** The scores for one text. */
+/** Combines the keyword scores and the ranker's values for one text into one score for each document. */
 export function fuse(keywords: KeywordScores, { values, confidence }: Ranking): Float64Array {
   const { scores, coverage, shareOfWords } = keywords;
   const matches = bestPositions(scores, COMPARED_MATCHES);

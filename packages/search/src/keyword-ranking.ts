@@ -2,22 +2,22 @@ import type { SearchDocument } from "@saddlery/contracts";
 import { type Term, termsOf } from "./terms.js";
 import { addMatches, createWordIndex, type WordMatches } from "./word-matches.js";
 
-// How many times its score a document gains when the query has all the words of its summary, and of its name.
+// The bonuses, as multiples of a document's score, for a query that has all the words of its summary or of its name.
 const SUMMARY_BONUS = 2.5;
 const NAME_BONUS = 1;
-/** Words with which people phrase any request. They can still name a tool, so they count less and not nothing. */
+/** Filler words that occur in any request. They can still name a tool, so they are down-weighted but not ignored. */
 const REQUEST_WORDS: ReadonlySet<string> = new Set(
   `hi hey hello thanks thank help assist assistance need needs want wants like looking wondering interested trying
   possible able tell know give provide let really specific specifically currently`.split(/\s+/),
 );
 const REQUEST_WORD_WEIGHT = 0.3;
-/** The different words that one search looks up. */
+/** The most distinct words that one search looks up. */
 const MAX_QUERY_WORDS = 256;
 
 /** How well each document matches one text. Both arrays are in the order of the documents. */
 export interface KeywordScores {
   scores: Float64Array;
-  /** The share of each document's summary that the text has, by rarity, from 0 to 1. */
+  /** The share of each document's summary that the text matches, weighted by word rarity, from 0 to 1. */
   coverage: Float64Array;
   /** The share of the text's words that match one document's summary, from 0 to 1. */
   shareOfWords(position: number): number;
@@ -37,7 +37,7 @@ function countTerms(text: string): { term: Term; repeats: number }[] {
   return [...counted.values()];
 }
 
-/** Sums the matches of a query's words, and favours the documents of which the query leaves little unsaid. */
+/** Creates a ranking that sums the matches of a query's words, and favours documents that the query mostly covers. */
 export async function createKeywordRanking(documents: readonly SearchDocument[]): Promise<KeywordRanking> {
   const size = documents.length;
   const { find, summaryTotals, nameTotals } = await createWordIndex(documents);

@@ -7,12 +7,12 @@ import { termsOf } from "./terms.js";
 const MAX_PARTS = 8;
 /** Fewer words than this, such as "Thanks!" or the "Dr." before a name, ask for nothing by themselves. */
 const MIN_WORDS = 2;
-/** How much the whole request counts, where a document's best part counts 1. */
+/** The weight of the whole request, relative to a weight of 1 for a document's best part. */
 const WHOLE_WEIGHT = 2;
 /** Near 0, so that a part with weak keyword matches counts only a little less than one with strong matches. */
 const STRENGTH_POWER = 0.1;
 const MIN_STRENGTH = 0.05;
-/** A part that matches far worse than the strongest is likely context, and has no place kept for it. */
+/** A part whose strength is below this share of the strongest is likely context, and gets no reserved result. */
 const MIN_STRENGTH_FOR_PLACE = 0.2;
 
 const SENTENCE_END = /(?<=[.!?]["')]?)\s|(?<=[。！？；])|[;\n]/u;
@@ -30,7 +30,10 @@ export interface PartScores {
 const asksForSomething = (text: string): boolean =>
   termsOf(text).filter(({ isStopWord }) => !isStopWord).length >= MIN_WORDS;
 
-/** The items of "open an issue and send a message". None for "salt and pepper", where an item is one word. */
+/**
+ * Splits a sentence such as "open an issue and send a message" into its items. Returns none if an item is a single
+ * word, as in "salt and pepper".
+ */
 function itemsOf(sentence: string): string[] {
   const items = sentence.split(CONJUNCTION);
   return / and /i.test(sentence) && items.every(asksForSomething) ? items : [];
@@ -68,8 +71,8 @@ export function mergeParts(whole: Float64Array, parts: readonly PartScores[]): F
 }
 
 /**
- * The positions of the best documents by `merged`, among which each part has its own best match, as far as the
- * limit allows. Otherwise five good matches for one part would leave none for the next.
+ * Returns the positions of the best documents by `merged`, including each part's best match as far as the limit allows.
+ * Otherwise five good matches for one part would leave no room for the next.
  */
 export function bestForEachPart(merged: Float64Array, parts: readonly PartScores[], limit: number): number[] {
   const overall = bestPositions(merged, limit);

@@ -19,15 +19,15 @@ const MAX_QUERY_LENGTH = 16_384;
 export interface IndexOptions {
   /** Combined with the built-in ranking. Its scores may have any scale. */
   ranker?: Ranker;
-  /** Hears of a ranker that failed. The built-in ranking then answers alone. */
+  /** Called when the ranker fails. The search then uses only the built-in ranking. */
   onDiagnostic?(diagnostic: Diagnostic): void;
 }
 
 /** Ranked search over a fixed set of documents. */
 export interface SearchIndex {
   /**
-   * The best matches first, and a document whose name is the query before all. Default `limit`: 5.
-   * `onDiagnostic` takes the place of the index's own, for callers that share an index.
+   * Returns the best matches first. A document whose name is the query precedes all others. Default `limit`: 5.
+   * `onDiagnostic` overrides the index's own, for callers that share an index.
    */
   search(
     query: string,
@@ -40,7 +40,9 @@ interface SearchCall extends Pick<IndexOptions, "onDiagnostic"> {
   signal?: AbortSignal;
 }
 
-/** Indexes documents, at the first search. Ties go by id, so the order of `input` never shows. */
+/**
+ * Creates an index, which is built at the first search. Ties are broken by id, so the order of `input` has no effect.
+ */
 export function createIndex(input: readonly SearchDocument[], options: IndexOptions = {}): SearchIndex {
   const { ranker } = options;
   const documents = input.toSorted((a, b) => compareText(a.id, b.id));

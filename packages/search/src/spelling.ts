@@ -19,7 +19,7 @@ export function editDistance(a: string, b: string, limit: number): number {
   return Math.min(previous[b.length] ?? 0, limit + 1);
 }
 
-/** A name without what people vary in it: case, and the marks between its words. */
+/** Normalizes a name for comparison, by removing case and the separators between its words. */
 export function nameKey(name: string): string {
   return name
     .normalize("NFKC")

@@ -7,7 +7,7 @@ function invalid(problem: string): SaddleryError {
 const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 
-/** A copy of length 1. A vector of zeros stays as it is, and is similar to nothing. */
+/** Returns a copy scaled to unit length. A zero vector stays as it is, and is similar to nothing. */
 function unitVector(vector: ArrayLike<unknown>, index: number): Float32Array {
   const values = new Float64Array(vector.length);
   let squares = 0;

@@ -7,7 +7,7 @@ const PART_WEIGHT = 0.4;
 const PREFIX_WEIGHT = 0.3;
 const TYPO_WEIGHT = 0.25;
 
-/** The share of trigrams from which two words count as related. */
+/** The least share of trigrams that two words must have in common to count as related. */
 const MIN_OVERLAP = 0.4;
 const MAX_RELATED = 24;
 const MAX_COMPLETIONS = 64;
@@ -16,7 +16,7 @@ const MAX_REMEMBERED_WORDS = 1000;
 /** Shorter words have too few trigrams to compare, and match only as prefixes. */
 const MIN_FUZZY_LENGTH = 4;
 
-/** A word of the index, and how much it says about a word of the query, from 0 to 1. */
+/** A word of the index, and how closely it matches a word of the query, from 0 to 1. */
 interface NearMatch {
   word: string;
   weight: number;
@@ -57,7 +57,7 @@ function completions(prefix: string, words: readonly string[]): NearMatch[] {
     .map((word) => ({ word, weight: PREFIX_WEIGHT }));
 }
 
-/** A swap in a short word spoils all of its trigrams, so the swapped forms are tried directly. */
+/** Returns the word with each adjacent pair of letters swapped. In a short word, such a typo spoils every trigram. */
 function swaps(word: string): NearMatch[] {
   return [...word.slice(1)].map((next, at) => ({
     word: word.slice(0, at) + next + word[at] + word.slice(at + 2),
@@ -152,7 +152,7 @@ export function createVocabulary(
   function nearMatches(term: Term, isUnknown: boolean): NearMatch[] {
     const { word } = term;
     if (word.length < 2 || word.length > MAX_WORD_LENGTH) return [];
-    // Two letters begin too many words, so they are completed only when they are no word themselves.
+    // Two letters are a prefix of too many words, so complete them only if they are not in the index themselves.
     if (word.length < MIN_FUZZY_LENGTH) return word.length > 2 || isUnknown ? completions(word, words) : [];
     const swapped = isUnknown && word.length < 6 ? swaps(word) : [];
     return [...swapped, ...(isUnknown ? completions(word, words) : []), ...relativesOf(term, isUnknown)];

@@ -7,7 +7,7 @@ import { createVocabulary } from "./vocabulary.js";
 /** Length has little effect, since coverage already favours short summaries. */
 const SUMMARY: Bm25Constants = { saturation: 2.2, lengthEffect: 0.1 };
 const BODY: Bm25Constants = { saturation: 1.5, lengthEffect: 0.75 };
-/** A name has a word or lacks it. */
+/** Names are matched by presence alone, without regard to frequency or length. */
 const NAME: Bm25Constants = { saturation: 0, lengthEffect: 0 };
 // How much a word counts in a name and in a body, where one in a description counts 1.
 const NAME_WEIGHT = 1.5;
@@ -24,7 +24,7 @@ export interface Matches {
 /** Where one word of a query is found. */
 export interface WordMatches {
   inSummaries: Matches;
-  /** Only the documents whose summaries lack it. Otherwise a long body would count each word twice. */
+  /** Body matches, only for documents whose summary lacks the word. Otherwise a long body would count it twice. */
   inBodies: Matches;
   inNames: Matches;
 }
@@ -68,7 +68,10 @@ export async function createWordIndex(documents: readonly SearchDocument[]): Pro
   );
   const meaningsOf = createVocabulary(stemByWord);
 
-  /** A word that many summaries have is not rare, however few hold the relative or the body that `list` is of. */
+  /**
+   * The inverse document frequency. It counts the documents in `list` or the summaries with `stem`, whichever are more,
+   * so that a common word does not seem rare through a rare relative or body match.
+   */
   function rarity(stem: string, list: Postings): number {
     const holders = Math.max(summaries.get(stem)?.documents.length ?? 0, list.documents.length);
     return Math.log(1 + (size - holders + 0.5) / (holders + 0.5)) ** RARITY_POWER;
