@@ -71,8 +71,9 @@ async function openCatalog(
 }
 
 /**
- * Wires a workspace's skills, servers, roles and instructions together. A server starts when a session first needs it.
- * The default workspace is this process's, which a backend must not give its tenants.
+ * Creates a host, which connects a workspace's skills, servers, roles and instructions. A server starts when a session
+ * first needs it. The workspace defaults to that of the current process, which a backend must not expose to its
+ * tenants.
  */
 export async function createHost(
   given: Partial<Omit<HostOptions, keyof ClientChoices>> & ClientChoices = {},
@@ -82,7 +83,7 @@ export async function createHost(
       "usage",
       "registryOptions cannot hold a policy or grants, since skills are held to them too. Give the host `policy` or `permissions`.",
     );
-  // A workspace that is given as undefined is a mistake, and must not become the process's.
+  // An explicit `workspace: undefined` is a mistake, and must not fall back to the process's own workspace.
   const place = "workspace" in given ? given.workspace : currentWorkspace();
   if (!place) throw new SaddleryError("usage", "workspace is undefined. Leave it out to use this process's.");
   const options = await located(withNames({ ...given, workspace: place }));
@@ -124,7 +125,7 @@ export async function createHost(
   }
   let pluginSkillsRead: Promise<unknown> | undefined;
   let stopWatchingPlugins: (() => void) | undefined;
-  /** Which folders matter changes with the plugins, so the watch starts afresh each time that they are read. */
+  /** Restarts the plugin watcher. It runs after each read of the plugins, since the folders to watch depend on them. */
   function followPlugins(): void {
     const stopEarlier = stopWatchingPlugins;
     const onChange = (): void => void reload();
@@ -137,7 +138,7 @@ export async function createHost(
     plugins = await readPlugins(options, settings.loaded);
     followPlugins();
     const hasAny = before.length + plugins.plugins.length > 0;
-    // A slow source of skills must not hold up the stopping of a server, so only `refresh` waits for this.
+    // Only `refresh` awaits the catalog's refresh, so that a slow skill source does not delay stopping a server.
     if (hasAny && !isClosed && !options.catalog) pluginSkillsRead = catalog.refresh().catch(() => {});
     return plugins;
   }
@@ -145,12 +146,16 @@ export async function createHost(
   async function reloadServers(ofPlugins: Promise<LoadedPlugins>): Promise<void> {
     const before = JSON.stringify(servers.runnable);
     servers = await readServers(options, ofPlugins);
-    // The pool has the new list at once. A slow start must not hold up the next reload, so only `refresh` waits for it.
+    // The pool adopts the new list immediately. Only `refresh` awaits the result, so that a server that starts slowly
+    // does not delay the next reload.
     if (!isClosed && !options.pool && JSON.stringify(servers.runnable) !== before)
       poolReloaded = pool.reload(servers.runnable).catch(() => {});
   }
   const retry = createRetry(() => void reload());
-  /** What a file system or a store failed to give is asked for again, since no change will announce its recovery. */
+  /**
+   * Schedules another reload if a read from the workspace's `fs` or `store` failed, since no change event will fire
+   * when it recovers.
+   */
   function planRetry(): void {
     const all = [...settings.loaded.diagnostics, ...plugins.diagnostics, ...servers.diagnostics];
     const hasFailed = faults.length > 0 || all.some((fault) => isTransient(fault, workspace));
@@ -159,7 +164,8 @@ export async function createHost(
   }
   const reload = (): Promise<void> =>
     reloads.run(async () => {
-      // A new deny rule must not wait for a server's config to be mended.
+      // Settings and servers succeed or fail separately, so that a broken server config cannot hold back a new deny
+      // rule.
       const ofSettings = reloadSettings();
       const ofPlugins = ofSettings.then(reloadPlugins, reloadPlugins);
       const [, ...outcomes] = await Promise.allSettled([ofPlugins, ofSettings, reloadServers(ofPlugins)]);
@@ -176,7 +182,8 @@ export async function createHost(
     });
   async function findSkillsFor(path: string): Promise<void> {
     if (!watch) return;
-    // A source that cannot tell now is asked again at the next touch, and reports its failure when it loads.
+    // Ignore a source that fails here. It is asked again when the next file is touched, and reports its own failure
+    // when it loads.
     const answers = await Promise.allSettled(sources.map(async (source) => source.hasNewSkillsFor?.(path)));
     if (answers.some((answer) => answer.status === "fulfilled" && answer.value)) await catalog.refresh();
   }
@@ -189,7 +196,7 @@ export async function createHost(
   followPlugins();
   planRetry();
 
-  // Sessions hold this one object, and so follow the settings as they change.
+  // Sessions keep this one object. It delegates to the current policy, so they see changes to the settings.
   const policy: Policy = {
     check: (...call) => settings.policy.check(...call),
     suggest: (...call) => settings.policy.suggest(...call),
@@ -198,7 +205,7 @@ export async function createHost(
       return settings.policy.diagnostics;
     },
   };
-  // A skill session's state is one conversation's, so only the first session goes on from it.
+  // `skillOptions.state` belongs to a single conversation, so only the first session resumes from it.
   let skillState = options.skillOptions?.state;
   async function createSession(sessionOptions: SessionOptions = {}): Promise<Session> {
     const plan = await planSession(host, options, settings.loaded, sessionOptions);

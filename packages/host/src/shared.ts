@@ -8,7 +8,7 @@ export interface Shared {
   host: Host;
   options: HostOptions;
   renderer: TemplateRenderer;
-  /** The policy for the skills of a session whose limits deny these rules. */
+  /** Returns a getter for the skill policy of a session whose limits add the deny rules `denied`. */
   skillPolicy(denied: readonly string[]): () => SkillPolicy | undefined;
   /** Loads the skills that have appeared in the folders above an absolute path. */
   findSkillsFor(path: string): Promise<void>;

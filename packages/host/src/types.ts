@@ -40,11 +40,14 @@ export interface ClientChoices {
   permissionsFrom?: Client[];
 }
 
-/** How a host is wired. The fields of `Settings` add to the settings files, and win where only one value can. */
+/**
+ * Options for `createHost`. The fields inherited from `Settings` are merged with the settings files. Where a setting
+ * takes a single value, the option wins.
+ */
 export interface HostOptions extends Settings, Pick<RegistryOptions, "tools" | "consent" | "middleware"> {
   workspace: Workspace;
   inlineSkills?: InlineSkill[];
-  /** Whose project settings are read. Default: `saddlery`. */
+  /** The tool whose folder holds the project's settings, such as `.saddlery/`. Default: `saddlery`. */
   store?: StoreTarget["store"];
   /** Treat everything that the project asks for as approved, for the life of this host. */
   trustProject?: boolean;
@@ -59,10 +62,10 @@ export interface HostOptions extends Settings, Pick<RegistryOptions, "tools" | "
   invariants?: string[];
   /** More sources of skills. Their skills win over those that the convention finds. */
   skillSources?: SkillSource[];
-  /** After the convention's, so that the project's and the user's skills win over them. */
+  /** More sources of skills, with the lowest precedence: the project's and the user's skills win over them. */
   fallbackSkillSources?: SkillSource[];
   roleSources?: RoleSource[];
-  /** Tried before the built-in formats. */
+  /** Extra plugin formats, which are tried before the built-in ones. */
   pluginFormats?: PluginFormat[];
   toolSources?: ToolSource[];
   selector?: SelectOptions["selector"];
@@ -84,7 +87,7 @@ export interface HostOptions extends Settings, Pick<RegistryOptions, "tools" | "
   pool?: Pool;
   policy?: Policy;
   renderer?: TemplateRenderer;
-  /** Passed on to the parts. */
+  /** This and the following options are passed on to the components that the host creates. */
   discoveryOptions?: ConventionOptions;
   poolOptions?: Partial<PoolOptions>;
   promptOptions?: AssembleOptions;
@@ -92,7 +95,7 @@ export interface HostOptions extends Settings, Pick<RegistryOptions, "tools" | "
   configOptions?: Pick<LoadOptions, "maxBytes" | "maxServers">;
   policyOptions?: Pick<PolicyOptions, "subjects" | "safeVariables">;
   rendererOptions?: RendererOptions;
-  /** Its `tools`, `sources` and `middleware` come after the host's. */
+  /** Options for each session's tool registry. Its `tools`, `sources` and `middleware` come after the host's. */
   registryOptions?: Omit<RegistryOptions, "policy" | "grants" | "workspace" | "sessionId">;
   /**
    * Options for each session's skills. `policy` is always the host's. A `state` applies only to the first session.
@@ -106,11 +109,11 @@ export interface SessionOptions {
   role?: string | Role;
   /** Mandatory skills. A missing one is an error. */
   skills?: string[];
-  /** Selections are saved for each flow and role. Default: `default`. */
+  /** The flow that this session belongs to. Selections are saved per flow and role. Default: `default`. */
   flow?: string;
   /** Helps a selector choose. */
   task?: string;
-  /** Wins over the role's and the settings'. */
+  /** The model to use. It overrides the model of the role and of the settings. */
   model?: string;
   /**
    * `skillDirs`, `agentDirs` and `inlineSkills` are for this session alone, and are read once. They win over the
@@ -120,22 +123,25 @@ export interface SessionOptions {
   agentDirs?: string[];
   inlineSkills?: InlineSkill[];
   /**
-   * Leaves out skills and servers, such as those that the agent has already. Mandatory skills stay. It is no
-   * permission, and is not saved.
+   * Hides the skills and servers for which the predicate returns false, such as those that the agent already has.
+   * Mandatory skills are never hidden. The filter is not a permission check, and is not saved in the state.
    */
   filter?: { skill?(skill: CatalogSkill): boolean; server?(name: string): boolean };
   /** Default: that of `state`, or else a random one. */
   id?: string;
-  /** From `saveState()`, to go on with a conversation. It brings the options above, unless they are given again. */
+  /** A result of `saveState()`, to resume that conversation. Its saved options apply unless you pass them again. */
   state?: SessionState;
-  /** Takes the place of the host's, for this session and its sub-agents. */
+  /** Replaces the host's `consent` handler for this session and its sub-agents. */
   consent?: Consent;
   /** Gets the questions that servers ask during this session's calls. It needs `poolOptions.elicitation`. */
   onElicit?: ElicitationHandler;
   signal?: AbortSignal;
 }
 
-/** A saved conversation. Keep it as it is, and where only the backend can write: it says what the session may do. */
+/**
+ * A saved conversation. Store it unchanged, and where only your backend can write, because it determines what the
+ * session may do.
+ */
 export type SessionState = { [field: string]: Json };
 
 /** The role, model, skills and servers that a session got. An absent list means that all are allowed. */
@@ -146,7 +152,9 @@ export interface Configuration {
   servers?: string[];
 }
 
-/** Something for the user to know. `role-configured` has the effective model, skills and servers. */
+/**
+ * A diagnostic to show to the user. A `role-configured` notice also carries the effective model, skills and servers.
+ */
 export interface Notice extends Diagnostic {
   configuration?: Configuration;
 }
@@ -160,19 +168,20 @@ export interface Session
   readonly configuration: Configuration;
   readonly registry: Registry;
   readonly skills: SkillSession;
-  /** Instruction files, the role's prompt, the servers' instructions and the mandatory skills. */
+  /** Builds the system prompt from instruction files, the role's prompt, server instructions and mandatory skills. */
   systemPrompt(): Promise<string>;
   /** The instruction files behind the system prompt. */
   instructions(): Prompt;
-  /** What this session's servers say about using them, as far as it is known yet. It starts none of them. */
+  /** Returns the usage instructions of this session's servers, as far as they are known. It does not start a server. */
   serverInstructions(): { server: string; text: string }[];
   tools(options?: ListOptions): Promise<Tool[]>;
   tool(name: string, input: unknown, context?: CallOptions): Promise<ToolResult>;
   /** The instructions that apply to a path and have not been given yet. Empty if there are none. */
   onFileTouched(path: string): Promise<string>;
   /**
-   * What the model must still have after a compaction: the nested instructions so far, this turn's skills, and the
-   * updates to its tools. With `messages`, in any format, only the instructions and skills that they lack.
+   * Returns the text to add back to the context after a compaction: the nested instructions so far, this turn's skills,
+   * and the updates to the tools. If you pass `messages`, in any format, it returns only the instructions and skills
+   * that are missing from them.
    */
   reinject(options?: { messages?: readonly unknown[] }): Promise<string>;
   /**
@@ -180,7 +189,7 @@ export interface Session
    * the session.
    */
   saveState(options?: { consent?: boolean }): SessionState;
-  /** All that the session has had to report so far, each thing once. */
+  /** Returns all of the session's notices so far, without duplicates. */
   diagnostics(): Notice[];
   /** @deprecated Use `diagnostics()`, which gives the same. */
   notices(): Notice[];
@@ -207,7 +216,10 @@ export interface Host {
   settings(): Settings;
   roles(): Promise<{ roles: Role[]; diagnostics: Diagnostic[] }>;
   createSession(options?: SessionOptions): Promise<Session>;
-  /** What an agent gets here, what it does not, why, and at what cost. It chooses nothing for a role, and saves nothing. */
+  /**
+   * Reports what an agent gets in this workspace, what is left out and why, and the cost in tokens. It makes no
+   * selection for a role, and saves nothing.
+   */
   report(options?: ReportOptions): Promise<Report>;
   /** Calls back whenever a report may have changed, often in bursts. Returns a function that stops it. */
   subscribe(onChange: () => void): () => void;
@@ -224,8 +236,8 @@ export interface Host {
    */
   verifyServer(name: string, config: McpServerConfig, options?: { signal?: AbortSignal }): Promise<string[]>;
   /**
-   * Reads skills, plugins, settings and server configs again, and retries servers that have failed. It waits for
-   * the servers that start up to the pool's `graceMs`, unless `waitForServers` is false.
+   * Reads skills, plugins, settings and server configs again, and retries servers that have failed. Unless
+   * `waitForServers` is false, it waits for starting servers, for at most the pool's `graceMs`.
    */
   refresh(options?: { waitForServers?: boolean }): Promise<void>;
   close(): Promise<void>;

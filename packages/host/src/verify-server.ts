@@ -13,7 +13,7 @@ export async function verifyAsHost(
     throw new SaddleryError("usage", "This host was given its pool, so it cannot try out another server.");
   const adapted = adaptServers ? adaptServers({ [name]: config })[name] : config;
   if (!adapted) throw new SaddleryError("server-unavailable", `This host does not run the server "${name}".`);
-  // A server that is only tried is not the host's, so nobody is told of its status or sent to its login.
+  // The server is only being tested and does not belong to the host, so drop the status and login callbacks.
   const { onStatus: _onStatus, onLogin: _onLogin, cacheDir: _cacheDir, ...limits } = poolOptions;
   return verifyServer(name, adapted, { workspace, ...limits, signal });
 }

@@ -15,14 +15,14 @@ function memorySelectionStore(): SelectionStore {
   };
 }
 
-/** Undefined leaves it to the file in the user's state folder. */
+/** Returns undefined when selections should go to the default file in the user's state folder. */
 function defaultSelectionStore(workspace: Workspace): SelectionStore | undefined {
   if (workspace.store) return openSelectionStore(workspace);
-  // Selections must not be kept where the agent can write, so in an `fs` they last as long as the host.
+  // With an `fs`, keep selections in memory for the host's lifetime: they must not be stored where the agent can write.
   return workspace.fs && memorySelectionStore();
 }
 
-/** The project in an `fs` is found once, so that `findProject` can answer at any time. */
+/** Locates the project in a workspace's `fs` once, up front, so that `findProject` can later be called at any time. */
 async function withProject(workspace: Workspace): Promise<Workspace> {
   if (!workspace.fs) return workspace;
   return readFiles(workspace, (files) => {
@@ -31,7 +31,7 @@ async function withProject(workspace: Workspace): Promise<Workspace> {
   });
 }
 
-/** Prepares the options of a workspace with an `fs` or a `store`. */
+/** Locates the project and picks a default selection store, if the workspace has an `fs` or a `store`. */
 export async function located(options: HostOptions): Promise<HostOptions> {
   if (!options.workspace.fs && !options.workspace.store) return options;
   const workspace = await withProject(options.workspace);

@@ -1,12 +1,13 @@
-// A host's settings hold clients by name, as a file does. Profiles that its code gives in place of names are kept beside them.
+// A host's settings refer to clients by name, as a settings file does. When the caller passes profiles instead of
+// names, the profiles are kept separately, in `givenClients`.
 import { type Client, type ClientProfile, findProfile } from "@saddlery/clients";
 import type { Settings } from "@saddlery/workspace";
 import type { ClientChoices, HostOptions } from "../types.js";
 
-/** The options as a host's parts get them. */
+/** The host's options as its internal modules receive them: clients by name, with the originals in `givenClients`. */
 export type NamedOptions = HostOptions & { givenClients?: ClientChoices };
 
-/** A profile goes by the name that its skills' origins have. */
+/** Returns a client's name. For a profile, this is the name that appears in the `origin` of its skills. */
 const nameOf = (client: Client): string =>
   typeof client === "string" ? client : (client.shortName ?? client.name);
 
@@ -28,7 +29,7 @@ export function conventionOf({ givenClients }: NamedOptions, { convention }: Set
   return givenClients?.convention ?? convention;
 }
 
-/** What the convention in effect says of skills. Undefined under `all`. */
+/** Returns the `skills` section of the current convention's profile, or undefined for the convention `all`. */
 export function skillsProfileOf(options: NamedOptions, settings: Settings): ClientProfile["skills"] {
   return findProfile(conventionOf(options, settings))?.skills;
 }

@@ -1,4 +1,4 @@
-// A host's plugins. Their package loads only in a workspace that may have some.
+// Loads a host's plugins. `@saddlery/plugins` is imported only if the workspace may have plugins.
 import { dirname } from "node:path";
 import type { InstructionSource } from "@saddlery/agents-md";
 import { clientProfiles, findProfile, type Place, profileOf } from "@saddlery/clients";
@@ -13,7 +13,7 @@ import { conventionOf, type NamedOptions } from "./own-profiles.js";
 
 const NONE: LoadedPlugins = { plugins: [], folderRequests: [], diagnostics: [] };
 
-/** Where plugins are found without being named: Saddlery's own folders, and those of the convention's client. */
+/** Returns the default plugin locations: Saddlery's own folders, and those of the convention's client. */
 export function usualPluginPlaces(options: NamedOptions, { user, project }: LoadedSettings): Place[] {
   const ofConvention = findProfile(
     conventionOf(options, { convention: project.convention ?? user.convention }),
@@ -28,15 +28,16 @@ async function mayHavePlugins(options: NamedOptions, settings: LoadedSettings): 
   if (layers.some(({ pluginDirs, pluginsFrom }) => pluginDirs?.length || pluginsFrom?.length)) return true;
   return readFiles(options.workspace, (files) => {
     const places = usualPluginPlaces(options, settings).flatMap(placeFinder(files.workspace));
-    // All are looked at, so that a file system is asked side by side.
+    // Stat every place instead of stopping at the first hit, so that a custom file system gets the requests in
+    // parallel.
     return places.filter(({ path }) => files.stat(path)).length > 0;
   });
 }
 
-/** Never rejects: a host starts without the plugins that cannot be found. */
+/** Loads the plugins. Never rejects: a failure becomes a diagnostic, and the host starts without them. */
 export async function readPlugins(options: NamedOptions, settings: LoadedSettings): Promise<LoadedPlugins> {
   try {
-    // If the places cannot be looked at, loading says why.
+    // If the check itself fails, load anyway, so that the loader reports the cause.
     if (!(await mayHavePlugins(options, settings).catch(() => true))) return NONE;
     const { loadPlugins } = await import("@saddlery/plugins");
     const convention = options.givenClients?.convention;
@@ -53,15 +54,15 @@ export async function readPlugins(options: NamedOptions, settings: LoadedSetting
 }
 
 /**
- * Whether the host uses a plugin's servers. If it names its `clients`, it uses only those clients' plugins, and the
- * plugins that its own options ask for.
+ * Whether the host uses a plugin's servers. When the `clients` option is set, only the plugins of those clients and the
+ * plugins selected by the `pluginsFrom` and `pluginDirs` options qualify.
  */
 function givesServers(
   { client, id }: LoadedPlugin,
   { clients, pluginsFrom = [], pluginDirs = [], workspace }: HostOptions,
 ): boolean {
   if (!clients) return true;
-  // The id of a plugin in a named folder is its path.
+  // A plugin loaded from `pluginDirs` has its path as its id.
   const isNamed = (dir: string): boolean => [id, dirname(id)].includes(expandPath(dir, workspace));
   if (client === undefined && pluginDirs.some(isNamed)) return true;
   const names = [...clients, ...pluginsFrom].map((item) =>

@@ -13,7 +13,7 @@ export interface HostServers {
   diagnostics: Diagnostic[];
 }
 
-/** A server that the host's code gives. It has no file, and needs no approval. */
+/** Builds the entry for a server that the host's options supply. Such a server has no file and needs no approval. */
 function entryOf(name: string, config: McpServerConfig, shadows: ServerEntry[]): ServerEntry {
   return {
     name,

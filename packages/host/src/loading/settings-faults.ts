@@ -1,4 +1,5 @@
-// Values in a settings file that have the right type and still cannot be used. Each costs only itself.
+// Handles settings values that have the right type but cannot be used. Each is reported and skipped, and the rest of
+// the file still applies.
 import { clientProfiles, findProfile } from "@saddlery/clients";
 import { type Diagnostic, errorMessage } from "@saddlery/contracts";
 import type { Catalog } from "@saddlery/skills-core";
@@ -10,7 +11,7 @@ type Scope = "project" | "user";
 export const settingsFileOf = ({ workspace, store }: HostOptions, scope: Scope): string =>
   settingsPath(scope === "user" ? { workspace, scope } : { workspace, store });
 
-/** The settings without a convention that does not exist, which is reported. */
+/** Returns the settings with any unknown `convention` removed, and adds a diagnostic for each. */
 export function withKnownConventions(options: HostOptions, loaded: LoadedSettings): LoadedSettings {
   const checked = { ...loaded, diagnostics: [...loaded.diagnostics] };
   for (const scope of ["user", "project"] as const) {
@@ -28,7 +29,10 @@ export function withKnownConventions(options: HostOptions, loaded: LoadedSetting
   return checked;
 }
 
-/** Gives a catalog the merged aliases. One from a file that cannot be registered is reported. */
+/**
+ * Registers the merged aliases with a catalog. An invalid alias from a settings file is returned as a diagnostic, while
+ * one from the options throws.
+ */
 export function registerAliases(
   catalog: Catalog,
   aliases: Record<string, string>,

@@ -12,7 +12,10 @@ const TOOL_SEARCH_MODES: ToolSearch[] = ["list", "call", "anthropic", "openai"];
 export const tokensOf = (items: { tokens: number }[]): number =>
   items.reduce((total, { tokens }) => total + tokens, 0);
 
-/** None for the preamble, and none for the listing of skills, whose lines are counted one by one. */
+/**
+ * Returns the cost of one section of the system prompt. The preamble and the skill listing return no entry: the
+ * listing's lines are counted per skill.
+ */
 function sectionCosts({ layer, path, text }: Section, { conversation, serverNames }: Trial): Cost[] {
   if (layer === "preamble" || path === PROMPT_PARTS.skills) return [];
   const tokens = estimateTokens(text);
@@ -24,7 +27,10 @@ function sectionCosts({ layer, path, text }: Section, { conversation, serverName
   return [{ kind: "instructions", name: path ?? layer, tokens }];
 }
 
-/** `skillTool` is the tool whose description lists the skills. What it costs besides their lines is wording. */
+/**
+ * Splits a request's tokens into costs. `skillTool` names the tool whose description lists the skills. Its tokens
+ * beyond the skills' own lines count as `wording`.
+ */
 export function costsOf(
   trial: Trial,
   { skills, tools, tokens }: Pick<Report, "skills" | "tools" | "tokens">,

@@ -22,7 +22,7 @@ async function reportPlugin(
   const own = plugin.serverEntries.map((entry) => servers.find(({ name }) => name === entry.name));
   return {
     ...summary,
-    // A trusted project's servers run without an approval.
+    // Show a server as on whenever nothing keeps it out of the pool: in a trusted project it runs without approval.
     servers: summary.servers.map((server, index) =>
       own[index] && !own[index].obstacle ? { ...server, state: "on" } : server,
     ),

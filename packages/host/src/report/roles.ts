@@ -1,4 +1,4 @@
-// The report's roles, and what the one that it is about has and has lost.
+// The roles in a report: the list of all roles, and the models, skills and servers of the role being reported on.
 import { basename, dirname, extname } from "node:path";
 import {
   type Diagnostic,
@@ -12,7 +12,7 @@ import type { Host } from "../types.js";
 import type { Trial } from "./trial.js";
 import type { LeftOut, Report, ReportedRole, RoleDimension } from "./types.js";
 
-/** The name that a file's role would have had, if its header gave none. */
+/** Derives a role's default name from its path, as is done for a file whose frontmatter has no name. */
 function nameByPath(path: string): string {
   return /^(persona|skill)\.md$/i.test(basename(path))
     ? basename(dirname(path))
@@ -26,7 +26,8 @@ export async function reportRoles(
   const { roles, diagnostics } = await host.roles();
   const { selectionStore } = host.storage();
   const faults: Diagnostic[] = [];
-  // Damaged selections stop only the sessions that need them, so they must not stop the report.
+  // Report an unreadable selection as a diagnostic. It breaks only the sessions that need it, so it must not fail the
+  // whole report.
   const selectionOf = async (name: string): Promise<Selection> => {
     try {
       return await selectionStore.get(flow, name);
@@ -50,7 +51,7 @@ export async function reportRoles(
   return { roles: reported, leftOut, diagnostics: [...diagnostics, ...faults] };
 }
 
-/** Undefined for a trial without a role. */
+/** Describes the models, skills and servers of the trial's role. Returns undefined if the trial has no role. */
 export function reportRole(host: Host, trial: Trial, flow: string, roles: ReportedRole[]): Report["role"] {
   const { plan, catalog } = trial.conversation;
   const { role, model, servers } = plan.configuration;
@@ -71,7 +72,7 @@ export function reportRole(host: Host, trial: Trial, flow: string, roles: Report
     return { mode, candidates, given, lost, isPending: Boolean(mode) && !chosen && candidates.length > 0 };
   }
   const running = trial.statuses.map(({ name }) => name).filter((name) => servers?.includes(name) ?? true);
-  // A file may name a skill by an alias, which is not among the candidates' names.
+  // Resolve aliases first: a role file may refer to a skill by an alias, but the candidates use real names.
   const skillsInFile = role.skills?.map((name) => host.catalog.get(name)?.name ?? name);
   return {
     name: role.name,

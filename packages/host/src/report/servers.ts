@@ -12,7 +12,7 @@ type KnownServer = Pick<
   "name" | "path" | "client" | "scope" | "plugin" | "enabled" | "approved"
 >;
 
-/** A pool that the host was given may have servers that no config names. */
+/** Returns the configured servers, plus any that exist only in a pool that the caller supplied. */
 function knownServers({ host, options }: Shared, { statuses }: Trial): KnownServer[] {
   const configured = host.servers();
   if (!options.pool) return configured;
@@ -24,7 +24,7 @@ function knownServers({ host, options }: Shared, { statuses }: Trial): KnownServ
   return [...configured, ...ofPool];
 }
 
-/** What keeps a server out of the pool. */
+/** Explains why a server is not in the pool, as a clause that follows the server's name. */
 function obstacleOf({ name, enabled, approved, plugin }: KnownServer): string {
   if (!enabled && plugin) return 'is off. "saddlery plugins list" says why';
   if (!enabled) return `is disabled. Run "saddlery mcp enable ${name}"`;
@@ -72,7 +72,7 @@ export function serversLeftOut(host: Host, trial: Trial, servers: ReportedServer
   return [...withheld, ...shadowed];
 }
 
-/** The tools of the agent's servers that it cannot call. */
+/** Lists the tools that the agent's servers offer but the agent cannot call, each with the reason. */
 export async function toolsLeftOut(host: Host, { conversation, available }: Trial): Promise<LeftOut[]> {
   const names = new Set(available.map(({ name }) => name));
   const offered = await conversation.servers.tools();

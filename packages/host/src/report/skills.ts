@@ -1,4 +1,4 @@
-// The report's skills: what each costs, and what keeps the model from it.
+// The skills in a report: the token cost of each, and anything that keeps the model from loading it.
 import { estimateTokens } from "@saddlery/contracts/tokens";
 import type { CatalogSkill } from "@saddlery/skills-core";
 import { skillPolicyOf } from "../sessions/conversation.js";
@@ -9,7 +9,7 @@ import type { Host } from "../types.js";
 import type { Trial } from "./trial.js";
 import type { LeftOut, ReportedServer, ReportedSkill } from "./types.js";
 
-/** By name, the tokens of each skill's line in what the model is really sent. */
+/** Maps each skill's name to the tokens of its line in the listing that the model actually receives. */
 function listingCosts({ conversation, listed, prompt }: Trial, toolName: string): Map<string, number> {
   const names = new Set(conversation.catalog.skillNames());
   const texts = [
@@ -18,7 +18,8 @@ function listingCosts({ conversation, listed, prompt }: Trial, toolName: string)
   ];
   const costs = new Map<string, number>();
   for (const line of texts.join("\n").split("\n")) {
-    // A line is "- name", then a server, a hint or a description. A name may hold any of their marks.
+    // A line is "- name", followed by a server, a hint or a description. A name may itself contain the separators, so
+    // try each split point against the known names.
     const heads = [...line.matchAll(/: | \(| \[|$/g)].map(({ index }) => line.slice("- ".length, index));
     const name = line.startsWith("- ") ? heads.find((head) => names.has(head)) : undefined;
     if (name !== undefined) costs.set(name, (costs.get(name) ?? 0) + estimateTokens(line));

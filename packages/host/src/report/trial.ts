@@ -1,4 +1,5 @@
-// A report is read off a trial conversation, which is made as a session's is. So the two cannot disagree.
+// A report is computed from a trial conversation, built by the same code as a real session, so that the report cannot
+// disagree with what a session gets.
 import type { Prompt } from "@saddlery/agents-md";
 import { abortable, type Diagnostic, errorMessage, SaddleryError, type Tool } from "@saddlery/contracts";
 import type { ServerStatus } from "@saddlery/mcp-client-pool";
@@ -20,25 +21,25 @@ import type { ReportOptions } from "./types.js";
 export interface Trial {
   conversation: Conversation;
   prompt: Omit<Prompt, "files">;
-  /** All that it may call, with the tools that wait for a search. */
+  /** Every tool that the agent may call, including deferred tools that it must search for first. */
   available: Tool[];
   /** The tools that the model sees. */
   listed: Tool[];
-  /** The servers that it is offered, with those that have no tools to give now. */
+  /** The servers offered to the agent, including those that currently have no tools. */
   serverNames: string[];
-  /** How all the pool's servers stood when the tools were read. */
+  /** The status of every server in the pool at the time the tools were read. */
   statuses: ServerStatus[];
   failure?: Diagnostic;
   close(): void;
 }
 
-/** A tool that the provider keeps from the model costs no tokens. */
+/** Drops the tools marked `deferLoading`. The provider hides them from the model, so they cost no tokens. */
 export const seenByModel = (tools: Tool[]): Tool[] => tools.filter(({ deferLoading }) => !deferLoading);
 
 const isListed = ({ state, toolCount }: ServerStatus): boolean =>
   toolCount > 0 || state === "ready" || state === "cached";
 
-/** Without a selector or a question to the user, planning saves no selection. */
+/** Opens a conversation without side effects: with `selector` and `askSelection` removed, no selection is saved. */
 async function openConversation(
   shared: Shared,
   loaded: LoadedSettings,
@@ -62,17 +63,18 @@ function withoutMandatorySkills(shared: Shared, loaded: LoadedSettings): [Shared
   ];
 }
 
-/** The servers that the agent is offered. Finding them starts none. */
+/** Returns the names of the servers offered to the agent, without starting any of them. */
 async function offeredServers(
   shared: Shared,
   loaded: LoadedSettings,
   request: SessionOptions,
 ): Promise<string[]> {
   let isOpen = false;
-  // A skill that a role names is looked for on its servers, so they are hidden until the planning is over.
+  // Hide all servers until planning is done. Otherwise planning would query them for the skills that a role names.
   const filter = { server: () => isOpen };
   const hiding = { ...request, filter };
-  // A mandatory skill brings the servers that it names. One that is missing, or is itself a server's, stops the planning.
+  // Try with the mandatory skills first, since they add the servers that they name. Planning fails if such a skill is
+  // missing or comes from a server, so then retry without them.
   const conversation = await openConversation(shared, loaded, hiding).catch(() =>
     openConversation(...withoutMandatorySkills(shared, loaded), hiding),
   );
@@ -105,7 +107,10 @@ function failureOf(error: unknown): Diagnostic {
   return { code, severity: "error", message: `No session can open. ${errorMessage(error)}` };
 }
 
-/** Only the pool knows all that is required. It answers at once for servers that have failed, and starts none. */
+/**
+ * Returns the failure caused by a required server that is down, if any. Only the pool knows which servers are required,
+ * so this asks it for the tools of the failed ones. It answers at once for those, and starts nothing.
+ */
 function requiredServerFailure({ host }: Shared, unlisted: ServerStatus[]): Promise<Diagnostic | undefined> {
   const failed = unlisted.filter(({ state }) => state === "failed" || state === "needs-login");
   return host.pool
@@ -114,7 +119,7 @@ function requiredServerFailure({ host }: Shared, unlisted: ServerStatus[]): Prom
     .then(() => undefined, failureOf);
 }
 
-/** Throws `role-not-found`. Close the result. */
+/** Opens a trial conversation, which the caller must close. Throws `role-not-found` for an unknown role. */
 export async function openTrial(
   shared: Shared,
   loaded: LoadedSettings,
@@ -122,7 +127,7 @@ export async function openTrial(
 ): Promise<Trial> {
   const { role, flow, signal, servers = "wait" } = options;
   const { pool, catalog } = shared.host;
-  // A template may print the session's id, and the same files must give the same report.
+  // Use a fixed id: a template may print the session's id, and the same files must produce the same report.
   const request: SessionOptions = { role, flow, signal, id: "report" };
   const serverNames = await offeredServers(shared, loaded, request);
   const starting = servers === "skip" ? undefined : pool.view(serverNames).settled();
@@ -130,7 +135,7 @@ export async function openTrial(
   // A server's failure is in its status.
   else starting?.catch(() => {});
 
-  // The conversation would wait for a server whose tools are not known, so it is not given those.
+  // Filter out servers whose tools are not known yet, since the conversation would wait for them.
   const statuses = pool.status();
   const known = new Set(statuses.filter(isListed).map(({ name }) => name));
   const unlisted = statuses.filter(({ name }) => serverNames.includes(name) && !known.has(name));

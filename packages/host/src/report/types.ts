@@ -6,11 +6,11 @@ import type { Role } from "@saddlery/roles";
 import type { CatalogSkill, RemoteSkillId } from "@saddlery/skills-core";
 import type { Mode } from "@saddlery/workspace";
 
-/** Which agent a report is about, and how far it goes to learn about servers. */
+/** Chooses the agent that a report describes, and whether servers are started to learn their tools. */
 export interface ReportOptions {
   /** Default: an agent without a role. */
   role?: string;
-  /** Whose saved selections count. Default: `default`. */
+  /** The flow whose saved selections apply. Default: `default`. */
   flow?: string;
   /**
    * What happens to the agent's servers whose tools are not known yet. `wait`, the default, starts them and waits.
@@ -24,11 +24,11 @@ export interface ReportOptions {
 export interface ReportedSkill extends Pick<CatalogSkill, "name" | "description" | "path" | "origin"> {
   /** For a skill that an MCP server offers. */
   remote?: RemoteSkillId;
-  /** Of its line in the listing, which is 0 if it has none. */
+  /** The tokens of the skill's line in the listing, or 0 if it is not listed. */
   tokens: number;
-  /** Clauses about the skill. Any one of these keeps the model from loading it. */
+  /** Reasons why the model cannot load the skill, each worded as a clause. Any one of them is enough. */
   obstacles: string[];
-  /** Clauses about the skill. These make the model less likely to load it. */
+  /** Reasons why the model is less likely to load the skill, each worded as a clause. */
   hindrances: string[];
 }
 
@@ -40,26 +40,26 @@ export interface ReportedServer {
   scope: "project" | "user";
   plugin?: string;
   state: ServerStatus["state"] | "waiting for approval" | "disabled";
-  /** Why it cannot start, as a clause that follows its name. Absent for one that may start. */
+  /** Why the server cannot start, as a clause that follows its name. Absent if it may start. */
   obstacle?: string;
   /** Why it failed, with the end of what it wrote to stderr. */
   error?: string;
   /** How many of its tools the agent has. */
   tools: number;
-  /** Of those tools, as far as the model sees them. */
+  /** The tokens of the server's tools, counting only those that the model sees. */
   tokens: number;
 }
 
-/** One part of every request. `wording` is the text around the other parts. */
+/** The token cost of one part of every request. The kind `wording` covers the text around the other parts. */
 export interface Cost {
   kind: "instructions" | "role" | "server" | "skill" | "tool" | "wording";
   name: string;
-  /** The server that a `server` cost belongs to. Its `name` is a tool's, or "instructions". */
+  /** The server that a `server` cost belongs to. For such a cost, `name` is a tool's name or "instructions". */
   server?: string;
   tokens: number;
 }
 
-/** Something that is there, and that the model does not get. */
+/** Something that exists in the workspace but does not reach the model, with the reason. */
 export interface LeftOut {
   kind: "skill" | "server" | "tool" | "instructions" | "role" | "plugin";
   name: string;
@@ -69,24 +69,24 @@ export interface LeftOut {
 
 /** A role that a session can take. */
 export interface ReportedRole extends Pick<Role, "name" | "description" | "path" | "scope" | "skills"> {
-  /** What is saved for it in the flow. A dimension counts only while it has a mode. */
+  /** The role's saved selection in the report's flow. A dimension applies only while it has an automation mode. */
   selection: Selection;
 }
 
-/** What a role has of models, skills or servers. */
+/** A role's models, skills or servers: which ones it could have, and which ones it gets. */
 export interface RoleDimension {
   mode?: Mode;
-  /** What its file lets it have, of all that there is. */
+  /** The names of all available items that the role's file allows. */
   candidates: string[];
-  /** What a session gets. */
+  /** The names that a session with this role gets. */
   given: string[];
-  /** What its file or its selection names, and that it cannot have. */
+  /** Names in the role's file or saved selection that are not among the candidates. */
   lost: string[];
-  /** It has a mode and candidates, and nobody has chosen yet. */
+  /** True if the dimension has a mode and candidates, but no selection has been made yet. */
   isPending: boolean;
 }
 
-/** What the tools of the first request cost under one `toolSearch`. */
+/** The cost of the tools in the first request under one `toolSearch` mode. */
 export interface ModeCost {
   mode: ToolSearch;
   /** How many tools the model sees. */
@@ -96,24 +96,29 @@ export interface ModeCost {
   tokens: number;
 }
 
-/** What an agent gets, what it does not, why, and at what cost. It is JSON, and holds no stored secret. */
+/**
+ * What an agent gets, what is left out and why, and the cost in tokens. A report is plain JSON, and contains no stored
+ * secret.
+ */
 export interface Report {
-  /** Why no session would open. The rest of the report is then what one would get without that cause. */
+  /**
+   * Set if a session would fail to open. The rest of the report then shows a session without the cause of the failure.
+   */
   failure?: Diagnostic;
-  /** For a report about a role. */
+  /** The role's models, skills and servers. Set only when the report is about a role. */
   role?: { name: string; flow: string } & Record<Dimension, RoleDimension>;
   skills: ReportedSkill[];
   instructions: ManifestEntry[];
   servers: ReportedServer[];
-  /** Their tokens are counted in the other lists too, and include those of their servers' tools. */
+  /** A plugin's `tokens` include its servers' tools. The same tokens are also counted in the other lists. */
   plugins: PluginSummary[];
   roles: ReportedRole[];
   /** Those that the model sees. */
   tools: { name: string; server?: string; tokens: number }[];
   systemPrompt: string;
-  /** Estimates, for each request. */
+  /** The estimated tokens that each request uses. */
   tokens: { prompt: number; tools: number; total: number };
-  /** They add up to `tokens.total`. */
+  /** A breakdown of `tokens.total`. The entries add up to it. */
   costs: Cost[];
   leftOut: LeftOut[];
   /** The mode that the figures above are for. */

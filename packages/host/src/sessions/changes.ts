@@ -5,12 +5,12 @@ import { findNamed } from "../skills/server-skills.js";
 import type { Host, Notice } from "../types.js";
 import { type Fingerprints, hashOf } from "./state.js";
 
-/** Follows what one session has. */
+/** Tracks one session's skills and servers, to detect how they differ from a saved state. */
 export interface Changes {
-  /** Notes the text of a skill that the model has been given. */
+  /** Records a hash of a skill whose text the model has received. */
   noteBody(skill: CatalogSkill): Promise<void>;
   fingerprints(skills: SkillSession): Fingerprints;
-  /** Whether each server is still the one that the user may have given consent for. */
+  /** Whether every saved server still has the same config, so that the user's saved consent still applies. */
   hasSameServers(saved: Fingerprints): boolean;
   since(saved: Fingerprints, skills: SkillSession): Promise<Notice[]>;
 }
@@ -20,7 +20,7 @@ const createHashesByList = (): WeakMap<object, string> => new WeakMap();
 function listingHash(catalog: Catalog): string {
   const list = catalog.list();
   const known = catalog.shared?.(createHashesByList);
-  // Which of the servers' skills are known depends on which servers have started so far.
+  // Leave out the servers' skills: which of them are known depends on which servers have started so far.
   const describe = (): unknown =>
     list.flatMap(({ name, description, remote }) => (remote ? [] : [[name, description]]));
   const hash = known?.get(list) ?? hashOf(describe());
@@ -28,7 +28,7 @@ function listingHash(catalog: Catalog): string {
   return hash;
 }
 
-/** What became of each name that is gone, changed or new. */
+/** Describes each name that was removed, changed or added between two lists of `[name, hash]` pairs. */
 function differences(before: [string, string][], now: [string, string][]): string[] {
   const [old, current] = [new Map(before), new Map(now)];
   return [...new Set([...old.keys(), ...current.keys()])]
@@ -47,13 +47,13 @@ function notice(what: "skills" | "servers", details: string[]): Notice {
   };
 }
 
-/** `chosen` are the session's only servers, if it has such a list. */
+/** Creates the tracker for one session. If `chosen` is given, the session is limited to those servers. */
 export function followChanges(host: Host, catalog: Catalog, chosen: string[] | undefined): Changes {
   const bodies = new Map<string, string>();
 
   async function noteBody(skill: CatalogSkill): Promise<void> {
-    // A text that cannot be read again counts as changed, which costs only a notice.
-    // A server's skill is known by its version, and is not fetched for this.
+    // A body that can no longer be read counts as changed, which only causes a notice. A server's skill is identified
+    // by its version, so that its body need not be fetched.
     const body = skill.remote ? skill.remote.version : await skill.body().catch(() => undefined);
     bodies.set(skill.name, hashOf([body, skill.allowedTools, skill.disallowedTools, skill.mcpServers]));
   }

@@ -1,4 +1,4 @@
-// Makes a session's parts from a plan, and joins them.
+// Builds a session's components from a plan, and connects them.
 
 import { resolve } from "node:path";
 import { assemblePrompt, nestedInstructions } from "@saddlery/agents-md";
@@ -22,13 +22,16 @@ import { type Plan, planSubagent } from "./plan.js";
 import { changingParts, type SessionParts, templateContextOf } from "./prompt.js";
 import { openTools } from "./tools.js";
 
-/** A session's parts, and what it keeps about them. */
+/** A session's components, and its bookkeeping about them. */
 export interface Conversation extends SessionParts {
   notices: Notices;
   changes: Changes;
-  /** By name. */
+  /** The skills added with `addSkill`, by name. */
   added: Map<string, InlineSkill>;
-  /** The catalog's diagnostics, as last noted. A large catalog has many, and they change only with it. */
+  /**
+   * The catalog's diagnostics when they were last recorded. Kept to skip repeated work: a large catalog has many, and
+   * they change only when the catalog does.
+   */
   notedOfCatalog?: readonly Notice[];
   closeTools(): void;
 }
@@ -50,7 +53,7 @@ export function closeConversation({ notices, closeTools, catalog }: Conversation
   catalog.close();
 }
 
-/** The host's policy for skills, with what the plan's role or parent denies. */
+/** Returns the host's policy for skills, extended with the deny rules of the plan's role or parent session. */
 export function skillPolicyOf(shared: Shared, { limits }: Plan): ReturnType<Shared["skillPolicy"]> {
   return shared.skillPolicy(limits.flatMap(({ disallowedTools = [] }) => disallowedTools));
 }
@@ -68,7 +71,10 @@ export async function touchFile(
   return added;
 }
 
-/** Notes the text of each skill that is loaded, inside whatever the host itself wraps an activation in. */
+/**
+ * Wraps the host's own `aroundActivation`, if any, so that each skill loaded inline has its text recorded. The
+ * recording runs inside the host's wrapper.
+ */
 function notingBodies(
   changes: Changes,
   around: SkillSessionOptions["aroundActivation"],
@@ -89,7 +95,7 @@ function skillFilterOf({ request, catalog, pinned }: Plan): CatalogViewOptions["
   return (skill) => filter(skill) || pinned.some((name) => catalog.get(name) === skill);
 }
 
-/** `open` opens the sessions of sub-agents. */
+/** Builds a conversation from a plan. `open` is called to open the session of a sub-agent. */
 export async function makeParts(
   shared: Shared,
   plan: Plan,
@@ -128,7 +134,8 @@ export async function makeParts(
     filter: request.filter?.server,
   });
 
-  // Templates and sub-agents ask about the whole conversation, but only once it has begun.
+  // The callbacks for templates and sub-agents use `conversation` and `skills`, which are defined below. They run only
+  // after the conversation has begun.
   const rendersTemplates = configuration.role
     ? configuration.role.template
     : !skillsProfileOf(options, host.settings())?.templatesNeedRole;
@@ -150,7 +157,7 @@ export async function makeParts(
     depth: plan.depth,
     state: plan.skillState,
   });
-  // Without turns no skill is ever active, so no server can wait for one.
+  // A stateless skill session has no turns, so no skill is ever active and no server can be gated on one.
   if (!skillOptions?.stateless) servers.follow(skills);
 
   const noteAfterSkillTools: Middleware = ({ tool }, next) =>

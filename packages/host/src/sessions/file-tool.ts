@@ -1,4 +1,5 @@
-// Whoever may load a skill may read its files. A host's own tool of the same name gets none of that.
+// Permission to load a skill also grants permission to read its files with `read_skill_file`. This does not extend to a
+// host's own tool of the same name.
 import {
   type Diagnostic,
   matchesWildcard,
@@ -10,7 +11,7 @@ import type { RegistryViewOptions } from "@saddlery/tool-registry";
 
 export const FILE_TOOL = "read_skill_file";
 
-/** Follows the tools of a skill session, to tell its `read_skill_file` from any other. */
+/** Wraps a skill session's tool source, so that `isFileTool` can tell its `read_skill_file` from a namesake. */
 export function followFileTool(skills: ToolSource): { source: ToolSource; isFileTool(tool: Tool): boolean } {
   const own = new WeakSet<Tool>();
   async function tools(): Promise<Tool[]> {
@@ -27,7 +28,7 @@ export const allowingFileTool = (grants: ToolGrants): ToolGrants => ({
   allow: [...(grants.allow ?? []), FILE_TOOL],
 });
 
-/** The rules, and for each that names the skill tool, the same rule about `read_skill_file`. */
+/** Returns the rules, adding a matching rule for `read_skill_file` after each one that names the skill tool. */
 function mirrored(
   rules: readonly string[] | undefined,
   namesSkillTool: (name: string) => boolean,
@@ -38,7 +39,10 @@ function mirrored(
   });
 }
 
-/** As in a policy, a restricting rule is read broadly, and an allowing one narrowly. */
+/**
+ * Extends a limit's rules about the skill tool to `read_skill_file`. As in a policy, deny rules are read broadly
+ * (wildcards count), and allow rules narrowly (only the tool's own name counts).
+ */
 export function withFileTool(limit: RegistryViewOptions, skillTool: string): RegistryViewOptions {
   const tool = skillTool.toLowerCase();
   return {
@@ -48,7 +52,10 @@ export function withFileTool(limit: RegistryViewOptions, skillTool: string): Reg
   };
 }
 
-/** The tool comes and goes with the skills that need it, so a rule that finds it missing is no mistake. Such a message quotes the rule. */
+/**
+ * Whether a diagnostic reports a rule for `read_skill_file` as unmatchable. That is not a mistake, since the tool is
+ * offered only while a skill needs it. The check relies on the message quoting the rule.
+ */
 export function isAboutMissingFileTool({ code, message }: Diagnostic): boolean {
   return code === "rule-unmatchable" && message.includes(`"${FILE_TOOL}`);
 }

@@ -1,5 +1,5 @@
-// Under a stable `toolSearch`, the system prompt keeps the servers and skills that it began with, and the model
-// hears of later ones through the registry's updates.
+// When `toolSearch` is a mode that keeps the tool list stable, the system prompt keeps the servers and skills that it
+// began with. The model learns of later changes through the registry's updates.
 import type { Update } from "@saddlery/tool-registry";
 
 /** The parts of a system prompt that can change while a session is open. */
@@ -14,14 +14,14 @@ export interface ChangingParts {
 export interface FixedPromptState {
   first?: ChangingParts;
   told?: ChangingParts;
-  /** A templated role prompt, whose date or tools would differ if it were rendered again. */
+  /** The cached rendering of a templated role prompt. Rendering it again could change its date or tools. */
   role?: { written: string; rendered: string };
 }
 
 export interface FixedPrompt {
-  /** The parts as they were at the first call. */
+  /** Returns the parts as they were when this method was first called. */
   parts(): ChangingParts;
-  /** The first rendering of a role's prompt, for as long as the role is written the same. */
+  /** Renders a role's prompt once, and returns that rendering for as long as the source text `written` is unchanged. */
   role(written: string, render: () => Promise<string>): Promise<string>;
   updates(options: { again: boolean }): Update[];
   saveState(): FixedPromptState;

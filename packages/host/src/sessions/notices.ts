@@ -2,16 +2,19 @@ import { callSafely } from "@saddlery/contracts";
 import { createListeners } from "@saddlery/contracts/internal";
 import type { Notice } from "../types.js";
 
-/** What one session has been told, each thing once. */
+/** The notices of one session, without duplicates. */
 export interface Notices {
   add(notices: readonly Notice[]): void;
   all(): Notice[];
-  /** Gives the notices so far, then each new one. Returns a function that stops it. */
+  /** Calls `onNotice` with the notices so far, then with each new one. Returns a function that unsubscribes. */
   subscribe(onNotice: (notice: Notice) => void): () => void;
   close(): void;
 }
 
-/** `keys` is shared by a host's sessions, which mostly hear the same things, so that each key is made and kept once. */
+/**
+ * `keys` caches each notice's deduplication key. A host's sessions share it, since they mostly receive the same
+ * notices, so each key is built and stored only once.
+ */
 export function createNotices(keys: WeakMap<Notice, string>): Notices {
   const notices = new Map<string, Notice>();
   const listeners = createListeners<[Notice]>();

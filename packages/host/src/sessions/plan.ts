@@ -30,9 +30,9 @@ export interface Plan {
   limits: Limits[];
   notices: Notice[];
   depth: number;
-  /** For a role, what it could be given. */
+  /** The models, skills and servers that the role could be given. Set only for a session with a role. */
   candidates?: SelectionRequest["candidates"];
-  /** Servers that wait for no skill. */
+  /** Servers that are offered from the start, without waiting for a skill that names them to be active. */
   openServers?: string[];
   saved?: Saved;
   skillState?: SkillSessionState;
@@ -45,7 +45,7 @@ interface PlanInputs extends Pick<Plan, "request" | "catalog"> {
   loaded: LoadedSettings;
   /** The mandatory skills that only a saved state asks for. */
   savedPins: string[];
-  /** Those of the role when the session was saved. They hold on, as they do in a session that stays open. */
+  /** The role's limits when the session was saved. They still apply, as they would had the session stayed open. */
   savedLimits: Limits[];
 }
 
@@ -56,7 +56,7 @@ function common(lists: (string[] | undefined)[]): string[] | undefined {
   );
 }
 
-/** Only the fields that limit, and each set of them once, so that resuming again and again adds none. */
+/** Keeps only the limiting fields and removes duplicates, so that the list does not grow with each resume. */
 function distinctLimits(all: Limits[]): Limits[] {
   const limits = all.map(({ allowedTools, disallowedTools, skills, servers }) => ({
     allowedTools,
@@ -89,7 +89,7 @@ async function findRole(
 ): Promise<Role> {
   if (typeof wanted !== "string") return wanted;
   const { roles, diagnostics } = await rolesOf(host, options, catalog, request);
-  // One of these may be why the role is missing.
+  // Quote the load errors in the message, since one of them may be why the role is missing.
   const errors = diagnostics
     .filter(({ severity }) => severity === "error")
     .map(({ message }) => ` ${message}`);
@@ -103,8 +103,9 @@ async function findRole(
 }
 
 /**
- * The mandatory skills of a session that may have these skills and servers. One that only the project or a saved
- * state names is left out if it cannot be had, since a stale entry must not stop everything.
+ * Resolves the mandatory skills of a session that is limited to the given skills and servers. A skill that only the
+ * project or a saved state requires is dropped with a notice if it cannot be loaded, since a stale entry must not block
+ * the session.
  */
 async function pinSkills(
   planning: PlanInputs,
@@ -242,7 +243,8 @@ export async function planSession(
   const { state, ...fresh } = given;
   const saved = state === undefined ? undefined : openState(state);
   const request = { ...fresh, ...saved?.options, ...keptOptions(fresh) };
-  // Where mandatory skills restrict the tools, a session must not go on without one.
+  // A mandatory skill from a saved state may normally be dropped if it is gone. That is not allowed when active skills
+  // restrict the tools, since the session would lose the restriction.
   const savedPins =
     fresh.skills || options.skillOptions?.enforceActiveSkillToolRestrictions
       ? []
@@ -262,7 +264,10 @@ export async function planSession(
   };
 }
 
-/** A sub-agent is part of its parent's conversation: it has the same id, skills and user, and can only do less. */
+/**
+ * Plans a sub-agent's session. A sub-agent is part of its parent's conversation: it has the same id, skills and user,
+ * and never has more permissions than the parent.
+ */
 export function planSubagent(parent: Plan, skills: SkillSession, asked: SubagentRequest): Plan {
   const { id, request, catalog, configuration } = parent;
   const { role } = configuration;

@@ -9,7 +9,7 @@ import type { Shared } from "../shared.js";
 import type { ChangingParts, FixedPrompt } from "./fixed-prompt.js";
 import type { Plan } from "./plan.js";
 
-/** What stands in place of a path, for the sections of a system prompt that come from no file. */
+/** The labels used instead of a path for the sections of a system prompt that do not come from a file. */
 export const PROMPT_PARTS = {
   role: (name: string | undefined): string => `your role, ${name}`,
   server: (name: string): string => `the MCP server ${name}`,
@@ -25,7 +25,7 @@ export interface SessionParts {
   servers: GatedServers;
   skills: SkillSession;
   registry: Registry;
-  /** Only under a stable `toolSearch`. */
+  /** Set only when `toolSearch` is a mode that keeps the tool list stable, which is any but `list`. */
   fixedPrompt?: FixedPrompt;
 }
 
@@ -69,7 +69,8 @@ async function rolePrompt(
 ): Promise<{ text: string; diagnostics: Diagnostic[] }> {
   const { role } = parts.plan.configuration;
   if (!role?.prompt) return { text: "", diagnostics: [] };
-  // A role that a skill defines must point to where this session has that skill's files.
+  // For a role defined by a skill, take the prompt from this session's skills, so that it points to where this session
+  // has the skill's files.
   const isOfSkill = role.path !== undefined && parts.catalog.list().some(({ path }) => path === role.path);
   const type = isOfSkill ? parts.skills.subagentTypes().find(({ name }) => name === role.name) : undefined;
   const written = (await type?.systemPrompt()) ?? role.prompt;
@@ -85,12 +86,15 @@ async function rolePrompt(
   return { text, diagnostics };
 }
 
-/** The role, the servers and the skills are laid out like the files, so that none of them can pose as the host either. */
+/**
+ * Builds a session's system prompt. The text from the role, the servers and the skills is framed like an instruction
+ * file, so that it cannot impersonate the host any more than a file can.
+ */
 export async function systemPromptOf(shared: Shared, parts: SessionParts): Promise<Omit<Prompt, "files">> {
   const { options } = shared;
   const { plan, prompt, skills, registry, fixedPrompt } = parts;
   const { role } = plan.configuration;
-  // Asking for the tools starts the servers, whose instructions are not known before.
+  // List the tools first. That starts the servers, and their instructions are unknown until they have started.
   await registry.available();
   const ofRole = await rolePrompt(shared, parts);
   const changing = fixedPrompt?.parts() ?? changingParts(shared, parts);

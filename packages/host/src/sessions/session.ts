@@ -1,4 +1,4 @@
-// A session as its users see it: opening, saving, resuming and closing.
+// The public `Session` object: opening, saving, resuming and closing.
 
 import { SaddleryError } from "@saddlery/contracts";
 import type { Shared } from "../shared.js";
@@ -28,7 +28,8 @@ function saveState(
     options: keptOptions(plan.request),
     limits: plan.limits,
     added: [...added.values()],
-    // The mandatory skills follow from the options and the settings, which may have changed by then.
+    // Do not save the current mandatory skills. They are derived again on resume, from options and settings that may
+    // have changed.
     skills: { ...skills.saveState(), pinned: plan.skillState?.pinned ?? [] },
     tools: registry.saveState({ consent }),
     prompt: prompt.saveState(),
@@ -72,7 +73,7 @@ function sessionOf(shared: Shared, conversation: Conversation): Session {
     tool: registry.call,
     async beginTurn(input, options) {
       const turn = await skills.beginTurn(input, options).finally(note);
-      // Asked last, since a skill that the user has just invoked may bring a server.
+      // Fetch the updates last, since a skill that the user has just invoked may add a server.
       const updates = await registry.updates(options);
       return updates === "" ? turn : { ...turn, text: `${turn.text}\n\n${updates}` };
     },
@@ -120,7 +121,8 @@ export async function openSession(shared: Shared, plan: Plan): Promise<Session> 
   notices.add(plan.notices);
   try {
     await skills.pinnedPrompt();
-    // The active skills of a state are noted later, once the added skills that may shadow them are back.
+    // Record only the mandatory skills here. `resume` records a saved state's active skills after it has restored the
+    // added skills, which may shadow them.
     await Promise.all(plan.pinned.flatMap((name) => catalog.get(name) ?? []).map(changes.noteBody));
     if (plan.saved) await resume(session, conversation, plan.saved);
   } catch (error) {

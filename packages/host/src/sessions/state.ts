@@ -11,7 +11,7 @@ import type { FixedPromptState } from "./fixed-prompt.js";
 
 const VERSION = 1;
 
-/** The options that say who a conversation is with. The others are functions, or belong to one request. */
+/** The session options that are saved in a state. The others are functions, or apply to a single request. */
 const KEPT_OPTIONS = [
   "role",
   "skills",
@@ -23,7 +23,7 @@ const KEPT_OPTIONS = [
   "inlineSkills",
 ] as const;
 
-/** Hashes of what a session had, by which a later one tells what has changed. */
+/** Hashes of a session's skills and servers. A resumed session compares them to detect changes. */
 export interface Fingerprints {
   /** The names and descriptions of all its skills. */
   listing: string;
@@ -67,8 +67,9 @@ export function keptOptions(options: SessionOptions): Saved["options"] {
 }
 
 /**
- * The content is JSON text, which any database gives back as it was: Postgres's `jsonb` would reorder its keys, and
- * refuse a NUL in a result. The checksum finds damage of any kind, which could otherwise pass for a session without a role.
+ * Serializes a session's state, with a version and a checksum. The content is a JSON string so that any database
+ * returns it unchanged: Postgres's `jsonb` would reorder an object's keys, and reject a NUL in a tool result. The
+ * checksum detects corruption, which could otherwise make a state look like a session without a role.
  */
 export function sealState(saved: Saved): SessionState {
   const content = JSON.stringify(saved);

@@ -15,12 +15,15 @@ interface Parts {
   catalog: Catalog;
   skills: SkillSession;
   servers: ToolSource;
-  /** Goes outside the host's own. */
+  /** Middleware that wraps the host's own middleware. */
   middleware: Middleware[];
   fixedPrompt?: FixedPrompt;
 }
 
-/** A skill without a path cannot be read from a list of paths, so the skill tools are offered while there is one, or a server that has skills. */
+/**
+ * The skill tools for `offerSkills: "prompt"`. The prompt lists skills by path, so the full set of tools is offered
+ * only while some skill has no path or some server offers skills. Otherwise only `read_skill_file` is kept.
+ */
 function toolsForPathless(skills: SkillSession, catalog: Catalog): ToolSource {
   const pathless = (): string[] =>
     skills.promptSection().omitted.filter((name) => !catalog.get(name)?.path && !catalog.get(name)?.remote);
@@ -45,7 +48,10 @@ function toolsForPathless(skills: SkillSession, catalog: Catalog): ToolSource {
   };
 }
 
-/** `registry` is what the session offers. `whole` is what it is a view of, and must be closed. */
+/**
+ * Creates a session's tool registry. `registry` is the restricted view that the session offers. `whole` is the
+ * underlying registry, which the caller must close.
+ */
 export function openTools(
   { host, options }: Shared,
   plan: Plan,

@@ -12,8 +12,9 @@ export const skillToolName = (options: HostOptions, settings: Settings): string 
   options.skillOptions?.toolName ?? skillsProfileOf(options, settings)?.toolName ?? "skill";
 
 /**
- * The policy that a session's skills are held to. It is the same object until the host's rules change, so
- * that the session knows when to look at its skills again. Of `denied`, a role's rules, those with a pattern count.
+ * Returns a getter for the policy that applies to a session's skills. The getter returns the same object until the
+ * host's rules change, so the session knows when to check its skills again. `denied` holds a role's deny rules, of
+ * which only those with a pattern in parentheses are used.
  */
 function skillPolicy(
   host: Host,
@@ -35,7 +36,7 @@ function skillPolicy(
   };
 }
 
-/** A policy that judges each skill's name once. Only for one whose answers depend on its rules alone. */
+/** Caches a policy's decision for each skill name. Use it only if the policy's answers depend on its rules alone. */
 function rememberingNames(policy: Policy, toolName: string): SkillPolicy {
   const decisions = new Map<string, ReturnType<SkillPolicy["check"]>>();
   return {
@@ -50,8 +51,8 @@ function rememberingNames(policy: Policy, toolName: string): SkillPolicy {
 }
 
 /**
- * Gives `skillPolicy` for each session of a host. Sessions under the same rules share their decisions, so
- * that opening one does not judge every skill again.
+ * Returns a factory that provides `skillPolicy` to each session of a host. Sessions with the same rules share cached
+ * decisions, so that opening a session does not check every skill again.
  */
 export function sharedSkillPolicies(
   host: Host,
@@ -61,7 +62,7 @@ export function sharedSkillPolicies(
 
   function create(denied: readonly string[]): () => SkillPolicy | undefined {
     const current = skillPolicy(host, options, denied);
-    // The caller's own policy may answer differently from one moment to the next.
+    // Do not cache a policy that the caller supplied: its answers may change at any time.
     if (options.policy) return current;
     let memo: { policy: Policy; remembering: SkillPolicy } | undefined;
     return () => {
@@ -84,7 +85,7 @@ export function sharedSkillPolicies(
   };
 }
 
-/** A catalog's skills under the host's rules, outside any conversation. */
+/** Returns a stateless skill session, for loading a catalog's skills under the host's rules outside a conversation. */
 export function guardedSkills(
   host: Host,
   options: HostOptions,

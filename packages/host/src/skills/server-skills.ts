@@ -9,7 +9,10 @@ import { openTrustStore } from "@saddlery/workspace";
 const hasSkills = (pool: Pool): pool is Pool & Required<Pick<Pool, "skills" | "request">> =>
   pool.skills !== undefined && pool.request !== undefined;
 
-/** The pool has only approved servers. It starts one when a session needs it, and the catalog must not do so sooner. */
+/**
+ * Returns the source for the skills of the pool's servers, all of which are approved. The source never starts a server:
+ * the pool does so when a session needs it.
+ */
 export function serverSkillSources(pool: Pool): SkillSource[] {
   return hasSkills(pool) ? [mcpSkillSource(pool, { startServers: false })] : [];
 }
@@ -19,7 +22,10 @@ export async function isApprovedIn(workspace: Workspace, skill: RemoteSkillId): 
   return approval !== undefined && openTrustStore(workspace).isApproved(approval);
 }
 
-/** A session has the skills of those servers only whose tools it may have. */
+/**
+ * Combines a session's server list and filter into one predicate, or undefined if neither is set. A session gets skills
+ * only from the servers whose tools it may use.
+ */
 export function serverFilterOf(
   chosen: string[] | undefined,
   filter: ((server: string) => boolean) | undefined,
@@ -28,7 +34,7 @@ export function serverFilterOf(
   return (server) => (chosen?.includes(server) ?? true) && (filter?.(server) ?? true);
 }
 
-/** Has a catalog look for the skills that it lacks. Whoever uses the names reports those that stay missing. */
+/** Asks a catalog to look up the named skills that it lacks. The caller reports any that are still missing. */
 export async function findNamed(catalog: Catalog, names: string[], signal?: AbortSignal): Promise<void> {
   const missing = [...new Set(names)].filter((name) => !catalog.get(name));
   await Promise.allSettled(missing.map(async (name) => catalog.find?.(name, { signal })));

@@ -6,7 +6,10 @@ import { expandPath, type LoadedSettings, type Settings } from "@saddlery/worksp
 import { conventionOf } from "../loading/own-profiles.js";
 import type { Host, HostOptions, Notice, SessionOptions } from "../types.js";
 
-/** Tells the inline skills and the named folders from the sources that a convention finds by itself. */
+/**
+ * Returns a predicate that is true for inline skills and explicitly named folders, and false for the sources that a
+ * convention discovers.
+ */
 function isNamedIn(dirs: string[], workspace: Workspace): (source: SkillSource) => boolean {
   // Match by path as well as by scope: in a workspace's `fs`, the folders that the host names have the project's
   // scope.
@@ -14,7 +17,7 @@ function isNamedIn(dirs: string[], workspace: Workspace): (source: SkillSource) 
   return ({ name, scope }) => scope === "inline" || scope === "host" || paths.includes(name);
 }
 
-/** Highest precedence first. */
+/** Returns the host's skill sources, highest precedence first. */
 export async function skillSourcesOf(
   options: HostOptions,
   { user, project }: LoadedSettings,
@@ -30,7 +33,7 @@ export async function skillSourcesOf(
     dirs,
     ...discoveryOptions,
   });
-  // What a project's settings bring stays labelled as the project's.
+  // Skills that the project's settings add keep the scope `project`.
   const own = { scope: "project", convention } as const;
   const brought = [
     inlineSkills(project.inlineSkills ?? [], own),
@@ -46,7 +49,10 @@ export async function skillSourcesOf(
   ];
 }
 
-/** The host's catalog, with a session's own skills ahead of it. Those are read once, so nothing needs closing. */
+/**
+ * Returns the host's catalog, with the session's own skills taking precedence. Those skills are read once, so the
+ * result does not need closing.
+ */
 export async function catalogFor(
   host: Host,
   options: HostOptions,

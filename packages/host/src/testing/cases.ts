@@ -1,4 +1,4 @@
-// What the cases of the suite are written with.
+// Helpers for writing the cases of the conformance suite.
 import assert from "node:assert/strict";
 import type { Ability } from "./driver.js";
 import type { ModelRequest, SentResult } from "./model-requests.js";

@@ -19,14 +19,17 @@ export type Ability =
 /** What the suite gives a driver to make an agent from. */
 export interface HarnessSetup {
   session: Session;
-  /** A scripted model. It answers Anthropic's Messages, OpenAI's Chat Completions and Responses, and Gemini's API. */
+  /**
+   * The URL of a scripted model. It serves Anthropic's Messages, OpenAI's Chat Completions and Responses, and Gemini's
+   * API.
+   */
   modelUrl: string;
-  /** The project, and an empty folder for whatever the harness keeps. Both outlive a restart. */
+  /** `cwd` is the project folder, and `home` is an empty folder for the harness's own files. Both survive a restart. */
   cwd: string;
   home: string;
   /** Give these to the harness as its own instructions. */
   instructions: string;
-  /** Give this to the harness as a tool of its own, in its own idiom. */
+  /** Register this as a native tool of the harness, in the way that the harness usually defines tools. */
   ownTool: {
     name: string;
     description: string;
@@ -37,7 +40,7 @@ export interface HarnessSetup {
   guard: boolean;
 }
 
-/** A harness's agent, with the adapter in it. */
+/** An agent of the harness under test, with the adapter installed. */
 export interface HarnessAgent {
   /**
    * Sends a user's message, and resolves when the model has given its last answer. Each approval that the harness
@@ -47,28 +50,28 @@ export interface HarnessAgent {
     text: string,
     user: { signal: AbortSignal; ask(call: { name: string; input: unknown }): boolean },
   ): Promise<void>;
-  /** Sends a message, stops at the first request for approval, and gives the run as the harness saves it. */
+  /** Sends a message, stops at the first approval request, and returns the run as the harness serializes it. */
   pause?(text: string): Promise<string>;
-  /** Goes on with a run that another agent paused. */
+  /** Resumes a run that another agent instance paused, answering its approval request with `approved`. */
   resume?(saved: string, approved: boolean): Promise<void>;
   close?(): unknown;
 }
 
-/** How the suite gets at an adapter and its harness. */
+/** Connects the conformance suite to an adapter and its harness. */
 export interface HarnessDriver {
   open(setup: HarnessSetup): HarnessAgent | Promise<HarnessAgent>;
-  /** The own tool's name as rules must give it, if the harness changes it. */
+  /** The name that permission rules must use for `ownTool`, if the harness renames it. */
   ownToolName?: string;
   /** What the harness cannot do, and why. Those cases are marked to be skipped. */
   cannot?: Partial<Record<Ability, string>>;
 }
 
-/** One check. Give it to any runner: `test(name, run)`, unless it has `skip`. */
+/** One conformance check. Register it with any test runner as `test(name, run)`, unless `skip` is set. */
 export interface HarnessCase {
   name: string;
   ability: Ability;
   /** Why this harness cannot pass it. */
   skip?: string;
-  /** Rejects with what the adapter got wrong. */
+  /** Runs the check. Rejects with an error that describes what the adapter got wrong. */
   run(): Promise<void>;
 }

@@ -9,7 +9,7 @@ export interface Loopback {
   close(): Promise<void>;
 }
 
-/** A handler that rejects gives status 400, which no client retries. */
+/** Starts an HTTP server on loopback. If `handle` rejects, the response has status 400, which no client retries. */
 export async function listenOnLoopback(
   handle: (request: IncomingMessage, response: ServerResponse) => Promise<void>,
 ): Promise<Loopback> {

@@ -8,7 +8,7 @@ export type ModelApi = "anthropic" | "chat" | "responses" | "gemini";
 export interface SentResult {
   callId: string;
   text: string;
-  /** Only Anthropic's API has such a flag. */
+  /** Whether the result is flagged as an error. Only Anthropic's API has such a flag. */
   isError: boolean;
 }
 

@@ -1,4 +1,5 @@
-// The policy: "ask" as the harness's own approval, for our tools and for the harness's.
+// Permission cases: an "ask" decision must use the harness's own approval flow, both for Saddlery's tools and for the
+// harness's.
 import assert from "node:assert/strict";
 import { assertHas, assertSame, type Case, calling, callingShop, countIn } from "./cases.js";
 import { callOf, OWN_TOOL } from "./scene.js";

@@ -29,9 +29,9 @@ const FILES: Record<string, string> = {
 export interface SceneOptions {
   steps: Step[];
   guard?: boolean;
-  /** With it, the `forecast` tool waits for a search. */
+  /** If set, the `forecast` tool is deferred until the model searches for it. */
   toolSearch?: ToolSearch;
-  /** Besides the usual ones: all of the server is allowed, but `refund` asks. */
+  /** Extra permission rules. The base rules allow every tool of the shop server, except that `refund` asks. */
   rules?: { allow?: string[]; ask?: string[]; deny?: string[] };
 }
 
@@ -44,15 +44,15 @@ export interface Scene {
   /** The input of each call that was put to the user, as JSON. */
   asked: string[];
   agent(): HarnessAgent;
-  /** The user approves the calls whose input has the word "yes". */
+  /** Sends a user message. The simulated user approves the calls whose input contains "yes". */
   send(text?: string, signal?: AbortSignal): Promise<void>;
   /** Closes the agent and the host, and opens new ones from the session's saved state. */
   restart(): Promise<void>;
-  /** The result of the model's call with this number, from 1, as the model got it. */
+  /** Returns the result that the model received for its nth tool call, counting from 1. */
   result(number: number): SentResult;
 }
 
-/** A call of a tool that the request must offer. A harness may put a prefix before its name. */
+/** Builds a call to a tool, and asserts that the request offers it. The harness may have prefixed the tool's name. */
 export function callOf(request: ModelRequest, name: string, input: unknown): ScriptedCall {
   const tool = request.tools.find((offered) => offered.name === name || offered.name.endsWith(`__${name}`));
   assert.ok(
@@ -117,7 +117,7 @@ export async function inScene(
   writeProject(cwd);
   mkdirSync(home);
   const shop = await serveShop();
-  // A harness may ask its model for other things too, such as a title.
+  // Treat a request without tools as outside the script: a harness may also ask its model for a title, for example.
   const model = await serveScriptedModel(options.steps, { isAside: ({ tools }) => tools.length === 0 });
   const opened: string[] = [];
   const asked: string[] = [];
@@ -178,7 +178,7 @@ export async function inScene(
     await start();
     await check(scene);
   } catch (error) {
-    // What a step of the script found wrong is the cause of whatever the harness made of that.
+    // Prefer an error thrown by a script step: it is the root cause of the harness's own failure.
     throw model.errors[0] ?? error;
   } finally {
     await stop().finally(() => Promise.all([shop.close(), model.close()]));

@@ -8,7 +8,7 @@ import type { HostOptions } from "../types.js";
 export interface HostChanges {
   announce(): void;
   subscribe(onChange: () => void): () => void;
-  /** Has the folders of these instruction and role files watched too, wherever they are. */
+  /** Also watches the folders that contain these instruction and role files, wherever they are. */
   follow(paths: string[]): void;
   close(): void;
 }
@@ -22,7 +22,10 @@ function usualFolders({ workspace, discoveryOptions }: HostOptions): string[] {
   return [...findProject(workspace).folders, config, state, ...ofRoles.map(({ path }) => path)];
 }
 
-/** Each session reads instructions, roles and selections anew, so only subscribers need those files watched. */
+/**
+ * Creates the host's change notifier. It watches instruction, role and selection files only while it has subscribers,
+ * since each new session reads those files afresh.
+ */
 export function createHostChanges(options: HostOptions): HostChanges {
   const listeners = createListeners();
   const followed = new Set<string>();
@@ -60,7 +63,7 @@ export function createHostChanges(options: HostOptions): HostChanges {
       for (const path of paths.filter(isAbsolute)) followed.add(dirname(path));
       if (followed.size === before) return;
       restartWatch();
-      // A file may have changed since it was read, and neither the old watch nor the new one will say so.
+      // Announce a change to be safe: a file may have changed after it was read, unseen by the old and the new watcher.
       announce();
     },
     close() {

@@ -20,7 +20,7 @@ function switchPlaces(client: McpClient): Place[] {
   return [...(mcp?.switches ?? []).flatMap(({ files = [] }) => files), ...(mcp?.rules?.files ?? [])];
 }
 
-/** The settings of every client whose permission rules could be chosen, now or by a later change. */
+/** Returns the settings locations of every client whose permission rules the host could use, now or after a change. */
 function rulePlaces({ givenClients }: NamedOptions): Place[] {
   const given = [givenClients?.convention ?? [], givenClients?.permissionsFrom ?? []].flat();
   return [...clientProfiles, ...given.flatMap((client) => findProfile(client) ?? [])]
@@ -35,14 +35,14 @@ function configFiles({ workspace }: Files, options: NamedOptions): string[] {
   return [
     settingsPath({ workspace, store }),
     settingsPath({ workspace, scope: "user" }),
-    // A store announces no changes, so its approvals are read again on `refresh`.
+    // A store emits no change events, so its approvals are read again only on a reload, such as `refresh`.
     ...(workspace.store ? [] : [openTrustStore(workspace).path]),
     ...clients.flatMap((client) => formatOf(client).locate(workspace)).map(({ path }) => path),
     ...places.flatMap(placeFinder(workspace, options.discoveryOptions)).map(({ path }) => path),
   ];
 }
 
-/** Stops what was started if a watch fails. */
+/** Watches the config files through the workspace's `fs`. If one watch fails, the earlier ones are stopped. */
 async function watchInFileSystem(options: NamedOptions, onChange: () => void): Promise<() => void> {
   const { workspace } = options;
   const { fs } = workspace;
@@ -60,7 +60,10 @@ async function watchInFileSystem(options: NamedOptions, onChange: () => void): P
   return stopAll;
 }
 
-/** Resolves with a function that stops it. A file system that cannot watch is read again only on `refresh`. */
+/**
+ * Watches the config files, and resolves with a function that stops watching. An `fs` without `watch` is read again
+ * only on `refresh`.
+ */
 export async function watchConfig(options: NamedOptions, onChange: () => void): Promise<() => void> {
   const { workspace } = options;
   if (workspace.fs) return watchInFileSystem(options, onChange);

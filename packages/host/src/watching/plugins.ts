@@ -11,7 +11,7 @@ import {
 import type { NamedOptions } from "../loading/own-profiles.js";
 import { usualPluginPlaces } from "../loading/plugins.js";
 
-/** Each folder costs one of the system's watches. */
+/** Limits the folders watched per plugin, since each uses one of the operating system's file watches. */
 const MAX_FOLDERS_PER_PLUGIN = 200;
 
 /** A plugin's folders, the shallowest first. */
@@ -25,7 +25,7 @@ function foldersIn(files: Files, root: string): string[] {
       const room = MAX_FOLDERS_PER_PLUGIN - folders.length;
       folders.push(...below.slice(0, room).map(({ name }) => join(folder, name)));
     } catch {
-      // Reading the plugin reports a folder that cannot be listed.
+      // Ignore a folder that cannot be listed. The plugin loader reports it.
     }
   }
   return folders;

@@ -1,7 +1,7 @@
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 60_000;
 
-/** Tries something again, after twice as long each time. Waiting does not keep the process alive. */
+/** Schedules retries with exponential backoff. The timer does not keep the process alive. */
 export function createRetry(tryAgain: () => void): { plan(isNeeded: boolean): void } {
   let waitMs = FIRST_WAIT_MS;
   let timer: ReturnType<typeof setTimeout> | undefined;
