@@ -30,7 +30,10 @@ export interface Folder {
 
 const SCOPES: RoleLocation["scope"][] = ["managed", "project", "user"];
 
-/** Each tier has every client's locations in turn, and a project's are read from `cwd` up to its root. */
+/**
+ * Returns the role locations for the convention `all`. They are ordered by scope, then by client rank. A project's
+ * locations are searched from `cwd` up to the project's root.
+ */
 function locationsOfAll(own: readonly ClientProfile[]): RoleLocation[] {
   const rankOf = ({ roles }: ClientProfile): number => roles?.rank ?? Number.MAX_SAFE_INTEGER;
   const known = clientProfiles.filter((profile) => !own.some(({ name }) => name === profile.name));
@@ -46,7 +49,7 @@ function locationsOfAll(own: readonly ClientProfile[]): RoleLocation[] {
   return SCOPES.flatMap((scope) => locations.filter((location) => location.scope === scope));
 }
 
-/** Throws `convention-unknown` for a name that leads to no client. */
+/** Returns a convention's role locations. Throws `convention-unknown` if no client has that name. */
 export function locationsOf(convention: Client, own: readonly ClientProfile[]): readonly RoleLocation[] {
   if (convention === "all") return locationsOfAll(own);
   const known = findProfile(convention);
@@ -90,7 +93,7 @@ export function foldersOf(
     try {
       return isInside(root, files.realPath(path));
     } catch {
-      // The fault is reported when the folder is read.
+      // Assume that the path is in the project. The error is reported when the folder is read.
       return true;
     }
   };

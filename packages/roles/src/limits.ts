@@ -3,7 +3,7 @@ import { isRecord } from "@saddlery/contracts";
 import { asBoolean, asList, asText, type Header, type HeaderValue } from "@saddlery/frontmatter";
 import type { Role } from "./role.js";
 
-/** Tells of a field, by its plain key, that does not have the whole effect that its author meant. */
+/** Reports a field that does not have the full effect that its author meant. `field` is the normalized key. */
 export type FieldReporter = (field: string, problem: string) => void;
 
 export const mapOf = (value: HeaderValue | undefined): Header => (isRecord(value) ? (value as Header) : {});
@@ -12,7 +12,7 @@ function rulesOf(value: HeaderValue | undefined): string[] | undefined {
   return Array.isArray(value) ? (asList(asList(value)?.join(","), ", \n") ?? []) : asList(value, ", \n");
 }
 
-/** The keys of a map such as `{ write: false }` that have one of the two values. A key alone counts as true. */
+/** Returns the keys of a map such as `{ write: false }` whose value equals `isOn`. A key with no value is true. */
 function keysWith(isOn: boolean, value: HeaderValue | undefined): string[] {
   const entries = Object.entries(mapOf(value));
   return entries
@@ -20,7 +20,10 @@ function keysWith(isOn: boolean, value: HeaderValue | undefined): string[] {
     .map(([key]) => key);
 }
 
-/** Such maps come from clients whose tools have lowercase names, and a host's tool may be spelt either way. */
+/**
+ * Adds a capitalized variant of each name. Tool maps come from clients whose tool names are lowercase, and a host may
+ * spell its tools either way.
+ */
 function inBothCases(names: string[]): string[] {
   return [...new Set(names.flatMap((name) => [name, name.charAt(0).toUpperCase() + name.slice(1)]))];
 }
@@ -35,7 +38,10 @@ function allowedIn(value: HeaderValue | undefined): string[] | undefined {
   return off.length === 0 || off.includes("*") ? inBothCases(keysWith(true, value)) : undefined;
 }
 
-/** opencode's `permission`, which gives each tool a decision or a map of them. Whatever is denied in part is denied. */
+/**
+ * Returns the tools denied by opencode's `permission` field, which maps each tool to a decision or to a map of
+ * decisions. A tool that is denied in part is denied entirely.
+ */
 function deniedInPermission(value: HeaderValue | undefined, remark: FieldReporter): string[] {
   const decisionsOf = (setting: HeaderValue): (string | undefined)[] =>
     (isRecord(setting) ? Object.values(setting) : [setting]).map((item) => asText(item as HeaderValue));
@@ -54,7 +60,7 @@ export function toolLimitsOf(
 ): Pick<Role, "allowedTools" | "disallowedTools"> {
   const permissions = mapOf(fields.permissions);
   const listed = fields.tools ?? fields.allowedtools;
-  // Where a file lists what it may do without asking, that is at most a limit here, and never a grant.
+  // A file's `permissions` lists never grant anything here. They act as an allowlist only if the default is "deny".
   const permitted =
     permissions.default_decision === "deny"
       ? [permissions.allow, permissions.ask].flatMap((list) => rulesOf(list) ?? [])

@@ -31,17 +31,17 @@ import type { Role, RoleSource } from "./role.js";
 /** Where roles come from, besides the project's and the user's usual folders. */
 export interface LoadRolesOptions {
   workspace: Workspace;
-  /** Whose folders are read: one client's, by its name or profile, or those of `all`, which is the default. */
+  /** The client whose role folders are read, by name or profile. Default: `all`, which reads every client's. */
   convention?: Client;
-  /** Clients of your own, which `all` reads too. One with a known client's `name` takes its place. */
+  /** Custom client profiles, which `all` also reads. A profile with a built-in client's `name` replaces that client. */
   profiles?: readonly ClientProfile[];
   /** Where administrators' folders, such as `etc/`, are. Default: the root of the file system. */
   systemRoot?: string;
-  /** These beat all others. */
+  /** Extra sources of roles. Their roles take precedence over all others. */
   sources?: RoleSource[];
-  /** Folders of agent files. The later wins, as in A3S. */
+  /** Extra folders of agent files. A later folder wins over an earlier one, as in A3S. */
   agentDirs?: string[];
-  /** Its skills with `agent:` are roles too, after all others. */
+  /** A catalog whose skills with an `agent:` field also become roles, with the lowest precedence. */
   catalog?: Catalog;
   signal?: AbortSignal;
 }
@@ -66,7 +66,10 @@ const failure = (error: unknown, path?: string): Diagnostic => ({
 
 type LoadedRoles = Required<Awaited<ReturnType<RoleSource["load"]>>>;
 
-/** `unanswered` is the first failure of the file system in a folder that is not the project's. */
+/**
+ * Reads the roles in all folders. `unanswered` is the first transient file system failure in a folder outside the
+ * project scope.
+ */
 async function readFolders(
   files: Files,
   locations: readonly RoleLocation[],
@@ -82,7 +85,7 @@ async function readFolders(
     const fileName = kind === "personas" ? /^persona\.md$/i : /^(?!readme\.).*\.(md|ya?ml)$/i;
     for (const path of filesBelow(folder, fileName, undefined, report, files)) {
       try {
-        // A folder outside the project that counts as the project's keeps its files within itself.
+        // A project-scoped folder may lie outside the project. Its files must then not link outside that folder.
         const checkout = isInside(root, base) ? root : base;
         const boundary =
           isInside(checkout, folder) || trustsHome(files.workspace) ? checkout : files.realPath(folder);
@@ -129,7 +132,7 @@ function skillSource(catalog: Catalog): RoleSource {
   };
 }
 
-/** Finds personas and agent files, sorted by name. The first of a name wins. */
+/** Loads personas and agent files, and returns the roles sorted by name. If names clash, the first one found wins. */
 export async function loadRoles(
   options: LoadRolesOptions,
 ): Promise<{ roles: Role[]; diagnostics: Diagnostic[] }> {
@@ -174,13 +177,14 @@ export async function loadRoles(
   }
   const roles = [...winners.values()].sort((a, b) => compareText(a.name, b.name));
   if (!unanswered) return { roles, diagnostics };
-  // A project's role keeps the limits of the one that it shadows, which may be the one that could not be read.
+  // Withhold the project's roles. Each inherits the limits of any role that it shadows, and that role may be in the
+  // folder that could not be read.
   const message = `The project's roles are withheld until ${unanswered.path} can be read.`;
   diagnostics.push({ ...unanswered, message });
   return { roles: roles.filter(({ scope }) => scope !== "project"), diagnostics };
 }
 
-/** mew's `project_vars`: the first `project_vars.yaml`, from the project's root down. */
+/** Loads mew's `project_vars` from the first `project_vars.yaml` found, searching from the project's root down. */
 export async function loadProjectVars(workspace: Workspace): Promise<Record<string, string>> {
   const text = await readFiles(workspace, (files) => {
     const { root, folders } = findProject(files.workspace);

@@ -16,7 +16,7 @@ const TURNS: Record<string, number> = {
 
 const plainKey = (key: string): string => key.toLowerCase().replace(/[-_]/g, "");
 
-/** A list names models in order of preference. */
+/** Reads the `model` field. A list is in order of preference, so its first entry is used. */
 function modelOf(value: HeaderValue | undefined): string | undefined {
   const [first] = [value].flat();
   const { provider, model } = mapOf(first);

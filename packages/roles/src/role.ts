@@ -1,12 +1,15 @@
 import type { Diagnostic } from "@saddlery/contracts";
 import type { SkillScope } from "@saddlery/skills-core";
 
-/** Who an agent is, and what it gets. A role only ever narrows. In each list, absent means all and empty none. */
+/**
+ * An agent's identity, and the model, tools, skills and servers that it gets. A role can only restrict access, never
+ * grant it. For each list, absent means all and empty means none.
+ */
 export interface Role {
   name: string;
   description?: string;
   prompt?: string;
-  /** The prompt is a template, and templated skills render under it. */
+  /** Whether the prompt is a template. Templated skills are also rendered under such a role. */
   template?: boolean;
   model?: string;
   allowedTools?: string[];

@@ -1,7 +1,7 @@
 import type { Selector } from "@saddlery/contracts";
 import { createIndex } from "@saddlery/search";
 
-/** A selector that needs no model: it searches the candidates for the role's description and task. */
+/** Creates a selector that needs no model. It searches the candidates, with the role and the task as the query. */
 export function searchSelector({ limit = 5 }: { limit?: number } = {}): Selector {
   return {
     name: "search",

@@ -18,11 +18,14 @@ const MAX_BRACES = 40;
 /** How one role is configured. */
 export interface SelectOptions extends SelectionRequest {
   flow: string;
-  /** A dimension without a mode is not chosen, and is absent from the result. */
+  /** How each dimension is chosen. A dimension without a mode is skipped, and is absent from the result. */
   modes: Partial<Record<Dimension, Mode>>;
   store: SelectionStore;
   selector?: Selector;
-  /** Asks the user. Without it, or if it gives nothing, the role has nothing for now, and is asked again next time. */
+  /**
+   * Asks the user to choose. If this is absent or returns undefined, the role gets nothing in the pending dimensions,
+   * and the user is asked again next time.
+   */
   ask?(request: SelectionRequest): Selection | undefined | Promise<Selection | undefined>;
   signal?: AbortSignal;
 }
@@ -41,7 +44,7 @@ function* objectsIn(reply: string): Generator<Record<string, unknown>> {
   }
 }
 
-/** A selection, or what is wrong with the reply. */
+/** Parses a selector's reply. Returns the selection, or a string that describes what is wrong with the reply. */
 function readReply(reply: Selection | string, { candidates }: SelectionRequest): Selection | string {
   const objects = (typeof reply === "string" ? [...objectsIn(reply)] : [reply]).filter(isRecord) as Record<
     string,
@@ -78,7 +81,7 @@ async function selectByItself(
   throw new Error(`${MAX_ATTEMPTS} replies were of no use. ${correction?.problem}`);
 }
 
-/** Gives what a role has in a flow. What is not on record yet is chosen now, and saved. */
+/** Returns a role's selection in a flow. Dimensions with no saved selection are chosen now, and saved. */
 export async function selectForRole(
   options: SelectOptions,
 ): Promise<{ selection: Selection; diagnostics: Diagnostic[] }> {

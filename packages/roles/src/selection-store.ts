@@ -59,7 +59,9 @@ function selectionsInStore(store: Store, workspace: Workspace): SelectionStore {
   };
 }
 
-/** Where a project's selections are: in the workspace's `store`, or else in the user's state folder. */
+/**
+ * Opens a project's selection store: the workspace's `store` if it has one, or else a file in the user's state folder.
+ */
 export function openSelectionStore(workspace: Workspace): SelectionStore {
   return workspace.store ? selectionsInStore(workspace.store, workspace) : fileSelectionStore(workspace);
 }
