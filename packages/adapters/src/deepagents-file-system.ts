@@ -50,7 +50,7 @@ export function deepagentsFileSystem(backend: DeepagentsBackend): FileSystem {
   };
 
   const common = { name: "deepagents", read };
-  // The hook comes first: a local shell backend has both, and its shell knows nothing of virtual paths.
+  // Prefer the hook to the shell. A local shell backend has both, and its shell does not know virtual paths.
   const resolvePath = (backend as { [REALPATH]?: ResolvePath })[REALPATH];
   if (resolvePath) return { ...common, ...withLinks(listingLookups(backend, read), resolvePath) };
   const execute = backend.execute?.bind(backend);

@@ -3,7 +3,9 @@ import { posix } from "node:path";
 import type { FileSystem } from "@saddlery/contracts";
 import type { Lookups } from "./deepagents-listings.js";
 
-/** Resolves missing paths too. Rejects for a loop, and for a path that leaves the backend's root. */
+/**
+ * Resolves the links in a path, which need not exist. Rejects on a link loop, or if the path leaves the backend's root.
+ */
 export type ResolvePath = (path: string) => Promise<string>;
 
 export function withLinks(
@@ -22,7 +24,7 @@ export function withLinks(
       const realFolder = await realPathOf(path);
       return Promise.all(
         entries.map(async ({ name, type }) => {
-          // What cannot be resolved counts as a link, so that no guard takes it for a plain file.
+          // Treat an entry that cannot be resolved as a link, so that no guard mistakes it for a plain file.
           const real = await resolve(posix.join(path, name));
           return { name, type: real === posix.join(realFolder, name) ? type : "link" };
         }),
@@ -30,7 +32,8 @@ export function withLinks(
     },
     async realPath(path) {
       const real = await resolve(path);
-      // No listing shows a broken link, so only this answer can tell a policy where a write to it would land.
+      // Return the target even if it does not exist. Listings omit broken links, so this is the only way for a policy
+      // to learn where a write to one would land.
       if (real !== path) return real;
       return (await lookups.stat(path)) && real;
     },

@@ -14,7 +14,7 @@ export interface ListingBackend {
 
 export type Lookups = Pick<FileSystem, "stat" | "list">;
 
-/** Past the limit on any file that a loader reads, an exact size is not worth a download. */
+/** `stat` downloads a file to measure it only up to this size. A larger file is over every loader's limit anyway. */
 const MAX_MEASURED_SIZE = 4 * 1024 * 1024;
 
 function entriesOf(folder: string, { files = [] }: Listing): Map<string, FileStat> {
@@ -57,7 +57,7 @@ export function listingLookups(backend: ListingBackend, read: FileSystem["read"]
       // folder.
       if (!stat) return (await entriesIn(path)).size > 0 ? { type: "directory", size: 0 } : undefined;
       if (stat.type === "directory" || stat.size > MAX_MEASURED_SIZE) return stat;
-      // A listed size is optional, and state and store backends count it in characters.
+      // Measure the file by reading it: the listed size is optional, and state and store backends count characters.
       const bytes = await read(path).catch(() => undefined);
       return { type: "file", size: bytes?.length ?? stat.size };
     },

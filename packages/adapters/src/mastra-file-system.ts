@@ -13,7 +13,7 @@ export interface MastraFiles {
   readonly basePath?: string;
 }
 
-/** On Windows, Mastra's local paths have a drive and backslashes. */
+/** Converts a path to POSIX form. On Windows, Mastra's local paths have a drive letter and backslashes. */
 const portable = (path: string): string =>
   sep === "/" ? path : path.replace(/^[A-Za-z]:/, "").replaceAll(sep, "/");
 
@@ -24,7 +24,7 @@ const portable = (path: string): string =>
 async function leadsNowhere(files: MastraFiles, path: string, error: unknown): Promise<boolean> {
   if (isMissing(error)) return true;
   if (!(error instanceof Error)) return false;
-  // A contained file system refuses each path outside its root, and cannot place such a path on the disk.
+  // A contained file system throws this for any path outside its root. Such a path has no absolute path on disk.
   if (error.name === "PermissionError")
     return files.resolveAbsolutePath !== undefined && files.resolveAbsolutePath(path) === undefined;
   // Versioned skill sources throw errors without a code.
@@ -35,7 +35,7 @@ async function read(files: MastraFiles, path: string): Promise<Uint8Array> {
   const content = await files.readFile(path);
   if (typeof content !== "string") return content;
   const bytes = new TextEncoder().encode(content);
-  // A decoder puts this character for bytes that are not UTF-8. The size tells whether the file itself has it.
+  // A decoder substitutes U+FFFD for invalid UTF-8. Compare sizes to tell that from a file that really contains it.
   if (content.includes("\uFFFD") && (await files.stat(path)).size !== bytes.length)
     throw new SaddleryError(
       "file-not-text",
@@ -45,16 +45,15 @@ async function read(files: MastraFiles, path: string): Promise<Uint8Array> {
 }
 
 /**
- * The files of a Mastra workspace's `filesystem`, or of a Mastra `SkillSource`, under the absolute paths that it
- * takes: the disk's own for `LocalFilesystem`, and from `/` for mounts and versioned sources.
+ * Adapts a Mastra workspace's `filesystem`, or a Mastra `SkillSource`, to a `FileSystem`. Paths are the absolute paths
+ * that Mastra accepts: real disk paths for `LocalFilesystem`, and paths from `/` for mounts and versioned sources.
  *
- * Outside a contained `basePath` there is nothing, and a link that leads there counts as broken.
- * `LocalSkillSource` and `contained: false` have no such bound, and show the whole disk.
+ * Paths outside a contained `basePath` appear to be missing, and a link that leads there counts as broken.
+ * `LocalSkillSource` and `contained: false` have no such boundary, and expose the whole disk.
  *
- * Links are known only from `isSymlink`, and are followed only with `realpath`, which `CompositeFilesystem`
- * lacks. `LocalSkillSource` decodes text as UTF-8, so a file that this makes longer or shorter is refused. Pipes
- * and devices look like files. Each file is fetched whole, a request cannot be cancelled, and changes are not
- * announced.
+ * Links are detected only through `isSymlink`, and followed only through `realpath`, which `CompositeFilesystem` lacks.
+ * `LocalSkillSource` decodes text as UTF-8, so a file whose size changes in decoding is refused. Pipes and devices look
+ * like files. Each file is fetched whole, a request cannot be cancelled, and changes are not announced.
  */
 export function mastraFileSystem(files: MastraFiles): FileSystem {
   async function ifPresent<T>(path: string, request: () => Promise<T>): Promise<T | undefined> {
@@ -83,10 +82,10 @@ export function mastraFileSystem(files: MastraFiles): FileSystem {
   return {
     ...fs,
     async realPath(path) {
-      // A source without links gives back any path, whether it exists or not.
+      // Check that the path exists first: a source without links returns any path unchanged, even a missing one.
       if (!(await fs.stat(path))) return undefined;
       const real = await ifPresent(path, () => realpath(path));
-      // The answer may be relative to the base.
+      // Mastra may return a path relative to `basePath`.
       return real === undefined ? undefined : posix.resolve(portable(files.basePath ?? "/"), portable(real));
     },
   };

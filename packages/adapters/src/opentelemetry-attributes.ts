@@ -1,4 +1,5 @@
-// The names are those of OpenTelemetry's GenAI and MCP conventions. Its own constants for them are deprecated.
+// Attribute names from OpenTelemetry's GenAI and MCP conventions. The constants that OpenTelemetry exports for them are
+// deprecated.
 import type { Attributes } from "@opentelemetry/api";
 import { isRecord, type McpRequest, type Tool } from "@saddlery/contracts";
 
@@ -6,7 +7,7 @@ export const OPERATION = "gen_ai.operation.name";
 export const TOOL_NAME = "gen_ai.tool.name";
 export const EXECUTE_TOOL = "execute_tool";
 
-/** What a span says of a skill. A catalog's skills have these fields. */
+/** The fields of a skill that are recorded on a span. A catalog's skills have all of them. */
 export interface TracedSkill {
   name: string;
   description: string;
@@ -25,7 +26,7 @@ export function skillFileAttributes({ name, origin }: Tool, input: unknown): Att
   return { "gen_ai.skill.name": textOf(input.name), "gen_ai.skill.resource.name": textOf(input.path) };
 }
 
-/** A skill's path is a file's, unless its source gave a URI. */
+/** Converts a skill's path to a `file:` URI, unless its source already gave a URI. */
 function sourceUri(path: string): string {
   if (/^[a-z][a-z\d+.-]+:/i.test(path)) return path;
   const url = new URL("file:///");
@@ -59,7 +60,10 @@ export function requestAttributes({
   };
 }
 
-/** A JSON-RPC code, one of Saddlery's, or the error's class. Never its message, which may hold a secret. */
+/**
+ * Returns the value for `error.type`: a JSON-RPC code, a Saddlery error code, or the error's class name. It never uses
+ * the message, which may contain a secret.
+ */
 export function errorType(error: unknown): string {
   const code = isRecord(error) ? error.code : undefined;
   if (error instanceof DOMException) return error.name;

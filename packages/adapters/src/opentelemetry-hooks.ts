@@ -30,24 +30,24 @@ const PROPAGATED = ["traceparent", "tracestate", "baggage"];
 export interface OpenTelemetryOptions {
   /** Default: the global provider's tracer named `saddlery`. */
   tracer?: Tracer;
-  /** Records each call's input as `gen_ai.tool.call.arguments`, with no secret hidden. Default: false. */
+  /** Records each call's input as `gen_ai.tool.call.arguments`. Secrets are not redacted. Default: false. */
   captureInputs?: boolean;
-  /** Records each successful result as `gen_ai.tool.call.result`, likewise. Default: false. */
+  /** Records each successful result as `gen_ai.tool.call.result`. Secrets are not redacted. Default: false. */
   captureResults?: boolean;
-  /** The skill session's `toolName`, whose span an activation adds to. Default: `skill`. */
+  /** The skill session's `toolName`. A skill's activation is recorded on that tool's span. Default: `skill`. */
   skillToolName?: string;
 }
 
-/** Each works without the others. */
+/** Tracing hooks for a registry, a pool and a skill session. Each can be used without the others. */
 export interface OpenTelemetryHooks {
-  /** For a registry's `middleware`. */
+  /** Traces tool calls. Add it to a registry's `middleware`. */
   middleware(
     call: { tool: Tool; input: unknown; context: CallContext },
     next: () => Promise<ToolResult>,
   ): Promise<ToolResult>;
-  /** For a pool. */
+  /** Traces MCP requests. Pass it as a pool's `aroundRequest`. */
   aroundRequest: AroundRequest;
-  /** For a skill session. */
+  /** Traces skill activations. Pass it as a skill session's `aroundActivation`. */
   aroundActivation<Activation extends { text: string }>(
     skill: TracedSkill,
     run: () => Promise<Activation>,
@@ -61,7 +61,7 @@ function traceMeta(active: Context): Record<string, string> {
   return Object.fromEntries(Object.entries(carrier).filter(([key]) => PROPAGATED.includes(key)));
 }
 
-/** The span that already stands for the tool which this request calls. */
+/** Returns the existing span of the tool call that this request belongs to, if there is one. */
 function toolSpanOf({ server, method, params }: McpRequest): Recording | undefined {
   if (method !== "tools/call") return undefined;
   const name = String(params.name);
@@ -71,7 +71,7 @@ function toolSpanOf({ server, method, params }: McpRequest): Recording | undefin
   );
 }
 
-/** Spans for tool calls, MCP requests and skill activations. A failure of the tracer never fails a call. */
+/** Creates hooks that trace tool calls, MCP requests and skill activations. A tracer error never fails a call. */
 export function openTelemetry(options: OpenTelemetryOptions = {}): OpenTelemetryHooks {
   const {
     tracer = trace.getTracer("saddlery"),

@@ -14,15 +14,21 @@ import { EXECUTE_TOOL, errorType, OPERATION, TOOL_NAME } from "./opentelemetry-a
 
 const ENCLOSING: symbol = createContextKey("saddlery.span");
 
-/** A span that work is recorded on. No failure of the tracer's gets out of it, so none changes the work's outcome. */
+/** A wrapper around a span. It swallows the tracer's errors, so that tracing never changes the work's outcome. */
 export interface Recording {
   span: Span | undefined;
   /** Set on the span of a call through a registry. */
   tool?: Tool;
-  /** Values are computed inside the guard too, since an input may not turn into JSON. */
+  /**
+   * Sets attributes. It takes a function so that errors in computing them, such as an input that cannot be serialized
+   * to JSON, are swallowed too.
+   */
   set(attributes: () => Attributes): void;
   rename(name: string): void;
-  /** The first cause stands: a request's JSON-RPC code says more than the failed result that it becomes. */
+  /**
+   * Marks the span as failed. Only the first call counts, since a request's JSON-RPC code is more specific than the
+   * failed result that follows from it.
+   */
   fail(type: string): void;
   end(): void;
 }
@@ -60,7 +66,10 @@ function enclosing(): Recording | undefined {
   return context.active().getValue(ENCLOSING) as Recording | undefined;
 }
 
-/** Our own span of the tool call that is running, if `isWanted` takes its tool. Its owner ends it. */
+/**
+ * Returns our own span for the running tool call, if `isWanted` accepts its tool. The result's `end` does nothing,
+ * since the span's owner ends it.
+ */
 export function ownToolSpan(isWanted: (tool: Tool) => boolean): Recording | undefined {
   const recording = enclosing();
   if (!recording?.tool || !isWanted(recording.tool) || !recording.span?.isRecording()) return undefined;

@@ -6,7 +6,7 @@ import type { Query } from "./postgres-session.js";
 const FIRST_RETRY_MS = 5;
 const MAX_RETRY_MS = 200;
 
-/** Two creations at once fail even with `if not exists`, so they take turns under a lock. */
+/** Creates the table under an advisory lock, since concurrent creations fail even with `if not exists`. */
 const CREATE_TABLE = `do $$ begin
   if to_regclass('saddlery_store') is null then
     perform pg_advisory_xact_lock(hashtext('saddlery_store'));
@@ -27,10 +27,13 @@ const IS_HELD = `exists (
     and classid = $1::int::oid and objid = $2::int::oid and objsubid = 2
 )`;
 
-/** Postgres lets a connection take a lock again that it holds, as two wrappers of one connection would. */
+/**
+ * Takes the lock unless this connection already holds it. Advisory locks are reentrant, so two wrappers of one
+ * connection could otherwise both get it.
+ */
 const TRY_LOCK = `select case when ${IS_HELD} then false else pg_try_advisory_lock($1::int, $2::int) end as locked`;
 
-// A client that has reconnected since the lock was taken must not write.
+// Write only if the lock is still held: a client that has reconnected since taking it has lost it.
 const WRITE = `with lock as (select ${IS_HELD} as held), written as (
   insert into saddlery_store (namespace, key_hash, key, value)
   select $3::text, $4::text, $5::text, $6::text from lock where held
@@ -41,16 +44,16 @@ const REMOVE = `with lock as (select ${IS_HELD} as held), removed as (
   delete from saddlery_store using lock where held and namespace = $3 and key_hash = $4
 ) select held from lock`;
 
-/** Where one key of one namespace is. */
+/** Identifies the row and the advisory lock for one key in one namespace. */
 export interface Address {
   namespace: string;
   key: string;
-  /** An index cannot hold a long key. */
+  /** A hash of the namespace and key. It is indexed instead of the key, which may be too long for an index. */
   hash: string;
   lock: [string, string];
 }
 
-/** As inside a JSON string, so that a plain name stays as it is. */
+/** Escapes text as inside a JSON string, without the quotes, so that a plain name is unchanged. */
 const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
 
 export async function addressOf(namespace: string, key: string): Promise<Address> {
@@ -72,7 +75,7 @@ export async function readValue(query: Query, { namespace, key, hash }: Address)
   try {
     return row && JSON.parse(row.value);
   } catch {
-    // The parser's message can quote the value, which may be a secret.
+    // Drop the parser's message: it can quote the value, which may be a secret.
     throw new SaddleryError(
       "store-damaged",
       `In saddlery_store, the value of ${key} for "${namespace}" is not JSON. Mend it or delete its row.`,
@@ -94,9 +97,12 @@ export async function writeValue(query: Query, address: Address, value: Json | u
   );
 }
 
-/** Runs `work` under a key's lock, which needs no row. Postgres releases it if the connection ends. */
+/**
+ * Runs `work` while holding the key's advisory lock. The key's row need not exist, and Postgres releases the lock if
+ * the connection ends.
+ */
 export async function withKeyLock(query: Query, { lock }: Address, work: () => Promise<void>): Promise<void> {
-  // Waiting in the server would hold up everything else on the connection.
+  // Poll for the lock, since a blocking wait in the server would hold up every other query on the connection.
   for (let delayMs = FIRST_RETRY_MS; ; delayMs = Math.min(2 * delayMs, MAX_RETRY_MS)) {
     const row = await query<{ locked: boolean }>(TRY_LOCK, ...lock);
     if (row?.locked) break;
@@ -105,7 +111,8 @@ export async function withKeyLock(query: Query, { lock }: Address, work: () => P
   try {
     await work();
   } finally {
-    // The outcome of `work` stands. A pool's connection that fails here is closed, and its locks go with it.
+    // Ignore a failed unlock, so that it does not mask the outcome of `work`. A pooled connection that fails here is
+    // closed, which releases its locks.
     await query("select pg_advisory_unlock($1::int, $2::int)", ...lock).catch(() => {});
   }
 }

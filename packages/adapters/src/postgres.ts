@@ -13,9 +13,9 @@ export type { PostgresConnection, PostgresPool };
 
 const MAX_NAMESPACE_LENGTH = 256;
 
-/** Whose store it is. */
+/** Options for `postgresStore`. */
 export interface PostgresStoreOptions {
-  /** One for each tenant, of 1 to 256 characters. Stores see each other's values only if theirs is the same. */
+  /** Isolates one tenant's data: stores share values only if they have the same namespace. 1 to 256 characters. */
   namespace: string;
   /** How long Saddlery waits for a request. Default: 10,000. */
   timeoutMs?: number;
@@ -36,7 +36,7 @@ function openDatabase(client: PostgresConnection | PostgresPool): Database {
   const withSession = shareSession(client);
   let table: Promise<void> | undefined;
 
-  /** A failed attempt is made again by the next request. */
+  /** Creates the table on first use. If that fails, the next request tries again. */
   function ensureTable(query: Query): Promise<void> {
     table ??= createTable(query).catch((error: unknown) => {
       table = undefined;
@@ -71,8 +71,8 @@ function checkArguments(client: unknown, namespace: unknown): void {
 }
 
 /**
- * A `Store` in the table `saddlery_store`, which is created at first use. All stores over one pool borrow one
- * connection between them, and only while they are busy. The client stays yours to close.
+ * Creates a `Store` backed by the table `saddlery_store`, which is created on first use. All stores on one pool share a
+ * single connection, which they check out only while they are busy. You remain responsible for closing the client.
  */
 export function postgresStore(
   client: PostgresConnection | PostgresPool,

@@ -1,21 +1,21 @@
-// Looks paths up with shell commands, in a sandbox whose own interface cannot. Contents never pass this way,
-// since a command's output is decoded as text.
+// Implements path lookups with shell commands, for a sandbox whose own API lacks them. File contents are never read
+// this way, since a command's output is decoded as text.
 import { type FileEntry, type FileSystem, SaddleryError } from "@saddlery/contracts";
 import { missing } from "./missing.js";
 
 /** Runs a command in a POSIX shell, and gives all that it printed. */
 export type RunCommand = (command: string, signal: AbortSignal | undefined) => Promise<string>;
 
-// An answer stands between these, so that a login banner is not taken for a part of it, and a cut is noticed.
-// No name or real path holds two slashes in a row.
+// These markers delimit a script's output, so that a login banner is ignored and truncation is detected. They cannot
+// occur in the output, since no name or real path has two slashes in a row.
 const START = "//start//";
 const END = "//end//";
 
-// Each script finds its path in `$p`, and prints nothing if that leads nowhere.
+// Each script reads its path from `$p`, and prints nothing if the path does not exist.
 const STAT = 'if [ -d "$p" ]; then echo directory; elif [ -f "$p" ]; then wc -c "$p"; fi';
 const REAL_PATH = 'if [ -e "$p" ]; then realpath "$p"; fi';
-// A slash ends each entry, since a name may hold any other character. A pattern that matches nothing stays as
-// it is, and passes no test. Devices and pipes pass none either: reading one could wait for ever.
+// Each entry ends with a slash, since a name may contain any other character. A glob that matches nothing stays literal
+// and fails every test. Devices and pipes are skipped too, since reading one could block forever.
 const LIST = `if [ -d "$p" ]; then [ -r "$p" ] && cd "$p" && printf 'folder/' && for name in * .*; do
   if [ "$name" = . ] || [ "$name" = .. ]; then :
   elif [ -L "./$name" ]; then printf 'l%s/' "$name"
@@ -29,7 +29,7 @@ const quote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
 export function shellLookups(run: RunCommand): Required<Pick<FileSystem, "stat" | "list" | "realPath">> {
   async function ask(script: string, path: string, signal: AbortSignal | undefined): Promise<string> {
-    // A shell would drop the character, and so look at another path.
+    // Treat a path with a NUL as missing. A shell would drop the NUL, and look at a different path.
     if (path.includes("\0")) return "";
     const command = `p=${quote(path)}; printf '${START}'; (${script}) && printf '${END}'`;
     const output = await run(command, signal);
@@ -48,7 +48,7 @@ export function shellLookups(run: RunCommand): Required<Pick<FileSystem, "stat" 
       const answer = (await ask(STAT, path, signal)).trim();
       if (answer === "") return undefined;
       if (answer === "directory") return { type: "directory", size: 0 };
-      // The path follows the count.
+      // `wc -c` prints the count and then the path, which `parseInt` ignores.
       return { type: "file", size: Number.parseInt(answer, 10) };
     },
     async list(path, { signal } = {}) {

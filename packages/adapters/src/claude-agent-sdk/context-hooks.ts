@@ -2,7 +2,10 @@
 // spread over several hooks of the same event.
 
 const PART_LENGTH = 9900;
-/** Enough for all the instruction files of one prompt. Of a longer text, Claude Code moves the last part to a file. */
+/**
+ * Enough hooks to carry all the instruction files of one prompt. If a text is longer, its last part is oversized, and
+ * Claude Code moves that part to a file.
+ */
 const HOOK_COUNT = 8;
 
 interface HookEvent {
@@ -17,7 +20,7 @@ type Hook<Event> = (
   options: { signal: AbortSignal },
 ) => Promise<object>;
 
-/** Cuts at the end of a line where it can. */
+/** Splits a text into numbered parts that each fit one hook, at line ends where possible. */
 function partsOf(text: string): string[] {
   const parts: string[] = [];
   let rest = text;

@@ -15,7 +15,7 @@ interface ToolEvent {
   tool_name: string;
   tool_input: unknown;
   tool_use_id: string;
-  /** Where the shell is now. */
+  /** The current working directory of Claude Code's shell. */
   cwd: string;
   /** Set inside a sub-agent. */
   agent_id?: string;
@@ -26,10 +26,10 @@ export interface Hooks {
   takeContext(callId: string): CallContext & { approved?: boolean };
 }
 
-/** By event: the cases that a hook is for. Each run of a hook is a round trip to Claude Code's process. */
+/** Hook matchers by event. They limit when a hook runs, since each run is a round trip to Claude Code's process. */
 export const MATCHERS: Record<string, string> = { PostToolUse: `^(?!${PREFIX}).*`, SessionStart: "compact" };
 
-/** It only shows other tools, so like `search_tools` it needs no rule. */
+/** Claude Code's own tool search. It only reveals other tools, so like `search_tools` it needs no permission rule. */
 const TOOL_SEARCH = "ToolSearch";
 
 const deciding = (permissionDecision: string, permissionDecisionReason: string): object => ({

@@ -13,9 +13,12 @@ import { type Bridge, contentText } from "@saddlery/contracts/harness";
 export const SERVER = "saddlery";
 /** Claude Code puts this before the name of each tool. */
 export const PREFIX: string = `mcp__${SERVER}__`;
-/** Claude Code cuts the description of a tool that it always loads here. */
+/** The length at which Claude Code truncates the description of an always-loaded tool. */
 export const MAX_DESCRIPTION_LENGTH = 4096;
-/** The most that Claude Code lets a tool ask for. Past its default it moves a result to a file, though the registry has cut it. */
+/**
+ * The largest result size that Claude Code lets a tool declare. With its default limit, it would move a long result to
+ * a file even though the registry has already truncated it.
+ */
 const MAX_RESULT_LENGTH = 500_000;
 const MAX_RELIST_MS = 3000;
 
@@ -25,7 +28,10 @@ export interface ServerOptions {
   takeContext(callId: string): CallContext & { approved?: boolean };
 }
 
-/** Servers' tools wait for Claude Code's own tool search, unless the registry has a search and has chosen already. */
+/**
+ * Converts a tool to its MCP definition. Tools from MCP servers are deferred to Claude Code's own tool search, unless
+ * the registry has its own search (`hasSearch`) and has therefore already chosen what to list.
+ */
 function definitionOf(tool: Tool, hasSearch: boolean): McpTool {
   const { name, description, inputSchema, annotations, origin, alwaysLoad } = tool;
   return {
@@ -56,11 +62,14 @@ export async function serve(
 
   const events = new EventEmitter();
 
-  /** Claude Code lists again in the background, so its next request would miss the tool that a search has just found. */
+  /**
+   * Announces a changed tool list, and waits until Claude Code has fetched it. Claude Code does that in the background,
+   * so without the wait its next request would miss a tool that a search has just found.
+   */
   async function announceChange(): Promise<void> {
     const listed = once(events, "listed", { signal: AbortSignal.timeout(MAX_RELIST_MS) });
     await Promise.all([listed, server.sendToolListChanged()]);
-    // Its answer comes after it has read the list.
+    // Claude Code answers the ping only after it has read the new list.
     await server.ping();
   }
 
@@ -77,7 +86,7 @@ export async function serve(
       callId,
       signal,
     });
-    // The call has run, so its result must not be lost to a notification that fails.
+    // Ignore a failed notification: the call has already run, and its result must not be lost.
     if (bridge.hasChanged()) await announceChange().catch(() => {});
     const parts = modelContent(result);
     return {

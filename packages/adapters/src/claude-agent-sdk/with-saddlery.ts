@@ -12,8 +12,8 @@ import { MAX_DESCRIPTION_LENGTH, PREFIX, SERVER, serve } from "./server.js";
 /** The options of the Claude Agent SDK's adapter. */
 export interface ClaudeOptions extends HarnessOptions {
   /**
-   * Asked about each call that needs approval. With true the run ends, with the call as its `deferred_tool_use`,
-   * and resuming it asks again. Otherwise the call goes to `canUseTool`.
+   * Called for each tool call that needs approval. Return true to end the run with the call as its `deferred_tool_use`;
+   * resuming the run then asks again. Otherwise the call goes to `canUseTool`.
    */
   defer?(call: PendingCall): boolean | Promise<boolean>;
 }
@@ -49,8 +49,8 @@ async function promptOf(bridge: Bridge): Promise<string> {
 }
 
 /**
- * Adds a session to the options of `query`: its system prompt after yours, its tools as the server `saddlery`, and
- * hooks after yours. An "ask" goes to `canUseTool`.
+ * Returns the options for `query` with a session added. The session's system prompt and hooks come after yours, and its
+ * tools are served as the MCP server `saddlery`. An "ask" decision goes to `canUseTool`.
  */
 export async function withSaddlery<Options extends object>(
   source: HarnessSource,
@@ -63,7 +63,8 @@ export async function withSaddlery<Options extends object>(
   const hooks = { ...theirs.hooks };
   for (const [event, ours] of Object.entries(byEvent))
     hooks[event] = [...(hooks[event] ?? []), { matcher: MATCHERS[event], hooks: ours }];
-  // The SDK only connects an instance. A server for each connection lets these options serve several queries.
+  // The SDK only calls `connect` on the instance. Creating a server per connection lets these options be reused for
+  // several queries.
   const instance = {
     connect: (transport: Transport) => serve(transport, bridge, { images: options.images, takeContext }),
   };

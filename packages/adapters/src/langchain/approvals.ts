@@ -1,12 +1,13 @@
-// An "ask" as LangChain's human-in-the-loop interrupt. A node runs again when its graph resumes, perhaps under other
-// rules. So the questions are fixed on the model's message one node earlier, and the answers are kept there too.
+// Turns an "ask" decision into LangChain's human-in-the-loop interrupt. A node runs again when its graph resumes,
+// perhaps under different rules. So the questions are recorded on the model's message one node earlier, and the answers
+// are stored there too.
 import { AIMessage, type BaseMessage, type ToolCall, ToolMessage } from "@langchain/core/messages";
 import { isRecord, SaddleryError } from "@saddlery/contracts";
 
-/** `call` is the call as the user saw it, so that an approval does not cover a changed one. */
+/** The user's decision. `call` is a fingerprint of the call as shown, so an approval does not cover a changed call. */
 export type Answer = { type: "approve"; call: string } | { type: "reject"; message?: string };
 
-/** By the id of a call. */
+/** The questions and answers stored on a model's message, each keyed by tool call id. */
 interface Approvals {
   /** Why the policy asks. */
   questions: Record<string, string>;
@@ -20,7 +21,7 @@ const lastAnswer = (messages: BaseMessage[]): AIMessage | undefined =>
 const approvalsOf = (message: AIMessage | undefined): Approvals | undefined =>
   message?.response_metadata[KEY] as Approvals | undefined;
 
-/** `reasonToAsk` gives undefined for a call that needs no approval. */
+/** Records on the message which of its calls need approval. `reasonToAsk` returns undefined for one that does not. */
 export async function noteQuestions(
   message: AIMessage,
   reasonToAsk: (call: ToolCall) => Promise<string | undefined>,
@@ -43,7 +44,10 @@ function answerOf(decision: unknown, call: ToolCall): Answer {
   );
 }
 
-/** Interrupts the graph if the model's last message has questions. Gives that message with the answers. */
+/**
+ * Interrupts the graph if the model's last message has calls that need approval. Returns that message with the user's
+ * answers recorded, or undefined if there was nothing to ask.
+ */
 export function askUser(
   messages: BaseMessage[],
   interrupt: (request: unknown) => unknown,

@@ -34,7 +34,10 @@ const ALIASES: Record<string, string> = {
   execute: "Bash",
 };
 
-/** The middleware that every sub-agent has. One of the user's with such a name replaces it in the general-purpose one. */
+/**
+ * The names of the middleware that deepagents gives every sub-agent. A user's middleware with one of these names
+ * replaces the default in the general-purpose sub-agent.
+ */
 const REPLACEABLE = [
   "FilesystemMiddleware",
   "SummarizationMiddleware",
@@ -65,7 +68,7 @@ export async function withSaddlery<Params extends object & Reviews>(
   params: Params,
   options: HarnessOptions = {},
 ): Promise<Params> {
-  // Loaded here, since this subpath's file system driver needs neither.
+  // Import these lazily: the file system driver shares this entry point, and needs neither.
   const [{ GENERAL_PURPOSE_SUBAGENT }, { middlewareOf }] = await Promise.all([
     import("deepagents"),
     import("./hooks.js"),
@@ -73,7 +76,7 @@ export async function withSaddlery<Params extends object & Reviews>(
   const { middleware = [], subagents = [], skills, backend }: Merged & Reviews = params;
   const bridge = createBridge(source, options, { aliases: ALIASES, resolvePath: pathsOf(backend) });
   const ofSubagents = middlewareOf(bridge, { ...options, bySubagent: true });
-  // deepagents would add this one itself, without our middleware.
+  // Define the general-purpose sub-agent here. Otherwise deepagents would add it without our middleware.
   const generalPurpose = subagents.some(({ name }) => name === GENERAL_PURPOSE_SUBAGENT.name)
     ? []
     : [

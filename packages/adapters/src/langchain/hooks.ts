@@ -12,7 +12,7 @@ import { type Bridge, type HarnessOptions, joinTexts } from "@saddlery/contracts
 import { answerTo, askUser, noteQuestions } from "./approvals.js";
 import { beginTurnAt, fittedTo, startingWith, toolMessage } from "./messages.js";
 
-/** Its hooks are left out of the type, so that it fits whatever state and context the agent has. */
+/** A LangChain agent middleware. The type omits the hooks, so that it fits an agent with any state and context. */
 export interface AgentMiddleware {
   name: string;
 }
@@ -27,7 +27,7 @@ interface Runtime {
 interface ModelRequest extends State {
   model: unknown;
   systemMessage: SystemMessage;
-  /** One without `invoke` is the provider's. */
+  /** A tool without `invoke` is run by the provider. */
   tools: { name?: unknown; type?: unknown; invoke?: unknown }[];
 }
 interface ToolRequest {
@@ -53,12 +53,15 @@ function followedBy(message: SystemMessage, text: string): SystemMessage {
   return message.concat(message.text === "" ? text : `\n\n${text}`);
 }
 
-/** A tool may answer with a `Command`, whose update then holds its result. */
+/**
+ * Prepends nested instructions to a successful tool result. A tool may return a `Command`, in which case the result is
+ * inside its `update`.
+ */
 async function withInstructions(output: unknown, instructions: () => Promise<string>): Promise<unknown> {
   const update = isRecord(output) && isRecord(output.update) ? output.update : undefined;
   const messages: unknown[] = Array.isArray(update?.messages) ? update.messages : [output];
   const result = messages.find(ToolMessage.isInstance);
-  // The file tools of deepagents report a failure only in words.
+  // Check the text too, since the file tools of deepagents report a failure only there.
   if (!result || result.status === "error" || result.text.startsWith("Error")) return output;
   const text = await instructions();
   if (text === "") return output;
@@ -73,7 +76,10 @@ export function middlewareOf(
 ): AgentMiddleware {
   let offered: { tools: Tool[]; definitions: DynamicStructuredTool[] } | undefined;
   const runners = new Map<string, DynamicStructuredTool>();
-  /** By id, the input of each approved call that is running, as JSON. A middleware further in may still change it. */
+  /**
+   * The JSON input of each approved call that is running, by call id. It is compared again when the tool runs, since an
+   * inner middleware may change the input.
+   */
   const approved = new Map<string | undefined, string>();
 
   function sdkTool({ name, description, inputSchema }: Omit<Tool, "call">): DynamicStructuredTool {
@@ -84,7 +90,7 @@ export function middlewareOf(
       async func(given, _manager, config) {
         const { toolCall, signal } = config as { toolCall?: ToolCall; signal?: AbortSignal };
         const callId = toolCall?.id;
-        // LangChain unwraps an input that looks like a tool call itself.
+        // Prefer the call's raw `args`: LangChain unwraps an input that itself looks like a tool call.
         const input = toolCall?.args ?? given;
         const result = await bridge.call(name, input, {
           callId,
@@ -103,7 +109,10 @@ export function middlewareOf(
     return offered.definitions;
   }
 
-  /** Takes any object, since the registry validates it, and tells the model more about what is wrong. */
+  /**
+   * Returns the LangChain tool that runs one of our tools. Its schema accepts any object, since the registry validates
+   * the input and gives the model a more helpful error.
+   */
   function runnerOf(name: string): DynamicStructuredTool {
     const runner = runners.get(name) ?? sdkTool({ name, description: "", inputSchema: { type: "object" } });
     runners.set(name, runner);
@@ -132,7 +141,8 @@ export function middlewareOf(
     const refusal = await bridge.own.refusal(call, isApproved);
     if (refusal !== undefined) return toolMessage(toolCall, errorResult(refusal));
     const output = await handler(request);
-    // LangChain would list only the agent's own tools, and the registry names the nearest of ours.
+    // For an unknown tool, use the registry's error, which suggests the closest of our tools. LangChain's error lists
+    // only the agent's own.
     if (!request.tool && ToolMessage.isInstance(output) && output.text.includes("is not a valid tool"))
       return toolMessage(toolCall, await bridge.call(toolCall.name, toolCall.args, { bySubagent }));
     return bySubagent ? output : withInstructions(output, () => bridge.own.instructionsFor(call));
@@ -149,7 +159,7 @@ export function middlewareOf(
       const ownNames = request.tools.map(({ name, type }) => String(name ?? type));
       for (const { name, type, invoke } of request.tools)
         if (!invoke) bridge.own.requireUnguarded(String(name ?? type), "the provider runs it");
-      // A summary may have taken the place of the messages that had a skill or nested instructions.
+      // Add back any skill or nested instructions that were lost when a summary replaced the earlier messages.
       const lacking = bySubagent ? "" : await bridge.reinject(request.messages);
       const prompt = joinTexts(await bridge.systemPrompt(), lacking);
       const ours = await definitionsBeside(ownNames);

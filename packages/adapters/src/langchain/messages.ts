@@ -6,7 +6,10 @@ import { type Bridge, contentText, imageNote, unflaggedContent } from "@saddlery
 /** Marks a result of ours that has images. */
 const HAS_IMAGES = "saddlery_images";
 
-/** No provider package passes `status` on, so a failure says so in words too. */
+/**
+ * Converts a result to a `ToolMessage`. An error is also marked in the text, since no provider package passes `status`
+ * on to the model.
+ */
 export function toolMessage(
   { id = "", name }: Pick<ToolCall, "id" | "name">,
   result: ToolResult,
@@ -33,7 +36,7 @@ function withText(
   return new ToolMessage({ ...kept, content: change(blocks) });
 }
 
-/** A result that starts with `text`. */
+/** Returns a copy of a tool message with `text` prepended. */
 export function startingWith(text: string, message: ToolMessage): ToolMessage {
   const { content } = message;
   return withText(message, (blocks) =>
@@ -44,9 +47,9 @@ export function startingWith(text: string, message: ToolMessage): ToolMessage {
 const hasImages = (message: BaseMessage): message is ToolMessage =>
   ToolMessage.isInstance(message) && HAS_IMAGES in message.response_metadata;
 
-/** OpenAI's Chat Completions, and the APIs that copy it, refuse an image in a tool's result. */
+/** Whether a model uses OpenAI's Chat Completions or a compatible API. These reject images in tool results. */
 async function isChatCompletions(given: unknown): Promise<boolean> {
-  // A model that is given by its name is wrapped in one that loads it.
+  // LangChain wraps a model that was specified by name in a lazy loader, so unwrap it first.
   const model =
     isRecord(given) && typeof given._getModelInstance === "function"
       ? await given._getModelInstance()
@@ -57,7 +60,10 @@ async function isChatCompletions(given: unknown): Promise<boolean> {
   return !usesResponses && /openai|deepseek|groq|mistral|xai|cerebras|openrouter/i.test(model._llmType());
 }
 
-/** The messages for one request. The history keeps its images, since the next model may take them. */
+/**
+ * Returns the messages for one request, with images replaced by notes if the model cannot take them. The history keeps
+ * the images, since a later model may accept them.
+ */
 export async function fittedTo(
   model: unknown,
   messages: BaseMessage[],
@@ -75,7 +81,7 @@ export async function fittedTo(
   );
 }
 
-/** Begins a turn if `message` is the user's. Gives what replaces it, if the session changes its text. */
+/** Begins a turn if `message` is from the user. Returns a replacement message if the session changes its text. */
 export async function beginTurnAt(
   message: BaseMessage | undefined,
   bridge: Bridge,

@@ -2,8 +2,9 @@ import { createBridge, type HarnessOptions, type HarnessSource } from "@saddlery
 import { type AgentMiddleware, middlewareOf } from "./hooks.js";
 
 /**
- * A session as a middleware for `createAgent`: its system prompt after yours, and its tools beside yours. An "ask"
- * interrupts the graph as `humanInTheLoopMiddleware` does, so the agent needs a checkpointer.
+ * Creates a middleware that adds a session to `createAgent`. The session's system prompt comes after yours, and its
+ * tools are added to yours. An "ask" decision interrupts the graph as `humanInTheLoopMiddleware` does, so the agent
+ * needs a checkpointer.
  */
 export function saddleryMiddleware(source: HarnessSource, options: HarnessOptions = {}): AgentMiddleware {
   return middlewareOf(createBridge(source, options), options);

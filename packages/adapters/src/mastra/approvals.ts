@@ -1,6 +1,7 @@
-// Mastra tells a tool nothing about an approval: `resumeData` can come from the model's own input. But it asks
-// whether a call needs approval right before it runs it, also on resuming, and runs one that does only once the
-// user has approved it. So a call that runs right after we said yes has been approved.
+// Infers whether the user approved a call. Mastra does not tell a tool, and `resumeData` is no proof, since it can come
+// from the model's own input. But Mastra asks whether a call needs approval right before running it, also on resume,
+// and runs such a call only after the user approves. So if a call runs right after we answered that it needs approval,
+// it has been approved.
 
 export interface Approvals {
   /** Notes whether a call needs approval, and gives that back. */

@@ -42,7 +42,10 @@ function fittedOutput(output: unknown, api: ApiTraits): unknown {
   return { type: "text", value: texts.join("\n") };
 }
 
-/** The prompt for one request. The history keeps its images, since the next model may take them. */
+/**
+ * Adapts our tool results in one request's prompt to what the API supports. The history keeps its images, since a later
+ * model may accept them.
+ */
 export function fittedTo(
   api: ApiTraits,
   prompt: PromptMessage[],
@@ -59,7 +62,7 @@ export function fittedTo(
   );
 }
 
-/** Begins a turn if the last message is the user's, and gives the messages with the session's text in that one. */
+/** Begins a turn if the last message is from the user, and replaces that message's text with the session's. */
 export async function withTurnBegun(
   messages: StoredMessage[],
   bridge: Bridge,

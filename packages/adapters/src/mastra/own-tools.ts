@@ -1,4 +1,4 @@
-// The agent's own tools, a workspace's too, under the policy.
+// Applies the policy to the agent's own tools, including those of its Mastra workspace.
 import type { OwnTools } from "@saddlery/contracts/harness";
 import type { Approvals } from "./approvals.js";
 import type { WorkspacePaths } from "./workspace-paths.js";

@@ -26,7 +26,7 @@ interface Step extends InWorkspace {
   sendSignal?(signal: object): Promise<unknown>;
 }
 
-/** An input processor. Its other hooks are left out of the type, since Mastra's own are too many to repeat. */
+/** A Mastra input processor. The type omits its other hooks, since Mastra's own types are too many to repeat here. */
 export interface MastraProcessor {
   id: "saddlery";
   processInputStep(step: unknown): Promise<object>;
@@ -44,10 +44,10 @@ interface CallContext {
   agent?: { toolCallId: string };
 }
 
-/** Mastra cuts a longer name itself, but only in some places. */
+/** Truncates a tool name to Mastra's limit. Mastra truncates longer names itself, but not everywhere. */
 const keyOf = (name: string): string => name.slice(0, 63);
 
-/** A Standard Schema that accepts anything, since the registry validates, and tells the model more about what is wrong. */
+/** A Standard Schema that accepts anything. The registry validates the input, and gives the model a better error. */
 function uncheckedSchema({ inputSchema }: Tool): object {
   const jsonSchema = {
     input: () => structuredClone(inputSchema),
@@ -59,8 +59,8 @@ function uncheckedSchema({ inputSchema }: Tool): object {
 }
 
 /**
- * A session as an input processor for an `Agent`: its system prompt after your instructions, and its tools beside
- * yours. An "ask" suspends the run, as `requireApproval` does.
+ * Creates an input processor that adds a session to an `Agent`. The session's system prompt comes after your
+ * instructions, and its tools are added to yours. An "ask" decision suspends the run, as `requireApproval` does.
  */
 export function saddleryProcessor(source: HarnessSource, options: HarnessOptions = {}): MastraProcessor {
   const paths = createWorkspacePaths();
@@ -72,7 +72,7 @@ export function saddleryProcessor(source: HarnessSource, options: HarnessOptions
   let seenCalls = new Set<string>();
 
   async function mastraTool(tool: Tool): Promise<CoreTool> {
-    // Loaded here, since this subpath's file system driver does not need it.
+    // Import this lazily: the file system driver shares this entry point, and does not need it.
     const { createTool } = await import("@mastra/core/tools");
     const { name, description } = tool;
     const definition = {
@@ -92,7 +92,10 @@ export function saddleryProcessor(source: HarnessSource, options: HarnessOptions
     return createTool(definition as never) as CoreTool;
   }
 
-  /** `converted` are those of our tools that Mastra has converted for this run already. */
+  /**
+   * Returns the agent's tools, guarded, plus ours. `converted` holds tools that Mastra has already converted for this
+   * run, which are reused.
+   */
   async function allTools(theirs: Tools, converted: Tools): Promise<Tools> {
     const tools = Object.fromEntries(
       Object.entries(theirs).map(([name, tool]) => [
@@ -110,8 +113,8 @@ export function saddleryProcessor(source: HarnessSource, options: HarnessOptions
   }
 
   /**
-   * Gives the instructions that new calls have brought, and those that memory has dropped. They come as a reminder
-   * after the results, which is how Mastra gives instruction files itself.
+   * Sends the nested instructions that new calls triggered, and any that Mastra's memory has dropped. They go in a
+   * system reminder after the results, which is how Mastra delivers instruction files itself.
    */
   async function sendInstructions({ messages, sendSignal }: Step): Promise<void> {
     const calls = succeededCalls(messages).filter(({ name }) => !ourKeys.has(name));

@@ -1,5 +1,5 @@
-// A workspace's tools read a relative path from its `basePath`. A resumed call is not told its workspace, so each
-// step notes that folder in the request context, which Mastra saves with the run.
+// A Mastra workspace's tools resolve relative paths against its `basePath`. A resumed call does not receive its
+// workspace, so each step records that folder in the request context, which Mastra saves with the run.
 import { isRecord } from "@saddlery/contracts";
 import { resolveFrom } from "../paths.js";
 
@@ -24,7 +24,10 @@ export interface WorkspacePaths {
 const KEY = "saddlery.basePath";
 const GLOB = /[*?[{]/;
 
-/** The search tool takes a glob for its path, which may match anything below the folder that it starts with. */
+/**
+ * Returns the folder before a glob's first wildcard. The search tool accepts a glob as its path, which may match
+ * anything below that folder.
+ */
 function folderOfGlob(glob: string): string {
   const fixed = glob.slice(0, glob.search(GLOB));
   return fixed.slice(0, fixed.lastIndexOf("/") + 1) || ".";

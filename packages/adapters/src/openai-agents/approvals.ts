@@ -11,16 +11,19 @@ export function isApproved(context: RunContext, details: CallDetails | undefined
 }
 
 /**
- * `alwaysApprove` is kept by a tool's name, so on `call_tool` it would approve every tool behind that. Here it covers
- * only the tool that the user was asked about.
+ * Tracks approvals of `call_tool`. The SDK stores `alwaysApprove` by tool name, so on `call_tool` it would approve
+ * every tool that can be called through it. This limits it to the inner tool that the user was asked about.
  */
 export interface Approvals {
   noteQuestion(name: string, callId: string | undefined): void;
-  /** `input` is the call's, as JSON. */
+  /** Whether the user's approval covers a call. `input` is the call's input as JSON text. */
   covers(context: RunContext, input: string, details: CallDetails | undefined): boolean;
 }
 
-/** `isRestored` tells a run that was read from a saved state and has not asked its model yet, so that its calls are those that waited. */
+/**
+ * `isRestored` returns true for a run that was restored from a saved state and has not called its model yet. The calls
+ * of such a run are the ones that were waiting for approval.
+ */
 export function createApprovals(isRestored: (context: RunContext) => boolean): Approvals {
   const askedIds = new Set<string | undefined>();
   const alwaysApproved = new Set<unknown>();

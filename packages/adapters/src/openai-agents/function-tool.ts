@@ -3,7 +3,10 @@ import { type Bridge, contentText, unflaggedContent } from "@saddlery/contracts/
 import type { Approvals } from "./approvals.js";
 import type { FunctionTool } from "./types.js";
 
-/** A tool cannot tell which API its model has, and over Chat Completions the SDK drops an image in silence. */
+/**
+ * A text label to send with each image. A tool cannot tell which API its model uses, and with Chat Completions the SDK
+ * silently drops images.
+ */
 const labelOf = (mimeType: string): string =>
   `[image: ${mimeType}. If it is not shown, this API takes no images in a tool's result]`;
 
@@ -20,7 +23,7 @@ function outputOf(result: ToolResult, takesImages: boolean): unknown {
   );
 }
 
-/** One of our tools as the SDK's. `afterCall` runs before the model gets the result. */
+/** Converts one of our tools to an SDK function tool. `afterCall` runs before the model gets the result. */
 export function functionTool(
   { name, description, inputSchema }: Tool,
   bridge: Bridge,

@@ -1,4 +1,5 @@
-// The agent's own tools: under the policy where asked, and with the nested instructions of the files that they touch.
+// Wraps the agent's own tools. The wrappers apply the policy where the caller asks for that, and add the nested
+// instructions for the files that a tool touches.
 import { isRecord } from "@saddlery/contracts";
 import type { BuiltInTools, OwnCall, OwnTools } from "@saddlery/contracts/harness";
 import { isApproved } from "./approvals.js";
@@ -14,7 +15,7 @@ import type {
 
 export const BUILT_IN: BuiltInTools = {
   aliases: { shell: "Bash", apply_patch: "Edit" },
-  // A shell runs its commands one by one, so a quote that one leaves open does not hide the next.
+  // Check each command separately, as the shell runs them, so that an unclosed quote in one cannot hide the next.
   split(input) {
     const commands = isRecord(input) && Object.keys(input).length === 1 ? input.commands : undefined;
     return Array.isArray(commands) && commands.length > 0
@@ -45,7 +46,7 @@ function after(text: string, output: unknown): unknown {
 
 function ownFunction(tool: FunctionTool, own: OwnTools): FunctionTool {
   const { name } = tool;
-  // The SDK holds the output to its schema, which has no place for instructions.
+  // Skip a tool with an output schema: the SDK validates against it, which leaves no room for instructions.
   const takesInstructions = tool.outputSchema === undefined && own.touchesFiles(name, tool.parameters);
   if (!own.isGuarded(name) && !takesInstructions) return tool;
   return {
@@ -131,9 +132,9 @@ function ownPatch(tool: PatchTool, own: OwnTools): PatchTool {
   };
 }
 
-/** Why a tool has to stay as it is, if it has to. */
+/** Returns the reason why a tool cannot be wrapped, or undefined if it can. */
 function obstacleOf(tool: AgentTool): string | undefined {
-  // The SDK knows such a tool by its identity, so it could not resume the inner run of a copy.
+  // The SDK recognizes an agent tool by object identity, so it could not resume the inner run of a wrapped copy.
   if (tool.type === "function" && "on" in tool) return "it is an agent, whose own tools need withSaddlery";
   if (tool.type === "hosted_tool" || (tool.type === "shell" && !tool.shell)) return "OpenAI runs it";
   return tool.type === "computer" ? "no rule can judge what it does" : undefined;

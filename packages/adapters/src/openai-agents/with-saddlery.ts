@@ -30,8 +30,8 @@ function userText(input: unknown): string | undefined {
 }
 
 /**
- * Adds a session to the configuration of an `Agent`: its system prompt after your instructions, and its tools beside
- * yours. An "ask" interrupts the run, as `needsApproval` does.
+ * Returns an `Agent` configuration with a session added. The session's system prompt comes after your instructions, and
+ * its tools are added to yours. An "ask" decision interrupts the run, as `needsApproval` does.
  */
 export async function withSaddlery<Config extends { name: string }>(
   source: HarnessSource,
@@ -43,7 +43,7 @@ export async function withSaddlery<Config extends { name: string }>(
   for (const { name } of theirs.mcpServers ?? [])
     bridge.own.requireUnguarded(name, "the SDK calls this MCP server itself, and not through the pool");
   const ownTools = (theirs.tools ?? []).map((tool) => ownTool(tool, bridge.own));
-  // Each handoff is a tool in the request too.
+  // Count each handoff with a placeholder name, since it is also a tool in the request.
   const ownNames = [...ownTools.map(({ name }) => name), ...(theirs.handoffs ?? []).map(() => "")];
   /** The SDK reads this array at each step, so it is changed in place. */
   const tools = [...ownTools];
@@ -70,11 +70,14 @@ export async function withSaddlery<Config extends { name: string }>(
     tools.splice(0, tools.length, ...others, ...offered);
   }
 
-  /** A call's result must not be lost to a listing that fails. The next turn meets the same failure. */
+  /**
+   * Updates the tools if they changed. A failure is ignored so that the call's result is not lost. It will surface
+   * again on the next turn.
+   */
   const updateIfChanged = (): Promise<void> =>
     bridge.hasChanged() ? update().catch(() => {}) : Promise.resolve();
 
-  /** An input guardrail is the only part of an agent that sees a run's input. This one never trips. */
+  /** Begins the turn. It is an input guardrail, since only those see a run's input, and it never trips. */
   const turnStart = {
     name: "saddlery",
     runInParallel: false,
@@ -90,7 +93,7 @@ export async function withSaddlery<Config extends { name: string }>(
   async function instructions(context: RunContext, agent: unknown): Promise<string> {
     // A restored or handed-off run has no entry here, so give it the active skills' text again.
     if (!additions.has(context)) additions.set(context, (await source.skills?.reinject()) ?? "");
-    // The tools of this step are chosen already, so this is for the next.
+    // This step's tools are already chosen, so the update takes effect at the next step.
     await updateIfChanged();
     const own =
       typeof theirs.instructions === "function"

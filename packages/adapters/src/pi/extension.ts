@@ -9,10 +9,13 @@ import { pathsPiMayOpen } from "./paths.js";
 import { createPiTools } from "./tools.js";
 import type { Context, Pi, PromptOptions, ToolEvent } from "./types.js";
 
-/** pi's other tools have the usual names already. */
+/** Maps pi's tool names to those that rules use. Only `find` needs it: the other tools have the usual names. */
 const ALIASES: Record<string, string> = { find: "Glob" };
 
-/** pi finds instruction files and skills itself. Those that the session has would be in the prompt twice. */
+/**
+ * Adds the session's prompt to pi's. pi finds instruction files and skills itself, so those that the session also has
+ * are removed from pi's lists to avoid duplicates.
+ */
 async function addPrompt(options: PromptOptions, bridge: Bridge): Promise<void> {
   const prompt = await bridge.systemPrompt();
   const skillNames = bridge.skillNames();
@@ -22,8 +25,8 @@ async function addPrompt(options: PromptOptions, bridge: Bridge): Promise<void> 
 }
 
 /**
- * A session as a pi extension: its system prompt in a section of pi's, and its tools beside pi's. An "ask" is a
- * confirmation dialog. Where pi has no UI, it goes to the registry's `consent`.
+ * Creates a pi extension for a session. The session's system prompt becomes a section of pi's, and its tools are added
+ * to pi's. An "ask" decision opens a confirmation dialog, or goes to the registry's `consent` if pi has no UI.
  */
 export function saddleryExtension(source: HarnessSource, options: HarnessOptions = {}): (pi: object) => void {
   let cwd = "";
@@ -44,7 +47,10 @@ export function saddleryExtension(source: HarnessSource, options: HarnessOptions
       contextOf: (id) => contexts.get(id) ?? {},
     });
 
-    /** Gives the reason if the call may not run. A denied call of ours goes on, and the registry refuses it. */
+    /**
+     * Returns the reason to block a call, if any. A denied call to one of our tools is let through, since the registry
+     * refuses it.
+     */
     async function refusalOf(event: ToolEvent, { hasUI, ui, signal }: Context): Promise<string | undefined> {
       const { toolName: name, toolCallId: id, input } = event;
       const isOurs = tools.has(name);

@@ -8,7 +8,7 @@ function macSpellings(path: string): string[] {
   return [...spellings, ...curly, path.replace(/ (?=[AP]M\.)/gi, "\u202f")];
 }
 
-/** Each file that pi may open for a path or a file URL. It also tries plain spaces in place of others. */
+/** Lists every file that pi may open for a path or file URL. pi also tries replacing Unicode spaces with plain ones. */
 export function pathsPiMayOpen(given: string, cwd: string): string[] {
   const path = given.startsWith("file://") ? fileURLToPath(given) : given;
   const spellings = [path, path.replace(/\p{Zs}/gu, " ")].flatMap(macSpellings);

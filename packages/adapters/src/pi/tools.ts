@@ -9,7 +9,10 @@ export interface PiTools {
   update(): Promise<void>;
 }
 
-/** pi flags an error only where the API has a flag. It gives a note for an image itself, if the model takes none. */
+/**
+ * Converts a result for pi. An error is also marked in the text, since pi flags it only if the API has a flag. If the
+ * model takes no images, pi itself replaces them with a note.
+ */
 function piResult(result: ToolResult, images: boolean | undefined): object {
   const parts = unflaggedContent(result);
   const content = images === false ? [{ type: "text", text: contentText(parts) }] : parts;
@@ -52,7 +55,7 @@ export function createPiTools(
           onProgress: ({ message }) =>
             message && onUpdate?.({ content: [{ type: "text", text: message }], details: {} }),
         });
-        // The call has run, so its result must not be lost to a listing that fails.
+        // Ignore a failed update: the call has already run, and its result must not be lost.
         if (bridge.hasChanged()) await update().catch(() => {});
         return piResult(result, images);
       },
