@@ -2,7 +2,10 @@ import { isRecord } from "@saddlery/contracts";
 
 export const CALL_TOOL = "call_tool";
 
-/** A registry takes an input as JSON text too. It refuses text that is not JSON, so that can stay as it is. */
+/**
+ * Parses an input given as JSON text, which a registry also accepts. Invalid JSON is returned unchanged, since the
+ * registry will refuse it.
+ */
 function parsed(value: unknown): unknown {
   if (typeof value !== "string") return value ?? {};
   try {
@@ -12,7 +15,10 @@ function parsed(value: unknown): unknown {
   }
 }
 
-/** The call that a call of `call_tool` would run. What the user has set for that tool must hold on this route too. */
+/**
+ * Returns the inner call that a `call_tool` call would run, or undefined for any other call. The user's settings for
+ * the inner tool must also apply when it is called this way.
+ */
 export function innerCall(name: string, input: unknown): { name: string; input: unknown } | undefined {
   const outer = name === CALL_TOOL ? parsed(input) : undefined;
   if (!isRecord(outer) || typeof outer.name !== "string" || outer.name === CALL_TOOL) return undefined;

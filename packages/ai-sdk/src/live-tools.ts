@@ -6,9 +6,9 @@ import type { SdkTool } from "./approval.js";
 export type Signature = Pick<Tool, "name" | "description" | "inputSchema" | "deferLoading">;
 
 export interface LiveTools {
-  /** Makes these the tools that are sent to the model, beside those that the user added. */
+  /** Sets which of the registry's tools are sent to the model. Tools that the user added are sent as well. */
   show(listed: Signature[]): void;
-  /** Makes these callable. Those that are not shown already are not sent to the model. */
+  /** Makes these tools callable without sending them to the model. A tool that is already shown stays shown. */
   addHidden(available: Signature[]): void;
   /** Whether the user has deleted this tool from the set. */
   wasDeleted(name: string): boolean;
@@ -30,12 +30,12 @@ export function createLiveTools(tools: ToolSet, adapt: (tool: Signature) => SdkT
   function add(signature: Signature, enumerable: boolean): void {
     if (made.has(signature.name) || has(signature.name)) return;
     const tool = adapt(signature);
-    // A copy, so that a field that the user sets can be told from ours.
+    // Keep a copy, so that we can later tell whether the user has changed a field.
     made.set(signature.name, { signature, tool: { ...tool } });
     put(signature.name, tool, enumerable);
   }
 
-  /** Only the description and the schema follow the registry, and only while the user has left them alone. */
+  /** Updates a tool's description and schema from the registry, unless the user has changed that field. */
   function redefine(signature: Signature): void {
     const { name, description, inputSchema } = signature;
     const [old, current] = [made.get(name), tools[name]];
@@ -50,7 +50,7 @@ export function createLiveTools(tools: ToolSet, adapt: (tool: Signature) => SdkT
   return {
     show(listed) {
       const names = new Set(listed.map(({ name }) => name));
-      // The SDK looks a tool up again to format its result, so one that has left is hidden, not deleted.
+      // Hide a tool that is no longer listed instead of deleting it: the SDK looks it up again to format its result.
       for (const name of made.keys()) if (!names.has(name) && isShown(name)) put(name, tools[name], false);
       for (const signature of listed) {
         const { name } = signature;

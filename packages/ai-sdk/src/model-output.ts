@@ -6,7 +6,10 @@ import * as ai from "ai";
 
 type OutputPart = Extract<ToolResultPart["output"], { type: "content" }>["value"][number];
 
-/** Major 7, which is the first to have `toolSearch`, warns about the only form that major 6 knows. */
+/**
+ * Builds an image part for the installed SDK version. AI SDK 7, detected by its `toolSearch` export, warns about the
+ * only form that version 6 accepts.
+ */
 function imagePart(data: string, mediaType: string): OutputPart {
   const part: unknown =
     "toolSearch" in ai

@@ -1,4 +1,5 @@
-// The user's own tools: under the policy where asked, and with the nested instructions of the files that they touch.
+// Wraps the user's own tools. The wrappers apply the policy where the caller asks for that, and add the nested
+// instructions for the files that a tool touches.
 import type { OwnTools } from "@saddlery/contracts/harness";
 import { asSchema, type JSONValue, type ToolResultPart } from "ai";
 import { isApproved, needsApprovalOf, type SdkCall, type SdkTool } from "./approval.js";
@@ -40,7 +41,8 @@ function guarded(name: string, tool: SdkTool, own: OwnTools): SdkTool {
     return last;
   }
 
-  // The SDK tells a streaming tool by what `execute` returns at once, before the policy could be asked.
+  // Decide up front whether the tool streams. The SDK detects that from what `execute` returns synchronously, which is
+  // before the policy has answered.
   const isStreaming = tool.execute?.constructor.name === "AsyncGeneratorFunction";
   return { ...tool, needsApproval, execute: isStreaming ? streaming : whole } as SdkTool;
 }
@@ -59,10 +61,10 @@ function after(text: string, output: Output): Output {
   return { ...output, type: "text", value: `${text}\n\n${value}` };
 }
 
-/** Only what the model gets changes. The tool's output stays as it is. */
+/** Prepends nested instructions to what the model receives from a tool. The tool's own output is unchanged. */
 function withInstructions(name: string, tool: SdkTool, own: OwnTools): SdkTool {
   const convert = tool.toModelOutput as ((finished: Finished) => Output | PromiseLike<Output>) | undefined;
-  /** The SDK may convert one result several times, and a session gives each text only once. */
+  /** Caches the instructions per call: the SDK may convert a result several times, but a session returns them once. */
   const given = new Map<string, string>();
 
   async function toModelOutput(finished: Finished): Promise<Output> {

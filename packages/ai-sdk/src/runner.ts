@@ -5,16 +5,19 @@ import { toolSet } from "./tool-set.js";
 /** What a sub-agent works with. */
 export interface Subagent {
   registry: ToolRouter;
-  /** Comes before the request's own system prompt. */
+  /** Returns a system prompt to put before the request's own. */
   systemPrompt?(): Promise<string>;
   close?(): void;
 }
 
 /** How sub-agents are run. */
 export interface SubagentRunnerOptions {
-  /** The model of a name, or with none, the parent's. */
+  /** Resolves a model name to a model. When `name` is undefined, it should return the parent's model. */
   model(name: string | undefined): LanguageModel | Promise<LanguageModel>;
-  /** Must narrow the parent's tools by the request's `allowedTools` and `disallowedTools`, as `registry.view(request)` does. */
+  /**
+   * Creates the sub-agent for a request. It must restrict the parent's tools by the request's `allowedTools` and
+   * `disallowedTools`, as `registry.view(request)` does.
+   */
   open(request: SubagentRequest): Subagent | Promise<Subagent>;
 }
 

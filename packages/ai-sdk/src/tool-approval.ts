@@ -1,5 +1,6 @@
-// Major 7's `toolApproval`, which takes the place of a tool's `needsApproval`. It may make a decision stricter, but
-// must not answer our "ask", and must hold for a tool that runs through `call_tool`.
+// Wraps the `toolApproval` setting of AI SDK 7, which overrides a tool's `needsApproval`. The user's setting may make a
+// decision stricter, but must not approve a call that our policy asks about. It must also apply to a tool that runs
+// through `call_tool`.
 import { isRecord } from "@saddlery/contracts";
 import type { ToolSet } from "ai";
 import { needsApprovalOf, type SdkCall } from "./approval.js";
@@ -9,12 +10,12 @@ interface Request extends Pick<SdkCall, "messages"> {
   toolCall: { toolName: string; toolCallId: string; input: unknown };
 }
 
-/** Gives the user's status for a call, of the tool that the model named or of the one inside it. */
+/** Returns the status that the user's `toolApproval` gives a call, whether direct or inside `call_tool`. */
 type StatusOf = (name: string, input: unknown) => unknown;
 
 const typeOf = (status: unknown): unknown => (isRecord(status) ? status.type : status);
 
-/** `isOurs` says whether the policy decides on a tool. */
+/** Combines the user's `toolApproval` with our policy. `isOurs` tells whether the policy governs a tool. */
 export function withOurApprovals(theirs: object, tools: ToolSet, isOurs: (name: string) => boolean): object {
   async function combined(name: string, input: unknown, call: SdkCall, statusOf: StatusOf): Promise<unknown> {
     const inner = innerCall(name, input);

@@ -16,18 +16,21 @@ import { anthropicOutput, modelOutput, openaiSearchOutput } from "./model-output
 
 /** How a registry's tools are given to the SDK. */
 export interface ToolSetOptions extends ListOptions {
-  /** `pause` makes an "ask" the SDK's own approval request. Default: `consent`, which leaves it to the registry. */
+  /**
+   * How an "ask" decision is handled. `pause` turns it into the SDK's own approval request. The default, `consent`,
+   * leaves it to the registry's consent handler.
+   */
   approval?: "consent" | "pause";
-  /** The model that will get the results. Over Chat Completions it gets a note in place of an image. */
+  /** The model that will receive the results. If it uses Chat Completions, each image is replaced by a note. */
   model?: LanguageModel;
-  /** Whether the model's API takes images in a tool's result. Default: told from `model`, and without one, true. */
+  /** Whether the model's API accepts images in tool results. Default: inferred from `model`, or true without one. */
   images?: boolean;
 }
 
 /** A tool set, and what `withSaddlery` needs to keep it right from step to step. */
 export interface OpenToolSet {
   tools: ToolSet;
-  /** Lists again if the registry may have changed, or in any case with `force`. */
+  /** Lists the registry's tools again if they may have changed. With `force`, it always does. */
   update(force?: boolean): Promise<void>;
   setModel(model: LanguageModel): void;
 }
@@ -40,7 +43,7 @@ const SEARCH_TOOLS = "search_tools";
 const resultOf = (finished: object): ToolResult =>
   ("content" in finished ? finished : (finished as { output: unknown }).output) as ToolResult;
 
-/** `search_tools` as the SDK's OpenAI provider knows a tool search that the client carries out. */
+/** Defines `search_tools` as a client-executed tool search, in the form that the SDK's OpenAI provider expects. */
 function openaiSearchTool({ description, inputSchema }: Signature, execute: Execute): SdkTool {
   const search = dynamicTool({
     inputSchema: jsonSchema({ type: "object" }),
@@ -59,7 +62,7 @@ function openaiSearchTool({ description, inputSchema }: Signature, execute: Exec
   return tool as SdkTool;
 }
 
-/** The registry, if its "ask" is to pause the run. */
+/** Returns the registry if `approval` is `pause`, and undefined for `consent`. Throws if the registry cannot pause. */
 function pausingRegistry(
   registry: ToolRouter,
   approval: ToolSetOptions["approval"],
@@ -94,7 +97,8 @@ export async function openToolSet(registry: ToolRouter, options: ToolSetOptions)
   let listedAt: number | undefined;
 
   async function needsApproval(name: string, input: unknown, call: SdkCall): Promise<boolean> {
-    // Major 6 drops an approved call that needs no approval any more, as after a rule has changed.
+    // Keep answering true for an approved call. AI SDK 6 drops one that no longer needs approval, as can happen after a
+    // rule changes.
     if (isApproved(call)) return true;
     const decision = pausing && (await pausing.check(name, input)).decision;
     const inner = innerCall(name, input);
@@ -110,7 +114,7 @@ export async function openToolSet(registry: ToolRouter, options: ToolSetOptions)
       ? pausing.call(name, input, { ...context, approved: true })
       : registry.call(name, input, context));
     const mayChange = toolSearch === "list" || name === SEARCH_TOOLS;
-    // The call has run, so its result must not be lost to a listing that fails.
+    // Ignore a failed update: the call has already run, and its result must not be lost.
     if (mayChange && isStale()) await update().catch(() => {});
     return result;
   }
@@ -153,10 +157,13 @@ export async function openToolSet(registry: ToolRouter, options: ToolSetOptions)
 }
 
 /**
- * A registry's tools for `generateText` and `streamText`. Every call goes through the registry. The object follows
- * the registry, so that the next step has the tools that a search found, and keeps what you add, delete or set on
- * it. Under `toolSearch: "anthropic"` or `"openai"`, the model must be that provider's, and for OpenAI a Responses
- * model. The default provider is `openai`, whose limits the others accept too.
+ * Returns a registry's tools for `generateText` and `streamText`. Every call goes through the registry.
+ *
+ * The returned object is live: it is updated so that the next step has the tools that a search found. Anything that you
+ * add, delete or set on it is preserved.
+ *
+ * With `toolSearch: "anthropic"` or `"openai"`, the model must come from that provider, and for OpenAI it must be a
+ * Responses model. The default `provider` is `openai`, whose limits also satisfy the other providers.
  */
 export async function toolSet(registry: ToolRouter, options: ToolSetOptions = {}): Promise<ToolSet> {
   return (await openToolSet(registry, options)).tools;

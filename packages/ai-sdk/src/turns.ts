@@ -4,12 +4,12 @@ import type { ModelMessage, UserModelMessage } from "ai";
 
 export interface Turns {
   /**
-   * Call it at a run's first step. It begins a turn if the last message is the user's, so a run that goes on after
-   * an approval stays in its turn. The messages that the SDK and its UI keep have no invoked skill, and may have
-   * no nested instructions, so what they lack is put in the user's latest message.
+   * Call this at a run's first step. It begins a turn only if the last message is from the user, so a run that resumes
+   * after an approval stays in its turn. The history that the SDK and its UI keep lacks the text of invoked skills, and
+   * may lack nested instructions, so whatever is missing is added to the user's latest message.
    */
   start(messages: ModelMessage[]): Promise<void>;
-  /** The messages with those texts in them, or undefined if none differs. */
+  /** Returns the messages with the text from `start` applied, or undefined if no message changes. */
   rewrite(messages: ModelMessage[]): ModelMessage[] | undefined;
 }
 

@@ -33,7 +33,10 @@ interface Merged extends Prompted {
   toolApproval?: object;
 }
 
-/** Adds our prompt after the user's, unless it is there. In major 6 a call reads `system`, and an agent `instructions`. */
+/**
+ * Appends our prompt to the user's, unless it is already there. Both fields are set, since in AI SDK 6 a call reads
+ * `system` and an agent reads `instructions`.
+ */
 function withPrompt<Fields extends Prompted>(fields: Fields, prompt: string): Fields {
   const theirs = fields.instructions ?? fields.system;
   if (prompt === "" || includesText(theirs, prompt)) return fields;
@@ -45,8 +48,9 @@ function withPrompt<Fields extends Prompted>(fields: Fields, prompt: string): Fi
 }
 
 /**
- * Adds a session to the settings of `generateText`, `streamText` or a `ToolLoopAgent`: its system prompt after yours,
- * and its tools beside yours. An "ask" becomes the SDK's approval request, and each user message begins a turn.
+ * Returns the settings for `generateText`, `streamText` or a `ToolLoopAgent` with a session added. The session's system
+ * prompt comes after yours, and its tools are added to yours. An "ask" decision becomes the SDK's approval request, and
+ * each user message begins a turn.
  */
 export async function withSaddlery<Settings extends { model: LanguageModel }>(
   source: HarnessSource,
