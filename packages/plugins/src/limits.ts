@@ -1,4 +1,5 @@
-// Bounds on what a plugin declares. Each server gets every setting, and a default fills every reference, so they multiply.
+// Limits on what a plugin may declare. The sizes multiply, since each server gets every setting, and a default is
+// copied into every reference.
 
 export const MAX_SERVERS = 1000;
 export const MAX_SETTINGS = 200;

@@ -18,7 +18,7 @@ async function dataFolderOf(
 ): Promise<string> {
   if (dataFolder) return dataFolder;
   const { createHash } = await import("node:crypto");
-  // A project's plugin must not get the data of another that has its name.
+  // Include a hash of the id, so that a project's plugin cannot get the data of another plugin with the same name.
   const hash = createHash("sha256").update(id).digest("hex").slice(0, 12);
   return join(userFolders(workspace).state, "plugin-data", `${name}-${hash}`);
 }

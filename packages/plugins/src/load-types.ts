@@ -6,7 +6,7 @@ import type { Plugin, PluginFormat } from "./types.js";
 
 export type SettingsLayers = Pick<LoadedSettings, "user" | "project">;
 
-/** Which plugins to load. These add to what the settings files say, and win over it. */
+/** Options for `loadPlugins`. They are merged with the settings files, and take precedence over them. */
 export interface LoadPluginsOptions extends Pick<Settings, "pluginDirs" | "enabledPlugins"> {
   workspace: Workspace;
   /** The clients whose installed plugins are loaded too. */
@@ -15,43 +15,43 @@ export interface LoadPluginsOptions extends Pick<Settings, "pluginDirs" | "enabl
   convention?: Client;
   /** Tried before the built-in formats. */
   pluginFormats?: readonly PluginFormat[];
-  /** From `loadSettings`. Default: they are read. */
+  /** The result of `loadSettings`, if you already have it. Default: the settings files are read. */
   settings?: SettingsLayers;
   /** Where the values of plugins' settings are. Default: the workspace's `store`, or else the user's `secrets.json`. */
   secretStore?: SecretStore;
-  /** Treat all that the project asks for as approved. It approves nothing of the user's plugins. */
+  /** Treat everything that the project asks for as approved. This does not approve the user's own plugins. */
   trustProject?: boolean;
   /** Where administrators' folders, such as `etc/`, are. Default: the root of the file system. */
   systemRoot?: string;
   signal?: AbortSignal;
 }
 
-/** A plugin as a workspace has it. As JSON, it holds no secret. */
+/** A plugin together with its state in a workspace. Serializing it to JSON reveals no secret. */
 export interface LoadedPlugin extends Plugin {
-  /** Says where it was installed, and stays the same across its updates. */
+  /** Identifies where the plugin was installed. It stays the same across the plugin's updates. */
   id: string;
-  /** Anyone may have written a `project`'s. */
+  /** Who supplied the plugin. A `project` plugin is untrusted, since anyone may have written it. */
   scope: "project" | "user" | "host";
   /** The client that installed it. Undefined for one in `pluginDirs`. */
   client?: string;
-  /** Only a plugin that is `on` gives anything. */
+  /** Only a plugin that is `on` contributes skills, roles, rules or servers. */
   state: "on" | "off" | "shadowed";
   /** Why it is not on. */
   reason?: string;
   /** The folder for its own data. It is made before one of its servers runs. */
   dataFolder: string;
-  /** The values of its variables by name, the settings that are no secret among them. */
+  /** The values of the plugin's variables by name, including those of its non-secret settings. */
   values: Record<string, string>;
   /** The keys of the settings that have a value. */
   configured: string[];
-  /** Its servers as any other is loaded, in the order of `servers`. Empty unless it is on. */
+  /** The plugin's servers as ordinary server entries, in the order of `servers`. Empty unless the plugin is on. */
   serverEntries: ServerEntry[];
 }
 
 /** A folder outside the project that the project wants read as plugins. */
 export interface PluginFolderRequest {
   path: string;
-  /** Where it leads. */
+  /** The folder's path with links resolved. */
   realPath: string;
   approval: Approval;
 }
@@ -60,7 +60,7 @@ export interface PluginFolderRequest {
 export interface LoadedPlugins {
   /** Highest precedence first. */
   plugins: LoadedPlugin[];
-  /** Approved or not. */
+  /** Every such request from the project, whether or not it has been approved. */
   folderRequests: PluginFolderRequest[];
   diagnostics: Diagnostic[];
 }

@@ -1,4 +1,4 @@
-// The many spellings of where a marketplace's plugin comes from, as five.
+// Normalizes the many ways to write a marketplace plugin's source into five types.
 import { isAbsolute, join, resolve } from "node:path";
 import { isRecord } from "@saddlery/contracts";
 import { type Files, isInside } from "@saddlery/workspace";
@@ -31,7 +31,7 @@ function gitSource(source: Data): MarketplaceSource {
   return { type: "git", url, ref: textOf(source.ref), sha: textOf(source.sha), path: path || undefined };
 }
 
-/** `pluginRoot` is the folder in which a source that does not start with `./` lies. */
+/** Normalizes an entry's `source`. A relative path that does not start with a dot is resolved against `pluginRoot`. */
 export function sourceOf(files: Files, root: string, pluginRoot: string, source: unknown): MarketplaceSource {
   if (typeof source === "string") {
     const isFromRoot = source.startsWith(".") || isAbsolute(source);

@@ -11,7 +11,7 @@ import type { PluginFolder } from "./types.js";
 export interface MarketplaceEntry {
   name: string;
   description?: string;
-  /** As written. `readPlugin` takes it. */
+  /** The entry as written in the marketplace file. Pass it to `readPlugin` as the `entry` option. */
   entry: Record<string, unknown>;
   source: MarketplaceSource;
 }
@@ -63,7 +63,10 @@ export async function findMarketplace(
   return { diagnostics };
 }
 
-/** Reads the marketplace of Claude Code, Codex or Cursor in a folder. A folder without one gives nothing, and no error. */
+/**
+ * Reads the Claude Code, Codex or Cursor marketplace in a folder. If the folder has none, the result has no
+ * `marketplace` and no error.
+ */
 export async function readMarketplace(
   folder: string,
   { workspace, signal }: { workspace: Workspace; signal?: AbortSignal },

@@ -1,4 +1,4 @@
-// Reads the plugin of each install, as far as the project may have it read.
+// Reads the plugin of each install. A folder outside the project that the project asks for needs approval first.
 import type { Diagnostic } from "@saddlery/contracts";
 import { findProject, isInside, openTrustStore, readFiles } from "@saddlery/workspace";
 import { pluginFormats } from "./formats/index.js";
@@ -8,7 +8,7 @@ import type { LoadPluginsOptions, PluginFolderRequest } from "./load-types.js";
 import { failure } from "./reading/data-file.js";
 import { type ReadPlugin, readPlugin } from "./reading/read-plugin.js";
 
-/** What one install gave. */
+/** The result of reading one install. */
 export interface ReadInstall extends ReadPlugin {
   install: Install;
   request?: PluginFolderRequest;
@@ -36,7 +36,7 @@ async function readOne(install: Install, options: LoadPluginsOptions): Promise<R
       { install, request, diagnostics: [{ code: "needs-approval", severity: "warning", path, message }] },
     ];
   }
-  // A plugin may have a manifest for each client, and is read as the client that installed it reads it.
+  // A plugin may have a manifest for each client, so prefer the format of the client that installed it.
   const ofClient = install.client ? pluginFormats([install.client]) : [];
   const formats = [...(options.pluginFormats ?? []), ...ofClient, ...pluginFormats()];
   const read = await readPlugin(path, { workspace, formats, entry, signal });

@@ -24,7 +24,7 @@ export async function readStoredValues({ workspace, secretStore }: Storage): Pro
   return (secretStore ?? openSecretStore(workspace)).read(settingsPath({ workspace, scope: "user" }));
 }
 
-/** By key: what the user gave Saddlery, or else the plugin's client, or else the default. */
+/** Resolves the value of each setting, by key. A value stored in Saddlery wins, then the client's, then the default. */
 export function valuesOf(
   id: string,
   settings: readonly PluginSetting[],
@@ -40,7 +40,7 @@ export function valuesOf(
   return values;
 }
 
-/** What a setting takes, in words, if `value` is not that. */
+/** Validates a value. Returns a description of what the setting expects, or undefined if the value is valid. */
 function unmetType(
   { type, min = -Infinity, max = Infinity }: PluginSetting,
   value: string,
@@ -53,8 +53,8 @@ function unmetType(
 }
 
 /**
- * Stores the value of one of a plugin's settings, or with undefined removes it. Throws for a key that it lacks, and
- * for a value that is not of the setting's type.
+ * Stores the value of a plugin's setting, or removes it if `value` is undefined. Throws if the plugin has no such
+ * setting, or if the value is not of the setting's type.
  */
 export async function setPluginSetting(
   plugin: Pick<LoadedPlugin, "id" | "name" | "settings">,

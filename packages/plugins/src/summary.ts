@@ -22,14 +22,14 @@ export interface PluginSummary
   roles: string[];
   rules: string[];
   servers: { name: string; state: "on" | "off" | "waiting for approval" }[];
-  /** The event of each. */
+  /** The event name of each hook. */
   hooks: string[];
   settings: (LoadedPlugin["settings"][number] & { hasValue: boolean; isDefault: boolean })[];
-  /** In each request while it is on. */
+  /** The estimated tokens that the plugin adds to each request while it is on. */
   tokens: number;
 }
 
-/** Its tokens leave out its servers' tools, which are known only once they run. */
+/** Summarizes a plugin for display. `tokens` excludes its servers' tools, which are known only once they run. */
 export async function summarizePlugin(
   plugin: LoadedPlugin,
   { workspace }: { workspace: Workspace },

@@ -13,13 +13,13 @@ export interface PluginPart {
 /** One of a plugin's MCP servers. */
 export interface PluginServer {
   name: string;
-  /** With the plugin's own variables still in it, so it holds no setting's value. */
+  /** The server's config with the plugin's variables still unfilled, so it contains no setting's value. */
   config: McpServerConfig;
   /** The file that defines it. */
   path: string;
 }
 
-/** What a plugin asks to have done at an event. Saddlery never runs it. */
+/** An action that a plugin wants run when an event occurs. Saddlery never runs it. */
 export interface PluginHook {
   /** In its client's spelling, such as `PreToolUse`. */
   event: string;
@@ -47,7 +47,7 @@ export interface PluginSetting {
 
 /** Something in a plugin that its client acts on, and Saddlery does not. */
 export interface NotRun {
-  /** In words, such as `language servers`. */
+  /** A description of the feature, such as `language servers`. */
   what: string;
   path: string;
 }
@@ -74,19 +74,19 @@ export interface Plugin {
   variables: PluginVariables;
   /** How strictly its skills' headers are checked. */
   skillRules: SkillRules;
-  /** A skill is listed under its folder's name, and also answers to its header's. */
+  /** If true, each skill is listed under its folder's name, and the name in its frontmatter becomes an alias. */
   namesSkillsByFolder?: boolean;
 }
 
 /** A folder that may be a plugin, as a format sees it. A relative path starts at `root`. */
 export interface PluginFolder {
   root: string;
-  /** The name that it was reached by. */
+  /** The folder's name in the path that was given, before links were resolved. */
   name: string;
   workspace: Workspace;
   /** Its entry in a marketplace, as written. */
   entry?: Record<string, unknown>;
-  /** What is at a path. One that leads out of the plugin is reported, and counts as missing. */
+  /** Looks up a path. A path that leads out of the plugin is reported, and treated as missing. */
   find(path: string): { path: string; type: "file" | "directory" } | undefined;
   /** The names in a folder, sorted. */
   list(path: string): string[];
@@ -111,8 +111,8 @@ export interface PluginDefinition
 export interface PluginFormat {
   name: string;
   /**
-   * Resolves with undefined for a folder of another format, and rejects for one of its own that is broken as a
-   * whole. Over a `Workspace.fs` it runs several times, so it must change nothing.
+   * Reads a folder. Resolves with undefined if the folder is not in this format, and rejects if it is but is too broken
+   * to load at all. With a `Workspace.fs` it is called several times, so it must have no side effects.
    */
   read(folder: PluginFolder): Promise<PluginDefinition | undefined>;
 }

@@ -3,7 +3,10 @@ import { clientProfiles, findProfile } from "@saddlery/clients";
 import type { Diagnostic, Workspace } from "@saddlery/contracts";
 import { placeFinder, type Settings } from "@saddlery/workspace";
 
-/** Says where the clients that the settings do not choose have plugins, which an agent does not get here. It looks on the local disk only. */
+/**
+ * Reports the plugin folders of clients that the settings do not select, since an agent does not get those plugins. It
+ * checks only the local disk.
+ */
 export function unusedPlugins(
   workspace: Workspace,
   { convention, pluginsFrom = [] }: Settings,

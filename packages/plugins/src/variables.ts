@@ -1,4 +1,5 @@
-// A plugin's own `${NAME}` references. In a server's config they stand beside the pool's, where `$${NAME}` is plain text.
+// Handles a plugin's own `${NAME}` references. A server's config may also contain references that the pool fills in,
+// and there `$${NAME}` is the escape for literal text.
 import { isRecord, SaddleryError } from "@saddlery/contracts";
 import { MAX_FILLED_LENGTH } from "./limits.js";
 import type { Plugin } from "./types.js";
@@ -6,14 +7,14 @@ import type { Plugin } from "./types.js";
 const REFERENCE = /(\$?)\$\{([\w./-]+)(?::-[^${}]*)?\}/g;
 const POOL_REFERENCE = /\$\{\w+(?::-[^}]*)?\}/g;
 
-/** A text in which the pool fills in nothing. */
+/** Escapes the references in a text, so that the pool fills in nothing. */
 export function literal(text: string): string {
-  // No reference ends after the last brace, and looking for one there would take quadratic time.
+  // Search only up to the last brace. No reference can end after it, and searching there would take quadratic time.
   const end = text.lastIndexOf("}") + 1;
   return text.slice(0, end).replace(POOL_REFERENCE, (reference) => `$${reference}`) + text.slice(end);
 }
 
-/** Makes references of those among `names` that were marked as plain text. */
+/** Unescapes the references to `names`, so that they are filled in again. */
 export function asReferences(text: string, names: readonly string[]): string {
   return text.replace(REFERENCE, (whole, mark: string, name: string) =>
     mark && names.includes(name) ? whole.slice(1) : whole,
@@ -21,8 +22,8 @@ export function asReferences(text: string, names: readonly string[]): string {
 }
 
 /**
- * Fills in the references that have a value, in a text or in all the texts of a JSON value. It takes one pass, so that
- * a value is never searched for more. Throws if the values come to more than the limit.
+ * Fills in the references that have a value, in a string or in every string of a JSON value. It makes a single pass, so
+ * an inserted value is never expanded again. Throws if the inserted values exceed `MAX_FILLED_LENGTH` in total.
  */
 export function fill<T>(target: T, values: ReadonlyMap<string, string>): T {
   let room = MAX_FILLED_LENGTH;

@@ -65,7 +65,10 @@ function decodeRemote(
   return unknownField(others) ?? { transport, url: literal(url), headers: mapTexts(headers, literal) };
 }
 
-/** The entry's config, or the rule that it breaks. Only the format's two variables stay references. */
+/**
+ * Returns the entry's config, or a string that names the rule it breaks. Only `PLUGIN_ROOT` and `PLUGIN_DATA` remain
+ * variable references; all other text is escaped.
+ */
 export function decodeNeutralServer(entry: unknown): McpServerConfig | string {
   if (!isRecord(entry)) return "it must be an object";
   const { type, ...fields } = entry;

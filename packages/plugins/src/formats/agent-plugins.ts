@@ -61,7 +61,7 @@ async function readServers(folder: PluginFolder): Promise<PluginServer[]> {
   });
 }
 
-/** Another tool also has a `plugin.json` at the root, so only the schema tells that a folder is of this format. */
+/** Reads `plugin.json` if its `$schema` is that of Agent Plugins. Another tool uses the same file name. */
 async function readManifest(folder: PluginFolder): Promise<Data | undefined> {
   const manifest = await folder.readData("plugin.json");
   return textOf(manifest?.$schema)?.startsWith(SCHEMAS) ? manifest : undefined;

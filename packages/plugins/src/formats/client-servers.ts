@@ -1,4 +1,4 @@
-// A plugin's servers, which are written as its client writes any other.
+// Reads a plugin's servers, which use the same config format as its client's other servers.
 import { isAbsolute } from "node:path";
 import type { ClientProfile } from "@saddlery/clients";
 import { errorMessage, isRecord, type McpServerConfig, serverConfigFault } from "@saddlery/contracts";
@@ -43,7 +43,10 @@ function decode(
   return { ...kept, cwd: literal(found.path) };
 }
 
-/** `names` are the plugin's own variables. Of two servers with one name, the later wins, as a manifest's does over a file's. */
+/**
+ * Reads the servers that a manifest defines. `names` lists the plugin's own variables. If two servers share a name, the
+ * later one wins, so a server in the manifest overrides one in a file.
+ */
 export async function readServers(
   client: ClientProfile,
   manifest: Manifest,
@@ -52,7 +55,7 @@ export async function readServers(
   const { report } = manifest.folder;
   const servers = new Map<string, PluginServer>();
   for (const { data, path } of await dataOf(manifest, "servers")) {
-    // Most published files lack the wrapper.
+    // Accept a bare map of servers too, since most published files omit the `mcpServers` wrapper.
     const entries = Object.entries(isRecord(data.mcpServers) ? data.mcpServers : data);
     if (servers.size + entries.length > MAX_SERVERS) {
       const message = `A plugin may have ${MAX_SERVERS} servers, so those of this file are left out.`;

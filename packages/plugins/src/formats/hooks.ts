@@ -3,7 +3,7 @@ import { listOf, textOf } from "../reading/data-file.js";
 import type { PluginHook } from "../types.js";
 import { dataOf, type Manifest } from "./manifest.js";
 
-/** One for each handler. An event holds either handlers, or groups of them that share a matcher. */
+/** Returns one hook per handler. An event lists either handlers, or groups of handlers that share a matcher. */
 export async function readHooks(manifest: Manifest): Promise<PluginHook[]> {
   const hooks: PluginHook[] = [];
   for (const { data, path } of await dataOf(manifest, "hooks")) {

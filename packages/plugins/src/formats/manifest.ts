@@ -16,7 +16,10 @@ export interface Manifest {
   fields: Data;
 }
 
-/** An entry's parts add to the manifest's. With `strict: false`, they take the place of those. */
+/**
+ * Merges a plugin's own manifest with its marketplace entry. The entry's parts are added to the manifest's, or replace
+ * them if the entry has `strict: false`.
+ */
 export function manifestOf(
   folder: PluginFolder,
   profile: PluginFormatProfile,
@@ -70,7 +73,7 @@ export function placesOf(manifest: Manifest, kind: PartKind): (string | Data)[] 
   return [...places];
 }
 
-/** The objects that define servers or hooks, each with its file. A file that cannot be read costs only itself. */
+/** Returns the objects that define servers or hooks, each with its file. An unreadable file is reported and skipped. */
 export async function dataOf(
   manifest: Manifest,
   kind: "servers" | "hooks",

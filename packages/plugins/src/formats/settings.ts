@@ -5,7 +5,7 @@ import { listOf, textOf } from "../reading/data-file.js";
 import type { PluginSetting } from "../types.js";
 import type { Manifest } from "./manifest.js";
 
-/** A setting's value as the text that takes a reference's place. */
+/** Converts a setting's value to the text that replaces a reference to it. */
 export function settingText(value: unknown): string | undefined {
   return value === undefined || value === null || isRecord(value) ? undefined : String(value);
 }
@@ -14,7 +14,7 @@ function declarationsIn(value: unknown, shape: "map" | "list" | "schema"): [key:
   if (shape === "list") return listOf(value).map((item) => [isRecord(item) && item.envVar, item]);
   if (!isRecord(value)) return [[undefined, value]];
   if (shape === "map") return Object.entries(value);
-  // A schema cannot mark a secret, so whatever has no default is taken for one.
+  // A schema has no way to mark a secret, so treat every setting without a default as one.
   const required = new Set(listOf(value.required));
   return Object.entries(isRecord(value.properties) ? value.properties : {}).map(([key, item]) => [
     key,

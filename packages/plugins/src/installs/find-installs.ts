@@ -29,7 +29,7 @@ function asProjectsIfInside(files: Files, install: Install): Install {
   if (!install.isAskedFor) return install;
   const { root } = findProject(files.workspace);
   const home = files.realPath(files.workspace.home);
-  // The home folder stays the user's when the project is around it.
+  // If the project contains the home folder, the user's installs in the home folder still count as the user's.
   const isUsersOwn = (path: string): boolean =>
     install.scope === "user" && isInside(root, home) && isInside(home, path);
   const forms = [install.path, files.realPath(install.path)];
@@ -65,7 +65,7 @@ function ownInstalls(files: Files, find: PlaceFinder, scope: "project" | "user")
       .filter((place) => place.scope === wanted)
       .flatMap(find)
       .map(({ path }) => path);
-  // In the home folder, the "project's" plugins are the user's own.
+  // Skip project folders that are also the user's, as happens when the project is the home folder.
   const users = foldersOf("user").map((path) => files.realPath(path));
   const folders = foldersOf(scope).filter(
     (path) => scope === "user" || !users.includes(files.realPath(path)),
@@ -145,7 +145,7 @@ export async function findInstalls(
       report(failure(error, workspace.cwd));
     }
   }
-  // An agent may have written anything in an `fs`.
+  // Give every install the project's scope when the home folder is untrusted: an agent can write anywhere in an `fs`.
   if (!trustsHome(workspace)) for (const install of installs) install.scope = "project";
   return { installs, diagnostics };
 }

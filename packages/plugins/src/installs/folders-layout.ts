@@ -8,7 +8,10 @@ import { childrenOf, type Install, type Search } from "./install.js";
 const asFolder = (path: string): string =>
   path.replaceAll("\\", "/").replace(/^\/?/, "/").replace(/\/?$/, "/");
 
-/** Each rule is a folder, with `!` before it for off, and `*` after it for all below. The last that fits decides. */
+/**
+ * Whether a plugin is enabled in `cwd`. Each rule is a folder path: a leading `!` means off, and a trailing `*`
+ * includes everything below it. The last matching rule wins.
+ */
 function isOnIn(cwd: string, switches: unknown): boolean {
   const rules = listOf(isRecord(switches) ? switches.overrides : undefined).map(String);
   const deciding = rules.findLast((rule) => {

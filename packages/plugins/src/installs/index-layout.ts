@@ -1,4 +1,4 @@
-// Installs that a file lists. Old versions linger in the cache, so only that file says which one counts.
+// Installs listed in an index file. Old versions stay in the cache, so only the index says which one is current.
 import { isAbsolute, join } from "node:path";
 import type { Place } from "@saddlery/clients";
 import { isRecord } from "@saddlery/contracts";

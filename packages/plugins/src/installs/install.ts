@@ -6,24 +6,24 @@ import type { Data } from "../reading/data-file.js";
 /** A folder that should hold a plugin, and what is known of it from outside. */
 export interface Install {
   path: string;
-  /** The same across the plugin's updates, and for no other plugin. Its settings and data are kept under it. */
+  /** A unique id that is stable across the plugin's updates. Its settings and data are stored under this id. */
   id: string;
   /** The client that installed it. Undefined in a folder that an option or a setting names. */
   client?: ClientProfile;
   scope: "project" | "user" | "host";
-  /** The host's code or the user's settings asked for it, so its servers are the user's own. */
+  /** The host's options or the user's settings asked for this install, so its servers are trusted as the user's own. */
   isAskedFor?: boolean;
-  /** The project put it there, so it may have linked to any folder. */
+  /** The project controls this path, so it may be a link to any folder. */
   isPlacedByProject?: boolean;
-  /** Not being a plugin is no fault of it, if it holds plugins. */
+  /** The folder may be a parent of plugins instead of a plugin itself, which is then not an error. */
   mayHoldPlugins?: boolean;
   entry?: Data;
   dataFolder?: string;
-  /** Why its client has it off. */
+  /** Why the plugin's client has it disabled, if it does. */
   offBecause?: string;
-  /** Its client's switch decides, whatever the plugin's default. */
+  /** The client's settings enable the plugin explicitly, which overrides the plugin's own default. */
   hasSwitch?: boolean;
-  /** No setting of ours can turn it on. */
+  /** The client's managed settings disable the plugin, so no Saddlery setting can enable it. */
   isLocked?: boolean;
   /** The values that its client has for its settings. */
   values?: Data;
@@ -43,14 +43,19 @@ export interface Search<Layout extends PluginInstallsProfile["layout"]> {
   report(diagnostic: Diagnostic): void;
 }
 
-/** The folders and links in a folder. One that starts with a dot is an installer's work in progress. */
+/**
+ * Lists the folders and links in a folder. Names that start with a dot are skipped as an installer's temporary work.
+ */
 export function childrenOf(files: Files, folder: string): string[] {
   return (files.list(folder) ?? [])
     .filter(({ name, type }) => !name.startsWith(".") && (type === "directory" || type === "link"))
     .map(({ name }) => name);
 }
 
-/** What a client's settings say of one plugin. The first file with a switch decides, and without any it is off. */
+/**
+ * Reads from a client's settings whether a plugin is enabled. The first file that mentions it, or cannot be read,
+ * decides. If there is none, the plugin is off.
+ */
 export function switchOf(
   settings: readonly ClientSettingsFile[],
   isOnIn: (file: ClientSettingsFile) => boolean | undefined,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { compareText, isRecord } from "@saddlery/contracts";
 import { childrenOf, dataFolderName, type Install, type Search, switchOf } from "./install.js";
 
-/** Sorts as text in the order of versions: by number, and a pre-release before its release. */
+/** Returns a key whose text order is version order: numeric, with a pre-release before its release. */
 function sortKey(version: string): string {
   const [release = "", ...rest] = version.replace(/\+.*/s, "").split("-");
   const marked = rest.length > 0 ? `${release} a${rest.join("-")}` : `${release} b`;

@@ -18,7 +18,7 @@ export const textOf = (value: unknown): string | undefined =>
 export const listOf = (value: unknown): unknown[] =>
   value === undefined || value === null ? [] : [value].flat();
 
-/** An error as a diagnostic. `code` is for one that has none of its own. */
+/** Converts an error to a diagnostic. `code` is used unless the error is a `SaddleryError`, which has its own. */
 export function failure(error: unknown, path: string, code = "plugin-invalid"): Diagnostic {
   const message = errorMessage(error);
   return { code: error instanceof SaddleryError ? error.code : code, severity: "error", path, message };

@@ -50,7 +50,8 @@ export function openFolder(
     report,
     list: (path) => attempt(path, () => namesIn(path)) ?? [],
     async readData(path) {
-      // This rejects, since a manifest that cannot be looked at must not pass for one that is missing.
+      // Do not use `attempt` here: a manifest that cannot be examined must reject, and not be mistaken for a missing
+      // one.
       const found = locate(path);
       return found && readDataFile(files, found.path);
     },

@@ -1,4 +1,4 @@
-// Reads one part's file. Both the list of a plugin's parts and what a host gets come from here.
+// Loads the file of one plugin part. Both the listing of a plugin's parts and the sources for a host use this code.
 import { basename } from "node:path";
 import { type Diagnostic, SaddleryError, type Workspace } from "@saddlery/contracts";
 import { asBoolean, asText, parseFrontmatter } from "@saddlery/frontmatter";
@@ -33,13 +33,19 @@ export type PartLoader<T> = (part: PluginPart, context: PartContext) => Promise<
 const MARKDOWN = /\.(md|mdc|markdown)$/i;
 const TOML = /\.toml$/i;
 
-/** A plugin's root may be a project, so a part that could be any file would put its `.env` in a prompt. */
+/**
+ * Throws unless a part's file has the expected extension. A plugin's root may be a project, so without this check a
+ * part could name its `.env` and put that in a prompt.
+ */
 function requireEnding(path: string, ending: RegExp): void {
   if (!ending.test(path))
     throw new SaddleryError("plugin-field-ignored", `${path} is no file of instructions, so it is not read.`);
 }
 
-/** The link is checked at each read, since it can change after the plugin was listed. */
+/**
+ * Reads a part's file after checking that it is inside the plugin. The check runs on every read, since a link can
+ * change after the plugin was listed.
+ */
 async function readInside<T>(
   path: string,
   ending: RegExp,
@@ -64,7 +70,7 @@ const readText = (path: string, context: PartContext): Promise<string> =>
 function withListedName(skill: Skill, plugin: PartContext["plugin"]): Skill {
   if (skill.folder === undefined) return skill;
   const name = basename(skill.folder);
-  // The plugin's own folder is often named after its version.
+  // A skill at the plugin's root takes the plugin's name instead of the folder's, which is often just a version.
   if (skill.folder === plugin.root) return skill.name === name ? { ...skill, name: plugin.name } : skill;
   return plugin.namesSkillsByFolder && skill.name !== name
     ? { ...skill, name, aliases: [skill.name] }
@@ -78,7 +84,7 @@ export const loadSkill: PartLoader<Skill> = async ({ path }, { plugin, workspace
   return { value: skill && withListedName(skill, plugin), diagnostics };
 };
 
-/** A command in TOML is for people to invoke, and has `{{args}}` for its arguments. */
+/** Loads a TOML command as a skill that only the user can invoke. Its `{{args}}` placeholder becomes `$ARGUMENTS`. */
 const loadTomlCommand: PartLoader<Skill> = async ({ name, path }, context) => {
   const data = await readInside(path, TOML, context, readDataFile);
   const prompt = textOf(data.prompt);
@@ -94,7 +100,7 @@ const loadTomlCommand: PartLoader<Skill> = async ({ name, path }, context) => {
   };
 };
 
-/** A command is a skill that its file names. */
+/** Loads a command as a skill that is named after its file. */
 export const loadCommand: PartLoader<Skill> = async (part, context) => {
   if (TOML.test(part.path)) return loadTomlCommand(part, context);
   const { value, diagnostics } = await loadSkill(part, context);
@@ -122,7 +128,7 @@ export const loadRule: PartLoader<Rule> = async ({ name, path }, context) => {
   return { value: { name, description, path, text: body, isAlways, globs }, diagnostics };
 };
 
-/** A loader that changes what it loads. A change that throws then costs only its part. */
+/** Wraps a loader to transform what it loads. If `change` throws, only that part fails. */
 export function changing<T>(load: PartLoader<T>, change: (value: T) => T): PartLoader<T> {
   return async (part, context) => {
     const { value, diagnostics } = await load(part, context);

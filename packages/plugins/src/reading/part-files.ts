@@ -6,12 +6,12 @@ import type { PluginFolder, PluginPart } from "../types.js";
 const SKILL_FILE = "SKILL.md";
 
 function skillIn(folder: PluginFolder, path: string): PluginPart | undefined {
-  // The listing tells the name's case on every system.
+  // Look for the name in the listing, so that the match is case-sensitive on every file system.
   const found = folder.list(path).includes(SKILL_FILE) ? folder.find(join(path, SKILL_FILE)) : undefined;
   return found && { name: path === folder.root ? folder.name : basename(path), path: found.path };
 }
 
-/** A place is one skill's folder, or holds such folders one level down. */
+/** Finds the skills at `place`, which is either one skill's folder or the parent of several. */
 export function skillFiles(folder: PluginFolder, place: string): PluginPart[] {
   const found = folder.find(place);
   if (!found) return [];

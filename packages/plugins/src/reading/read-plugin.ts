@@ -11,20 +11,20 @@ import { namedFiles, skillFiles } from "./part-files.js";
 /** How a plugin's folder is read. */
 export interface ReadPluginOptions {
   workspace: Workspace;
-  /** The first that knows the folder reads it. Default: `pluginFormats()`. */
+  /** The formats to try, in order. The first that recognizes the folder reads it. Default: `pluginFormats()`. */
   formats?: readonly PluginFormat[];
   /** The plugin's entry in its marketplace, as written. Default: `.saddlery-plugin/entry.json` in the folder. */
   entry?: Record<string, unknown>;
   signal?: AbortSignal;
 }
 
-/** A plugin, unless the folder is none or is broken as a whole, and what is amiss in it. */
+/** The result of `readPlugin`. `plugin` is absent if the folder is not a plugin, or is too broken to load at all. */
 export interface ReadPlugin {
   plugin?: Plugin;
   diagnostics: Diagnostic[];
 }
 
-/** The name goes into those of skills, tools and folders, and a colon parts it from a skill's. */
+/** A plugin's name becomes part of skill, tool and folder names. It has no colon, which separates it from a skill's. */
 const USABLE_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]{0,127}$/u;
 
 function outline(files: Files, folder: PluginFolder, format: string, definition: PluginDefinition): Plugin {
@@ -80,7 +80,10 @@ async function survey(files: Files, place: string, options: ReadPluginOptions): 
   return { diagnostics: [...reported.values()] };
 }
 
-/** Reads a folder as a plugin. It runs nothing, and rejects only when aborted. A broken part costs only itself. */
+/**
+ * Reads a folder as a plugin, without running anything. A broken part is reported and skipped, and the promise rejects
+ * only when aborted.
+ */
 export async function readPlugin(folder: string, options: ReadPluginOptions): Promise<ReadPlugin> {
   const { workspace, signal } = options;
   const place = expandPath(folder, workspace);

@@ -15,9 +15,9 @@ import { mapTexts } from "../variables.js";
 /** How a plugin's content is hashed. */
 export interface PluginApprovalOptions {
   workspace: Workspace;
-  /** Names in the plugin's root that are not its content, besides `.git`. */
+  /** Entries in the plugin's root to leave out of the hash. `.git` is always left out. */
   ignore?: readonly string[];
-  /** Default: 200,000 entries, and 512 MiB. */
+  /** `maxEntries` and `maxBytes` limit how much is hashed. Defaults: 200,000 entries and 512 MiB. */
   maxEntries?: number;
   maxBytes?: number;
   signal?: AbortSignal;
@@ -61,8 +61,8 @@ export const serverNameOf = (plugin: Plugin, server: PluginServer): string =>
   `plugin_${plugin.name}_${server.name}`.replace(/[^\w-]/g, "_");
 
 /**
- * What to give the trust store to approve a plugin's servers, one for each and in their order. They hold wherever
- * the plugin's folder is moved, and until one of its files changes.
+ * Returns the approvals to give a trust store for a plugin's servers, one per server and in the same order. They stay
+ * valid if the plugin's folder moves, and lapse when any of its files changes.
  */
 export async function pluginApprovals(plugin: Plugin, options: PluginApprovalOptions): Promise<Approval[]> {
   if (plugin.servers.length === 0) return [];
@@ -70,7 +70,8 @@ export async function pluginApprovals(plugin: Plugin, options: PluginApprovalOpt
   const hash = await readFiles(options.workspace, (files) => contentHash(files, root, options), options);
   const withoutRoot = (text: string): string =>
     text.startsWith(root) ? `<root>${text.slice(root.length)}` : text;
-  // A marketplace's entry can declare settings, and lies outside the files. Their defaults go into what runs.
+  // Include the settings, since their defaults affect what runs. A marketplace entry can declare them, and the hash of
+  // the files does not cover that entry.
   const settings = plugin.settings.map(({ key, isSecret, default: value }) => [key, isSecret, value]);
   return plugin.servers.map((server) => ({
     id: `plugin:${plugin.name}:${server.name}`,
@@ -78,7 +79,7 @@ export async function pluginApprovals(plugin: Plugin, options: PluginApprovalOpt
   }));
 }
 
-/** Where a plugin's approvals are kept. Those of the user's plugins hold in every project. */
+/** Opens the trust store for a plugin's approvals. Approvals of the user's plugins apply in every project. */
 export function pluginTrustStore(workspace: Workspace, scope: "project" | "user"): TrustStore {
   const isEverywhere = scope === "user" && !workspace.fs;
   return openTrustStore(isEverywhere ? { ...workspace, cwd: workspace.home } : workspace);

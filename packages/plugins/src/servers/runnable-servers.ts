@@ -6,16 +6,16 @@ import { failure } from "../reading/data-file.js";
 
 /** The servers of some plugins, ready for a pool. */
 export interface PluginServers {
-  /** All but those whose name was taken. */
+  /** The plugins' servers, except those whose name was already taken. */
   entries: ServerEntry[];
-  /** Those that are on and approved, with their secrets. */
+  /** The configs of the enabled and approved servers, including their secrets. */
   runnable: Record<string, McpServerConfig>;
   diagnostics: Diagnostic[];
 }
 
 /**
- * Gathers the servers of plugins, and makes the data folders of those that may run. A server in `others` keeps
- * its name. `trustProject` waives approval for the project's plugins alone.
+ * Collects the servers of the plugins, and creates the data folders for those that may run. If a name clashes, the
+ * server in `others` wins. `trustProject` waives approval only for the project's plugins.
  */
 export async function pluginServers(
   plugins: readonly LoadedPlugin[],

@@ -42,7 +42,7 @@ function filledConfig(
   const exported = new Map<string, string>();
   for (const name of isExported && isLocal ? [...root, ...data, ...project] : [])
     exported.set(name, references.get(name) ?? "");
-  // Python would write its caches into the plugin, and so undo the approval that is tied to the plugin's files.
+  // Stop Python from writing bytecode caches into the plugin: changed files would invalidate its approval.
   if (isLocal && !isUsersOwn(inputs)) exported.set("PYTHONDONTWRITEBYTECODE", "1");
   for (const { key, isSecret } of plugin.settings) {
     const value = values.get(key);
@@ -52,7 +52,7 @@ function filledConfig(
     if (value === undefined) continue;
     const text = isSecret && hidesSecrets ? REDACTED : literal(value);
     references.set(settingPrefix + key, text);
-    // The pool hides each value of `env` in a server's errors, so a remote server's secrets are put there too.
+    // Put a remote server's secrets in `env` too, since the pool redacts every `env` value from a server's errors.
     if (isLocal || isSecret)
       exported.set(settingEnvPrefix ? settingEnvPrefix + key.toUpperCase() : key, text);
   }
@@ -87,7 +87,10 @@ async function isApproved(
   return scope !== "project" && pluginTrustStore(workspace, "user").isApproved(approval);
 }
 
-/** Rejects if the plugin's files or the approvals cannot be read, and the plugin then has no server. */
+/**
+ * Builds the plugin's server entries. Rejects if its files or the approvals cannot be read, in which case the plugin
+ * gets no servers.
+ */
 async function entriesOf(inputs: ServerInputs): Promise<ServerEntry[]> {
   const { plugin, install, options, report } = inputs;
   const { workspace, signal } = options;

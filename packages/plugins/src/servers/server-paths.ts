@@ -5,7 +5,7 @@ import { type Files, isInside } from "@saddlery/workspace";
 import type { PluginFolder, PluginServer } from "../types.js";
 import { textsAfter } from "../variables.js";
 
-/** Text that goes on with a folder's name, as in `${ROOT}-old`, names the folder beside it. */
+/** Whether the text after a variable extends the folder's name, as in `${ROOT}-old`, which names a sibling folder. */
 const namesSibling = (rest: string): boolean => /^[\p{L}\p{N}_.-]/u.test(rest);
 
 function leavesPlugin(
@@ -28,7 +28,10 @@ function leavesPlugin(
   return leavesRoot || leavesData;
 }
 
-/** Whether a server's program, folder and arguments stay in the plugin wherever they start from it. Reports if not. */
+/**
+ * Checks that no path in a server's command, folder or arguments starts from the plugin's folder and then leaves it. If
+ * one does, it reports that and returns false.
+ */
 export function staysInside(
   files: Files,
   { root, report }: PluginFolder,

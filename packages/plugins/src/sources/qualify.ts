@@ -1,4 +1,4 @@
-// What changes in a part when it leaves its plugin: its names get the plugin's, and its variables their values.
+// Prepares a plugin's parts for use in a host: prefixes their names with the plugin's, and fills in their variables.
 
 import type { LoadedPlugin } from "../load-types.js";
 import { serverNameOf } from "../servers/approvals.js";
@@ -8,7 +8,7 @@ export function qualified({ name: plugin }: LoadedPlugin, name: string): string 
   return name.startsWith(`${plugin}:`) ? name : `${plugin}:${name}`;
 }
 
-/** Where a part names one of its own plugin's skills, it means that one. */
+/** Adds the `plugin:` prefix to the names that refer to the plugin's own skills or commands. */
 export function skillNames(plugin: LoadedPlugin, names: string[] | undefined): string[] | undefined {
   const own = [...plugin.skills, ...plugin.commands];
   return names?.map((name) => (own.some((skill) => skill.name === name) ? qualified(plugin, name) : name));
@@ -21,7 +21,10 @@ export function serverNames(plugin: LoadedPlugin, names: string[] | undefined): 
   });
 }
 
-/** A reference to a secret stays as it is, since `values` holds none. */
+/**
+ * Fills in the plugin's variables, if its format does so in text. References to secrets stay unfilled, since `values`
+ * contains none.
+ */
 export function filledText<T extends string | string[] | undefined>(
   { variables, values }: LoadedPlugin,
   text: T,

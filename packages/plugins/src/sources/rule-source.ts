@@ -5,7 +5,10 @@ import { expandPath, findProject, isInside, readFiles } from "@saddlery/workspac
 import type { LoadedPlugin } from "../load-types.js";
 import { loadAll, loadRule, type Rule } from "../reading/load-parts.js";
 
-/** A plugin is someone else's text, so it never speaks as the user, and gets what the files leave of the budget. */
+/**
+ * Converts a rule to an instruction. A plugin is third-party text, so the rule never gets the user's authority, and
+ * uses only the budget that the instruction files leave.
+ */
 function instructionOf(rule: Rule): Instruction {
   const governs = rule.isAlways ? undefined : rule.globs.join(", ");
   return {
@@ -28,7 +31,10 @@ function entryOf({ path, globs }: Rule): ManifestEntry {
   };
 }
 
-/** The rules of the plugins that are on. One with globs is given once, when a file that it is for is touched. */
+/**
+ * Returns the rules of the enabled plugins as an instruction source. A rule with globs is added once, when a matching
+ * file is first touched.
+ */
 export function pluginRules(
   plugins: readonly LoadedPlugin[],
   { workspace }: { workspace: Workspace },

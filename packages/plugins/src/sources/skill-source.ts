@@ -17,12 +17,15 @@ function asPluginSkill(plugin: LoadedPlugin, skill: Skill): Skill {
     disallowedTools: filledText(plugin, skill.disallowedTools),
     mcpServers: serverNames(plugin, skill.mcpServers),
     body: async (call) => filledText(plugin, await skill.body(call)),
-    // The file has neither the skill's whole name nor its variables' values.
+    // Do not expose the raw file, which lacks the skill's qualified name and the values of its variables.
     fileText: undefined,
   };
 }
 
-/** A plugin's skills and commands, each as `plugin:name`. They are run as the client of its format runs them. */
+/**
+ * Returns a source for a plugin's skills and commands, each named `plugin:name`. They use the skill dialect of the
+ * client whose format the plugin has.
+ */
 export function pluginSkills(plugin: LoadedPlugin, { workspace }: { workspace: Workspace }): SkillSource {
   return {
     name: `plugin:${plugin.name}`,
@@ -38,7 +41,7 @@ export function pluginSkills(plugin: LoadedPlugin, { workspace }: { workspace: W
       ];
       return {
         skills: loaded.flatMap(({ values }) => values),
-        // Reading the plugin has given the warnings. An error means that a file has changed since.
+        // Keep only errors, which mean that a file has changed. The warnings were reported when the plugin was read.
         diagnostics: loaded
           .flatMap(({ diagnostics }) => diagnostics)
           .filter(({ severity }) => severity === "error"),
