@@ -17,7 +17,10 @@ const sha256 = (data: string | Uint8Array): string => createHash("sha256").updat
 
 export const digestOf = (data: string | Uint8Array): string => `sha256:${sha256(data)}`;
 
-/** The digest of what `sha256sum --zero` prints for the files. No path holds a NUL, so no two lists read alike. */
+/**
+ * Hashes a set of files: the digest of what `sha256sum --zero` would print for them. The encoding is unambiguous, since
+ * no path contains a NUL.
+ */
 export function hashOf(content: Content): string {
   const sorted = [...content].sort((a, b) => compareBytes(a.path, b.path));
   return digestOf(sorted.map(({ path, bytes }) => `${sha256(bytes)}  ${path}\0`).join(""));
@@ -29,7 +32,9 @@ export function executablesOf(content: Content): string[] {
 
 export const sizeOf = (content: Content): number => content.reduce((sum, { bytes }) => sum + bytes.length, 0);
 
-/** Writes into a new folder. Two paths that this disk takes for one file fail, rather than overwrite. */
+/**
+ * Writes the files into a new folder. If two paths name the same file on this disk, it throws instead of overwriting.
+ */
 export function writeContent(folder: string, content: Content): void {
   mkdirSync(folder);
   for (const { path, bytes, executable } of content) {

@@ -1,11 +1,11 @@
 // The rules for names and paths that come from a source or a lock, and become part of a path here.
 const NAME = /^[\p{L}\p{N}](?:[\p{L}\p{N}._-]{0,126}[\p{L}\p{N}_-])?$/u;
-/** With the spellings under which Windows and macOS open the same folder. */
+/** Matches `.git`, including the other spellings that open the same folder on Windows and macOS. */
 const GIT_FOLDER = /^(\.git[. ]*(:.*)?|git~1)$/i;
 
 export const isInstallName = (name: string): boolean => NAME.test(name);
 
-/** The folder for a name such as "PDF tools". The result may still be no valid name. */
+/** Converts a name such as "PDF tools" to a folder name. The result may still fail `isInstallName`. */
 export function folderNameFor(name: string): string {
   return name.normalize("NFC").replace(/[^\p{L}\p{N}._-]+/gu, "-");
 }
@@ -21,7 +21,7 @@ export function isPlainPath(path: string): boolean {
   return !/^[a-z]:/i.test(path) && path.split("/").every(isPlainPart);
 }
 
-/** Drops `.` and empty parts. Undefined stands for the folder itself. */
+/** Joins paths, dropping `.` and empty segments. Returns undefined if nothing is left, meaning the folder itself. */
 export function tidyPath(...paths: (string | undefined)[]): string | undefined {
   const parts = paths.flatMap((path) => path?.split("/") ?? []);
   return parts.filter((part) => part !== "" && part !== ".").join("/") || undefined;

@@ -35,7 +35,7 @@ export interface Run {
   keepLogin(url: string): string;
   repository(url: string): GitRepository;
   download(url: string, maxBytes: number): Promise<Buffer>;
-  /** `isNamed` says that the user gave this source, and no project's file did. */
+  /** Opens a source. `isNamed` is true if the user gave it directly, and false if it came from a project's file. */
   open(source: Source, isNamed?: boolean): Promise<OpenSource>;
   read(tree: Tree, item: { kind: InstallKind; name: string; path?: string }): Promise<Content>;
 }
@@ -78,7 +78,10 @@ async function open(run: Run, source: Source, isNamed: boolean): Promise<OpenSou
   }
 }
 
-/** Runs an operation, after undoing any that was killed, and removes what it fetched. */
+/**
+ * Runs an operation. It first rolls back any earlier operation that was killed, and afterwards deletes the repositories
+ * that it fetched.
+ */
 export async function withRun<T>(options: InstallerOptions, work: (run: Run) => Promise<T>): Promise<T> {
   const { signal } = options;
   const layout = layoutOf(options);

@@ -41,13 +41,13 @@ export interface InstallReview {
   name: string;
   /** Where it comes from, with the commit or version. */
   source: string;
-  /** The source that the lock has for it now, if that is another. */
+  /** The source that the lock currently records, if it differs from `source`. */
   previousSource?: string;
   files: number;
   bytes: number;
   /** Files that are executable, start with `#!`, or are named like a program. */
   scripts: string[];
-  /** What its Markdown asks of a client: tools without a question, hooks, and commands to run as it loads. */
+  /** What the Markdown files ask of a client: tools allowed without a prompt, hooks, and commands that run on load. */
   requests: { path: string; description: string }[];
   hiddenText: { path: string; line: number; description: string }[];
   /** A plugin's MCP servers. `runs` is the command line or address, and `settings` its variables and headers. */
@@ -56,7 +56,7 @@ export interface InstallReview {
   changes?: { added: string[]; changed: string[]; removed: string[] };
 }
 
-/** For an operation that brings in new content. */
+/** Options for an operation that brings in new content, which the user may need to confirm. */
 export interface ConfirmOptions extends InstallerOptions {
   /** Called before anything is written. On false the operation throws `install-declined`. */
   confirm?: (reviews: InstallReview[], diagnostics: Diagnostic[]) => boolean | Promise<boolean>;
@@ -70,9 +70,9 @@ export interface AddOptions extends ConfirmOptions {
   path?: string;
   /** Link to a local folder instead of copying it. Its content is then not locked. */
   link?: boolean;
-  /** Which to take of those that the source offers. */
+  /** The names of the skills or plugins to install, out of those that the source offers. */
   names?: string[];
-  /** Called when there are several, and no `names`. Resolves with the names to take. */
+  /** Called when the source offers several items and `names` is not set. Returns the names to install. */
   choose?: (found: InstallChoice[]) => string[] | Promise<string[]>;
 }
 
@@ -82,7 +82,7 @@ export interface InstalledItem {
   name: string;
   path: string;
   outcome: "added" | "updated" | "restored" | "unchanged" | "removed";
-  /** The links through which other clients see it, or saw it. */
+  /** The links through which other clients see the item. For a removed item, the links that it had. */
   links: string[];
 }
 

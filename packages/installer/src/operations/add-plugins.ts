@@ -13,7 +13,9 @@ import type { AddOptions, InstallResult } from "../types.js";
 
 /** How plugins are added. */
 export interface AddPluginsOptions extends AddOptions {
-  /** Approve the servers that `confirm` was shown and agreed to. Without a `confirm`, none is approved. */
+  /**
+   * Approve the plugins' servers once `confirm` has shown them and returned true. Without `confirm`, none is approved.
+   */
   approveServers?: boolean;
 }
 
@@ -41,7 +43,10 @@ async function pluginsIn(run: Run, opened: OpenSource, options: AddOptions): Pro
   return [...proposals.values()];
 }
 
-/** Installs a plugin, or some of a marketplace's, in `.agents/plugins`, and locks them. Sources are as for `addSkills`. */
+/**
+ * Installs a plugin, or selected plugins of a marketplace, in `.agents/plugins`, and records them in the lock file.
+ * `source` is written as for `addSkills`, except that it cannot be a site.
+ */
 export function addPlugins(source: string, options: AddPluginsOptions): Promise<InstallResult> {
   return withRun(options, async (run) => {
     const lock = readLock(run.layout.lockPath);

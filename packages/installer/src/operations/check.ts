@@ -32,7 +32,7 @@ export interface InstallStatus {
   name: string;
   path: string;
   source: string;
-  /** `ok` for a linked folder says only that the link is in place. */
+  /** For a linked folder, `ok` means only that the link is in place. Its content is not checked. */
   state: "ok" | "missing" | "outdated" | "unlinked" | "mode" | "line-endings" | "edited";
 }
 
@@ -42,7 +42,7 @@ export interface InstallCheck {
   ok: boolean;
   lockPath: string;
   items: InstallStatus[];
-  /** An error for each item that is not. */
+  /** Includes an error for each item that differs from the lock. */
   diagnostics: Diagnostic[];
 }
 

@@ -7,7 +7,10 @@ import { findItem, readLock } from "../state/lock-file.js";
 import { forgetSettings } from "../state/plugin-state.js";
 import type { InstallerOptions, InstallKind, InstallResult } from "../types.js";
 
-/** Removes a skill or plugin, its links, its entry, its approvals and its settings, but never a folder that it links to. */
+/**
+ * Removes a skill or plugin, along with its links, lock entry, approvals and settings. If it was installed as a link,
+ * the target folder is never deleted.
+ */
 export function removeInstall(
   kind: InstallKind,
   name: string,

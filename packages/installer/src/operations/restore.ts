@@ -12,11 +12,11 @@ import { matches, readOnDisk } from "../state/on-disk.js";
 import { leftBehind } from "../state/receipts.js";
 import type { InstallerOptions, InstallResult } from "../types.js";
 
-/** Throws `lock-missing` if there is none, so that a check in the wrong folder cannot pass. */
+/** Reads the lock file. Throws `lock-missing` if there is none, so that a check in the wrong folder cannot pass. */
 export function requireLock(layout: Layout): Lock {
   const { lockPath, root } = layout;
   const lock = readLock(lockPath);
-  // Its items are read next, and that must not happen outside the project.
+  // The caller reads the items next, so make sure that their folders do not link outside the project.
   for (const kind of new Set(lock.items.map((item) => item.kind))) checkLinks(layout, folderOf(layout, kind));
   if (lock.text !== undefined) return lock;
   const advice = existsSync(join(root, "skills-lock.json"))
@@ -66,7 +66,7 @@ export function restoreInstalls(options: InstallerOptions): Promise<InstallResul
     for (const item of items) {
       const place = placeOf(layout, item);
       const disk = await readOnDisk(place, run.limits);
-      // A link matches even when its folder is gone.
+      // Check existence too: a link still matches the lock when its target is gone.
       if (!matches(layout, disk, item.entry) || !existsSync(place)) needed.push(item);
     }
     await fetchCommits(run, needed);

@@ -73,7 +73,7 @@ async function findRow(run: Run, theirName: string, row: Row): Promise<FoundSkil
     found.find((other) => other.name === name) ??
     (row.skillPath && found.length === 1 ? found[0] : undefined);
   if (!skill) throw new SaddleryError("source-not-found", "Its source no longer has it.");
-  // They name the folder in lower case.
+  // The `skills` command uses lowercase folder names.
   const folder = name.toLowerCase();
   if (!isInstallName(folder)) throw new SaddleryError("lock-invalid", "Its name cannot name a folder.");
   return { ...skill, name: folder };
@@ -99,8 +99,9 @@ function linkedClients({ layout }: Run, name: string): string[] {
 }
 
 /**
- * Locks the skills of the project's `skills-lock.json`, and leaves that file as it is. It records no commits, so
- * each source is taken as it is now, with a warning where that is not what was installed.
+ * Imports the skills of the project's `skills-lock.json` into Saddlery's lock, and leaves that file unchanged. The file
+ * records no commits, so each source is locked at its current state, with a warning if that differs from what was
+ * installed.
  */
 export function takeOverSkillsLock(
   options: Omit<AddSkillsOptions, "ref" | "path" | "link" | "scope">,
@@ -125,7 +126,7 @@ export function takeOverSkillsLock(
         run.diagnostics.push({ code: "source-changed", severity: "warning", message });
       }
       const disk = await readOnDisk(placeOf(layout, proposal), run.limits);
-      // They hash a metadata.json, and do not copy it.
+      // The `skills` command includes a metadata.json in its hash, but does not copy it to the installed folder.
       const uncopied = proposal.content.filter((file) => /(^|\/)metadata\.json$/.test(file.path));
       const isTheirs =
         disk.type === "folder" &&

@@ -19,7 +19,7 @@ import { requireLock } from "./restore.js";
 
 /** What to update. */
 export interface UpdateOptions extends ConfirmOptions {
-  /** Default: all skills and plugins. */
+  /** The names of the skills and plugins to update. Default: all. */
   names?: string[];
   /** Renew the approval of servers that had one, once `confirm` has agreed. A new server is never approved. */
   approveServers?: boolean;
@@ -77,14 +77,20 @@ async function stillServes(run: Run, locked: Source, latest: Source): Promise<bo
   }
 }
 
-/** A new commit or version with the same files is no change, so the lock does not churn. */
+/**
+ * Whether an update changes anything. A new commit or version with the same files does not count while the locked
+ * source still has them, so that the lock does not churn.
+ */
 async function isChange(run: Run, before: LockEntry, { entry }: Proposal): Promise<boolean> {
   if (entry.hash !== before.hash || sortedJson(entry.executable) !== sortedJson(before.executable))
     return true;
   return !(await stillServes(run, before.source, entry.source));
 }
 
-/** Takes what each source has now at its ref. All that changed is shown to `confirm`, and then written as one. */
+/**
+ * Updates skills and plugins to what their sources now have at their refs. All changes are passed to `confirm`, and
+ * then written in one transaction.
+ */
 export function updateInstalls(options: UpdateOptions): Promise<InstallResult> {
   return withRun(options, async (run) => {
     const { layout } = run;
@@ -109,7 +115,7 @@ export function updateInstalls(options: UpdateOptions): Promise<InstallResult> {
       else if (plugin && (await isChange(run, entry, plugin))) plugins.push(plugin);
       else {
         unchanged.push({ kind, name, path: placeOf(layout, item), outcome: "unchanged", links: [] });
-        // What is amiss in it was said when it was added.
+        // Drop the diagnostics of an unchanged item. They were already shown when it was added.
         run.diagnostics.splice(earlierDiagnostics);
       }
     }

@@ -27,11 +27,11 @@ export interface Change {
   name: string;
   /** The entry that the lock had when this was planned. */
   before?: LockEntry;
-  /** Undefined removes it. */
+  /** The new lock entry, or undefined to remove the item. */
   entry?: LockEntry;
-  /** May be left out for a link, and for a folder that is as the entry says. */
+  /** The files to write. Optional for a link, and for a folder that already matches the entry. */
   content?: Content;
-  /** The hash of a folder that another installer wrote there, and nobody has edited. */
+  /** The hash of an unedited folder that another installer wrote at this place, which is therefore safe to replace. */
   replaces?: string;
 }
 
@@ -59,7 +59,10 @@ function lossAt(run: Run, change: Change, disk: OnDisk, receipts: Receipts): str
   return differsByLineEndings(disk, before) ? `${place} ${LINE_ENDINGS_ADVICE}` : `${place} has been edited`;
 }
 
-/** Replacing a place would destroy a source that lies in it, and a source that holds it would hold its own copy. */
+/**
+ * Throws if a folder source and its install place overlap. Replacing the place would destroy a source inside it, and a
+ * source that contains the place would contain its own copy.
+ */
 function checkApart({ layout }: Run, { source }: LockEntry, place: string): void {
   if (source.type !== "folder") return;
   const folder = realFolderOf(layout, source);
@@ -85,7 +88,10 @@ function outcomeOf({ before, entry }: Change, hasSteps: boolean): InstalledItem[
   return hasSteps ? "restored" : "unchanged";
 }
 
-/** Writes nothing. Throws `local-edits` if the changes would lose any, unless they are forced. */
+/**
+ * Plans the steps for the changes, without writing. Throws `local-edits` if they would discard local edits, unless
+ * `force` is set.
+ */
 export async function planChanges(
   run: Run,
   changes: Change[],
@@ -147,11 +153,11 @@ export function applyChanges(run: Run, changes: Change[]): Promise<InstalledItem
     const newLock = changedLock(readLock(layout.lockPath), changes);
     const { steps, items } = await planChanges(run, changes);
     const beforeWrite = async (place: string): Promise<void> => {
-      // Lets an abort, and the lock's heartbeat, through.
+      // Yield to the event loop, so that an abort and the file lock's heartbeat can run.
       await setImmediate();
       run.progress("write", basename(place));
     };
-    // Writing takes time too, and planning again throws for an edit that was made meanwhile.
+    // Plan again just before the swap. That throws if someone edited a folder while the new files were being written.
     const beforeSwap = (): Promise<unknown> => planChanges(run, changes);
     if (steps.length > 0 || newLock) await commit(layout, steps, newLock, { beforeWrite, beforeSwap });
     await saveReceipts(

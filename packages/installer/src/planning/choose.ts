@@ -8,7 +8,7 @@ export function listNames(items: { name: string }[]): string {
   return names.join(", ") + (items.length > MAX_NAMED ? ` and ${items.length - MAX_NAMED} more` : "");
 }
 
-/** Those that the caller names or chooses, or else all. */
+/** Returns the items that the caller selects with `names` or `choose`, or all of them if neither is given. */
 export async function chooseFrom<T extends InstallChoice>(
   found: T[],
   kind: InstallKind,

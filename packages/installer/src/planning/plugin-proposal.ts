@@ -17,7 +17,7 @@ import { entryFor } from "./changes.js";
 import type { Proposal } from "./propose.js";
 
 export interface PluginProposal extends Proposal {
-  /** One for each of `servers`, tied to the very files that were reviewed. */
+  /** One approval per entry of `servers`, tied to the exact files that were reviewed. */
   approvals: Approval[];
 }
 

@@ -1,4 +1,4 @@
-// The end of adding and of updating: show what would be written, ask, and write it.
+// The last phase of adding and updating: show what would be written, ask for confirmation, and write it.
 import { SaddleryError } from "@saddlery/contracts";
 import type { Content } from "../content.js";
 import type { Run } from "../run.js";
@@ -22,7 +22,7 @@ export async function propose(
   { confirm }: ConfirmOptions,
 ): Promise<InstallResult> {
   const { layout, diagnostics } = run;
-  // Nobody should be asked about a change that would then be refused.
+  // Plan first, so that the user is not asked to confirm a change that would then be refused.
   await planChanges(run, proposals);
   const reviews: InstallReview[] = [];
   for (const { kind, name, before, entry, content, servers = [] } of proposals) {

@@ -12,7 +12,8 @@ function isScript({ path, bytes, executable }: ContentFile): boolean {
 }
 
 function hiddenTextIn({ path, bytes }: ContentFile): InstallReview["hiddenText"] {
-  // A stray byte must not keep a file that a model reads from being looked at.
+  // Always treat Markdown and text files as text, so that a stray byte cannot exempt a file that models read from the
+  // scan.
   const isText = /\.(md|mdc|txt)$/i.test(path) || isUtf8(bytes) || !bytes.includes(0);
   const texts = isText ? [path, isUtf8(bytes) ? bytes.toString() : decodeText(bytes)] : [path];
   return texts.flatMap(findHiddenText).map((found) => ({ path, ...found }));
@@ -24,7 +25,10 @@ const REQUESTING_FIELD =
 /** A command whose output takes its place: in backticks after a `!`, or in a fence that is marked with one. */
 const INLINE_COMMAND = /(?<!\S)!`[^`\n]+`|```!\r?\n[^`]+```/g;
 
-/** Quotes the text as written, since it is other clients that act on it, each with a parser of its own. */
+/**
+ * Finds what a skill or command file asks of a client: allowed tools, hooks and inline commands. The text is quoted as
+ * written and not parsed, since each client that acts on it has its own parser.
+ */
 function requestsIn({ path, bytes }: ContentFile): InstallReview["requests"] {
   if (!/(^|\/)SKILL\.md$|^commands\/.*\.md$/i.test(path)) return [];
   const text = decodeText(bytes);

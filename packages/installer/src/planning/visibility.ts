@@ -6,8 +6,9 @@ import { conventionSources } from "@saddlery/skills-fs";
 import { realPath } from "@saddlery/workspace";
 
 /**
- * For each folder of a skill, the clients that get it from there. Each client's own convention is loaded, so a skill
- * that it refuses, has switched off, or has another of that name for, does not count.
+ * Returns, for each skill folder, the names of the clients that load the skill from there. Each client's own convention
+ * is applied, so a client is not listed if it rejects the skill, has it disabled, or prefers another skill of the same
+ * name.
  */
 export async function clientsThatSee(
   folders: string[],

@@ -37,7 +37,7 @@ async function untar(archive: Buffer, what: string, limits: Limits): Promise<Tre
 
 async function unzip(archive: Buffer, what: string, limits: Limits): Promise<TreeEntry[]> {
   const { default: yauzl } = await import("yauzl");
-  // It fails an entry that grows past its stated size, so the stated sizes can be counted.
+  // With this option yauzl fails an entry that exceeds its declared size, so the declared sizes are safe to count.
   const zip = await yauzl.fromBufferPromise(archive, { validateEntrySizes: true });
   const count = fileCounter(what, limits);
   const entries: TreeEntry[] = [];

@@ -12,7 +12,7 @@ import { describeSource, type Source } from "./source.js";
 import type { TreeEntry } from "./tree.js";
 
 const MAX_SKILL_BYTES = 4 * 1024 * 1024;
-/** Of all the SKILL.md files in a source. A tiny repository can list one file a million times. */
+/** Limits on the total of all SKILL.md files in a source. A tiny repository can list one file a million times. */
 const MAX_SEARCHED = { files: 20_000, bytes: 512 * 1024 * 1024 };
 
 export interface FoundSkill extends InstallChoice {
@@ -20,7 +20,10 @@ export interface FoundSkill extends InstallChoice {
   read(): Promise<Content>;
 }
 
-/** The name and description in a SKILL.md, or why it is no skill. `folder` names one whose header does not. */
+/**
+ * Returns the name and description in a SKILL.md, or a string that says why it is not a skill. `folder` is the default
+ * name if the frontmatter has none.
+ */
 async function headerOf(bytes: Buffer, folder: string): Promise<InstallChoice | string> {
   const { skill, diagnostics } = await parseSkill(decodeText(bytes), { path: `/${folder}/SKILL.md` });
   const errors = diagnostics.filter(({ severity }) => severity === "error");
@@ -40,7 +43,7 @@ export async function checkSkill(name: string, source: Source, content: Content)
   throw new SaddleryError("skill-invalid", `${describeSource(source)} is no skill. ${header} ${advice}`);
 }
 
-/** What a source would be called as a folder. */
+/** Returns the name that a source's top folder would have on disk. */
 export function topName({ layout }: Run, source: Source): string {
   if (source.type === "folder") return posix.basename(realFolderOf(layout, source).replaceAll("\\", "/"));
   return posix.basename(source.path ?? (source.type === "npm" ? source.package : source.url), ".git");

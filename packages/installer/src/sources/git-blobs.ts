@@ -4,7 +4,7 @@ import type { InstallerOptions } from "../types.js";
 import { startGit } from "./git-process.js";
 
 export interface BlobReader {
-  /** One call at a time. */
+  /** Reads one blob. Calls must not overlap. */
   read(id: string, size: number): Promise<Buffer>;
   close(): Promise<void>;
 }

@@ -9,7 +9,10 @@ import { GIT_PROTOCOLS } from "./urls.js";
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const MAX_ERROR_LENGTH = 4000;
-/** A git hook that calls us has these set, and they would point git at the user's repository. */
+/**
+ * Variables to remove from git's environment. They are set when a git hook runs us, and would point git at the user's
+ * repository.
+ */
 const REPOSITORY_VARIABLE =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|NAMESPACE|SHALLOW_FILE|GRAFT_FILE|QUARANTINE_PATH|\w*OBJECT_DIRECTOR\w+)$/;
 const SETTINGS = [
@@ -30,13 +33,13 @@ function environment({ workspace, interactive }: InstallerOptions): NodeJS.Proce
     ...Object.fromEntries(Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLE.test(name))),
     GIT_ALLOW_PROTOCOL: allowed.filter((protocol) => GIT_PROTOCOLS.includes(protocol)).join(":"),
     GIT_DEFAULT_HASH: "sha1",
-    // Some of its messages are matched.
+    // Force English output, since some of git's messages are matched by text.
     LC_ALL: "C",
     ...(!interactive && { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never", SSH_ASKPASS_REQUIRE: "never" }),
   };
 }
 
-/** In a session of its own, git's ssh has no terminal to ask on. */
+/** Whether to start git in its own process session, which leaves ssh without a terminal to prompt on. */
 const isDetached = ({ interactive }: InstallerOptions): boolean =>
   !interactive && process.platform !== "win32";
 
@@ -51,7 +54,7 @@ export function startGit(
     detached: isDetached(options),
     windowsHide: true,
   });
-  // A write to a git that has ended shows as missing output.
+  // Ignore errors from writing to a git process that has exited. The caller notices the missing output.
   child.stdin.on("error", () => {});
   return child;
 }
@@ -72,7 +75,7 @@ export async function runGit(folder: string, args: string[], options: InstallerO
     try {
       if (child.pid) process.kill(isDetached(options) ? -child.pid : child.pid);
     } catch {
-      // It has just ended.
+      // The process has already exited.
     }
     child.stdout.destroy();
     child.stderr.destroy();

@@ -14,17 +14,17 @@ export interface GitRepository {
   fetchCommits(commits: string[]): Promise<void>;
   /** Fetches a branch, tag or commit, and resolves with the commit. */
   resolve(ref: string): Promise<string>;
-  /** Of a commit that has been fetched. */
+  /** Lists the files of a commit, which must already have been fetched. */
   tree(commit: string): Promise<Tree>;
   close(): Promise<void>;
 }
 
-/** After one of these, asking for more of the repository would only fail again. */
+/** Matches the git errors after which a fallback fetch of the full history would fail too. */
 const UNREACHABLE =
   /Authentication failed|could not read|unable to access|unable to connect|not found|not allowed/i;
 const ENTRY_TYPES: Record<string, TreeEntry["type"]> = { "100": "file", "120": "link" };
 
-/** `url` may hold credentials, which reach no message. */
+/** Creates the temporary copy. `url` may contain credentials, which never appear in a message. */
 export function gitRepository(url: string, options: InstallerOptions): GitRepository {
   const folder = mkdtempSync(join(tmpdir(), "saddlery-git-"));
   const shown = shownUrl(url);
@@ -48,7 +48,7 @@ export function gitRepository(url: string, options: InstallerOptions): GitReposi
     return git("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", ...flags, "--", url, ...refspecs);
   }
 
-  /** For servers that refuse a fetch by id, or a shallow one. */
+  /** Fetches the full history. This is the fallback for servers that refuse a shallow fetch or a fetch by commit id. */
   async function fetchHistory(refusal: GitOutcome, ...more: string[]): Promise<void> {
     if (UNREACHABLE.test(refusal.stderr)) throw failure(refusal);
     const flags = ["--update-head-ok", ...(existsSync(join(folder, "shallow")) ? ["--unshallow"] : [])];

@@ -16,12 +16,16 @@ export const realFolderOf = ({ root }: Layout, source: FolderSource): string =>
 function folderNamedBy(layout: Layout, source: Source): string | undefined {
   if (source.type === "folder") return realFolderOf(layout, source);
   if (source.type !== "npm") return undefined;
-  // A project can hold a link in node_modules. One to a package manager's store leads only to published files.
+  // A project can put a link to any folder in node_modules, so check the real path. One that is still inside a
+  // node_modules, as in a package manager's store, holds only published files.
   const { folder } = findPackage(layout, source);
   return folder.split(sep).includes("node_modules") ? undefined : folder;
 }
 
-/** What a project needs before its lock may lead to this source. Undefined for one among the project's own files. */
+/**
+ * Returns the approval that a project's lock needs before it may use this source. Undefined if none is needed, as for a
+ * folder inside the project.
+ */
 export function outsideApproval(
   layout: Layout,
   source: Source,

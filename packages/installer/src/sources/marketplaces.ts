@@ -26,7 +26,10 @@ function below({ source, tree }: OpenSource, path: string | undefined): OpenSour
   };
 }
 
-/** An archive often wraps the plugin in one folder. The Finder adds one of its own beside it. */
+/**
+ * Strips the single top-level folder that an archive often wraps a plugin in. The `__MACOSX` folder that the Finder
+ * adds beside it is ignored.
+ */
 function unwrapped(archive: OpenSource): OpenSource {
   const tops = new Set(archive.tree.entries.map(({ path }) => path.split("/")[0] ?? ""));
   const [top, ...others] = [...tops].filter((name) => name !== "__MACOSX" && !isGenerated(name));
@@ -68,7 +71,7 @@ async function openEntry(
   }
 }
 
-/** Undefined if the source is no marketplace. */
+/** Lists the plugins of a marketplace. Returns undefined if the source is not a marketplace. */
 export async function listedPlugins(run: Run, market: OpenSource): Promise<ListedPlugin[] | undefined> {
   const paths = clientProfiles.flatMap(({ pluginFormat }) => pluginFormat?.marketplace ?? []);
   const entries = market.tree.entries.filter(({ path }) => paths.includes(path));
@@ -92,7 +95,8 @@ export async function listedPlugins(run: Run, market: OpenSource): Promise<Liste
       name: listed.name,
       description: listed.description ?? "",
       async open(): Promise<OpenPlugin> {
-        // An address, and the headers for it, may hold credentials, and only a path says anything about how the plugin is read.
+        // Drop `headers` and a remote `source` from the stored entry, since they may contain credentials. A folder
+        // source is kept, since only a path affects how the plugin is read.
         const { source, headers: _, ...described } = listed.entry;
         const entry = listed.source.type === "folder" ? { ...described, source } : described;
         const opened = await openEntry(run, market, marketplace.root, listed);

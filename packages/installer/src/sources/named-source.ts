@@ -16,7 +16,10 @@ export function originOf(source: Source): string {
   return source.type === "npm" ? source.package : [source.folder, source.path].filter(Boolean).join("/");
 }
 
-/** The entry that a new one replaces. Throws if that came from elsewhere, so that no source takes another's name. */
+/**
+ * Returns the lock entry that a new install replaces. Throws if that entry has a different origin, unless `force` is
+ * set, so that one source cannot take over another's name.
+ */
 export function replacedEntry(
   run: Run,
   lock: Lock,

@@ -95,7 +95,7 @@ export function sourceFault(source: unknown): string | undefined {
   return broken && `"${broken[0]}" must be ${broken[1][1]}`;
 }
 
-/** The same source as it is today: without what the lock pinned. */
+/** Returns the source without its pinned commit, so that it resolves to whatever its ref points to now. */
 export function unpinned(source: Source): Source {
   return source.type === "git" ? { ...source, commit: undefined } : source;
 }

@@ -20,13 +20,16 @@ export interface TreeEntry {
 
 export interface Tree {
   entries: TreeEntry[];
-  /** It is on this machine, so it may hold secrets that nobody published. */
+  /** True for a folder on the local disk, which may contain unpublished secrets. */
   isLocal?: boolean;
 }
 
 const MAX_LINK_BYTES = 4096;
 
-/** What systems write beside files by themselves. It is not installed, and does not count as an edit. */
+/**
+ * Whether a file or folder is generated automatically by the OS or by Python. Such entries are not installed, and do
+ * not count as edits.
+ */
 export const isGenerated = (name: string): boolean => name === ".DS_Store" || name === "__pycache__";
 
 export function entryOf(path: string, bytes: Buffer, mode = 0, type: TreeEntry["type"] = "file"): TreeEntry {
@@ -62,7 +65,7 @@ async function filesBehind(link: TreeEntry, files: TreeEntry[]): Promise<TreeEnt
     .map((file) => ({ ...file, path: link.path + file.path.slice(target.length) }));
 }
 
-/** An archive can list a path twice, or as both a file and a folder. No disk can hold that. */
+/** Throws if a path is listed twice, or as both a file and a folder. An archive allows that, but a disk does not. */
 function checkDistinct(what: string, files: TreeEntry[]): void {
   // With a slash after each, a path sorts right before all that lie below it.
   const paths = files.map(({ path }) => `${path}/`).sort();
@@ -72,7 +75,10 @@ function checkDistinct(what: string, files: TreeEntry[]): void {
   throw new SaddleryError("source-invalid", message);
 }
 
-/** Reads one folder of a tree, within the limits. A link inside it becomes a copy, and any other is left out. */
+/**
+ * Reads one folder of a tree, within the limits. A link to something inside the folder becomes a copy, and any other
+ * link is left out.
+ */
 export async function readContent(
   tree: Tree,
   item: { kind: InstallKind; name: string; path?: string },

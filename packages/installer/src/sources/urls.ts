@@ -1,5 +1,5 @@
 // Which addresses may be fetched, and how they are kept free of credentials.
-/** An `@` in the path is refused, since it would be the end of a password that holds a slash. */
+/** An `@` in the path is refused, since it could be the end of a password that contains a slash. */
 const REMOTE_URL = /^(?:https?|ssh|git):\/\/(?:\w[^/@]*@)?(?:\w[\w.-]*|\[[\da-f:]+\])(?::\d+)?\/[^@?#]*$/;
 const FILE_URL = /^file:\/\/\/[^?#]*$/;
 /** As in `git@host:path`. A second colon would name a helper program, as `ext::` does. */
@@ -28,7 +28,10 @@ export function withoutCredentials(text: string): string {
   );
 }
 
-/** An address for a message. A query can hold a token, and so can all before an `@` in a malformed address. */
+/**
+ * Returns a URL that is safe to show in a message. It drops the query, and in a malformed URL everything before an `@`,
+ * since either can contain a token.
+ */
 export function shownUrl(url: string): string {
   const plain = withoutCredentials(url).replace(/\?.*/s, "");
   return isGitUrl(plain) || isDownloadUrl(plain) ? plain : plain.replace(/^(\w+:\/\/)?.*:.*@/s, "$1");

@@ -26,7 +26,7 @@ export function clientNames(layout: Layout, names: string[]): string[] {
   });
 }
 
-/** The function returned gives the places of a skill's links. A client that this release does not know has none. */
+/** Returns a function that lists the paths of a skill's links for the given clients. An unknown client gets no link. */
 export function linkFinder(layout: Layout): (name: string, clients?: string[]) => string[] {
   const shared = realPath(folderOf(layout, "skill"));
   const known = new Map<string, string[]>();
@@ -49,5 +49,8 @@ export function leadsTo(link: string, place: string): boolean {
   return target !== undefined && realPlace(resolve(dirname(link), target)) === realPlace(place);
 }
 
-/** A place with the links above it resolved, which is what a relative link must be counted from. */
+/**
+ * Resolves the links in a path's parent folders, but not the path itself. A relative link must be computed from this
+ * form.
+ */
 export const realPlace = (place: string): string => join(realPath(dirname(place)), basename(place));

@@ -10,7 +10,9 @@ export interface Layout {
   /** The real path of the project's root, or of the home folder. */
   root: string;
   lockPath: string;
-  /** Beside the folders that clients read, so that none of them loads what is half written. */
+  /**
+   * The staging folder. It is outside the folders that clients read, so that none of them loads a half-written item.
+   */
   staging: string;
 }
 
@@ -18,7 +20,7 @@ export function layoutOf({ workspace, scope: asked = "project" }: InstallerOptio
   requireLocalDisk(workspace, "Installing");
   const home = realPath(workspace.home);
   const root = asked === "user" ? home : findProject(workspace).root;
-  // A project at home shares the user's folders, so it must share the lock too.
+  // A project at the home folder shares the user's folders, so it must use the user's lock too.
   const scope = root === home ? "user" : asked;
   const lockPath = join(root, scope === "user" ? ".agents" : "", "saddlery.lock");
   const layout = { workspace, scope, root, lockPath, staging: join(root, ".agents", ".saddlery-install") };

@@ -9,7 +9,7 @@ export interface LockEntry {
   source: Source;
   /** Absent only for a linked folder. */
   hash?: string;
-  /** Kept beside the hash, since Windows cannot tell which files are executable. */
+  /** The paths of the executable files. They are stored apart from the hash, since Windows has no executable bit. */
   executable?: string[];
   /** The clients that a skill was installed for. */
   clients?: string[];

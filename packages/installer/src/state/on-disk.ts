@@ -44,7 +44,7 @@ export function matches(layout: Layout, disk: OnDisk, { source, hash, executable
   return process.platform === "win32" || executablesOf(disk.content).join("\0") === listed.join("\0");
 }
 
-/** Git converts only text, and takes a file with a NUL for binary. */
+/** Converts CRLF to LF. A file with a NUL is left alone, since git treats it as binary and does not convert it. */
 function withLineFeeds(bytes: Buffer): Buffer {
   return bytes.includes(0) ? bytes : Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
 }

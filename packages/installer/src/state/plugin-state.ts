@@ -4,7 +4,10 @@ import { openTrustStore } from "@saddlery/workspace";
 import type { Run } from "../run.js";
 import { placeOf } from "./layout.js";
 
-/** Values are stored under the plugin's place, so the next plugin there would get them, secrets included. */
+/**
+ * Deletes the stored values of a plugin's settings. They are keyed by install path, so the next plugin installed there
+ * would otherwise inherit them, secrets included.
+ */
 export async function forgetSettings({ layout, diagnostics }: Run, name: string): Promise<void> {
   const place = placeOf(layout, { kind: "plugin", name });
   const keys = await clearPluginSettings(place, { workspace: layout.workspace });
@@ -13,7 +16,10 @@ export async function forgetSettings({ layout, diagnostics }: Run, name: string)
   diagnostics.push({ code: "plugin-settings-removed", severity: "info", message });
 }
 
-/** A host follows a project's link to a folder outside it only once that is approved, and the user has just made these. */
+/**
+ * Approves the links that the user has just created for these plugins. A host follows a project's link to an outside
+ * folder only after it is approved.
+ */
 export async function approveLinks({ layout }: Run, names: string[]): Promise<void> {
   const { workspace } = layout;
   const places = names.map((name) => placeOf(layout, { kind: "plugin", name }));

@@ -1,5 +1,5 @@
-// Remembers, in the user's own folder, what was last written to each place. When a pull changes the lock, this
-// tells the copy from before, which may be replaced, from one that somebody has edited.
+// Records, in the user's state folder, the hash last written to each install path. When a `git pull` changes the lock,
+// this distinguishes an outdated copy, which may be replaced, from one that someone has edited.
 import { join } from "node:path";
 import { type Diagnostic, errorMessage, isRecord } from "@saddlery/contracts";
 import { editStoredFile, readStoredFile, userFolders } from "@saddlery/workspace";
@@ -28,7 +28,7 @@ export function readReceipts(layout: Layout): Receipts {
   }
 }
 
-/** A place whose hash is undefined is forgotten. */
+/** Merges `changed` into the stored receipts. A place whose hash is undefined is removed. */
 export async function saveReceipts({ layout, diagnostics }: Run, changed: Receipts): Promise<void> {
   const known = readReceipts(layout);
   if (Object.entries(changed).every(([place, hash]) => known[place] === hash)) return;

@@ -24,7 +24,9 @@ interface JournalStep {
 }
 
 interface Journal {
-  /** Ties the journal to the folder that we made, so that one which came with a clone moves nothing. */
+  /**
+   * Ties the journal to the staging folder that we created, so that a journal shipped in a cloned project is ignored.
+   */
   identity: string;
   /** The digest of the new lock, if it changes. Once that is written, the change is complete. */
   newLock?: string;
@@ -53,7 +55,9 @@ function makeLink(target: string, place: string): void {
   symlinkSync(target, place, "junction");
 }
 
-/** Can be repeated. A new folder that has been edited since it was put in place stays. */
+/**
+ * Rolls back a journal's steps, and is safe to repeat. A new folder that was edited after it was put in place is kept.
+ */
 async function undo({ staging }: Layout, steps: JournalStep[]): Promise<void> {
   for (const [index, { place, hash, link, oldLink }] of steps.entries()) {
     const fresh = join(staging, `new-${index}`);
@@ -77,7 +81,7 @@ function clear(layout: Layout): void {
   try {
     rmdirSync(dirname(layout.staging));
   } catch {
-    // It holds something, so it stays.
+    // The folder is not empty, so leave it.
   }
 }
 
@@ -118,13 +122,13 @@ function swap({ staging }: Layout, steps: JournalStep[]): void {
   }
 }
 
-/** Either may throw to give up. Neither is called once renames have begun. */
+/** Either hook may throw to cancel the commit. Neither is called once the renames have begun. */
 interface CommitHooks {
   beforeWrite(place: string): Promise<unknown>;
   beforeSwap(): Promise<unknown>;
 }
 
-/** Call it inside `exclusively`. */
+/** Applies the steps and writes the new lock as one transaction. It must be called inside `exclusively`. */
 export async function commit(
   layout: Layout,
   steps: Step[],
