@@ -6,7 +6,7 @@ import type { CommandContext } from "./context.js";
 
 const PARTS = ["skills", "instructions", "roles", "mcp", "permissions"] as const;
 
-/** How a part was checked, or a dash if Saddlery reads none of it. */
+/** Returns how a part of the profile was verified, or a dash if Saddlery does not read that part. */
 function evidenceOf(profile: ClientProfile, part: (typeof PARTS)[number]): string {
   const isRead = part === "permissions" ? profile.permissions?.rulesAt : profile[part];
   return isRead ? (profile[part]?.evidence ?? "unconfirmed") : "-";
@@ -36,7 +36,7 @@ function placesOf(profile: ClientProfile): Record<string, readonly Place[]> {
 export async function clients({ workspace, terminal, json, args: [name] }: CommandContext): Promise<void> {
   if (name === undefined) {
     if (json) return terminal.json({ clients: clientProfiles });
-    // Saddlery's own files were checked against nothing.
+    // Leave out Saddlery's own profile, since there is no other program to verify it against.
     const others = clientProfiles.filter(({ instructions }) => !instructions?.includesOthers);
     const rows = others.map((profile) => [profile.name, ...PARTS.map((part) => evidenceOf(profile, part))]);
     terminal.table(

@@ -9,7 +9,7 @@ export function clientsIn(values: string | string[] = []): ClientProfile[] {
   return [...new Set(names.map((name) => profileOf(name.trim())))];
 }
 
-/** As `profileOf`, for a client whose servers are meant. */
+/** Like `profileOf`, but throws a usage error if the client has no MCP server config. */
 export function serverClient(client: string | ClientProfile = "claude-code"): ClientProfile {
   const profile = profileOf(client);
   if (profile.mcp) return profile;

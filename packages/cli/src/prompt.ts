@@ -19,7 +19,7 @@ export async function prompt(
   const parts = [start, ...(await Promise.all((flags.file ?? []).map(start.onFileTouched)))];
   const text = parts.flatMap((part) => part.text || []).join("\n\n");
   const diagnostics = parts.flatMap((part) => part.diagnostics);
-  // A rule that was waiting may have loaded since.
+  // Drop a rule's "waiting" entry if the same file has a later entry, since it may have loaded in the meantime.
   const files = parts
     .flatMap((part) => part.files)
     .filter(

@@ -12,11 +12,13 @@ interface Request {
   /** What approving it lets happen, a line each. */
   details: string[];
   approval: Approval;
-  /** It is of one of the user's plugins, so its approval holds in every project. */
+  /** True if the request comes from one of the user's plugins, so that its approval applies in every project. */
   isEverywhere?: boolean;
 }
 
-/** Writes out line breaks and invisible characters, so that nothing can hide or scroll away what is approved. */
+/**
+ * Escapes line breaks and invisible characters, so that a project cannot hide or scroll away what the user approves.
+ */
 export function onOneLine(text: string): string {
   return text
     .replace(/[\n\t]/g, (space) => JSON.stringify(space).slice(1, -1))
@@ -124,7 +126,7 @@ export async function trust(context: CommandContext, flags: Flags): Promise<numb
     const revoked = await store.revoke(
       names.length > 0 ? chosen.map(({ approval }) => approval.id) : undefined,
     );
-    // What holds in every project is withdrawn only by name.
+    // Revoke an approval that applies in every project only if the user named it.
     const named = chosen.filter(({ name, isEverywhere }) => isEverywhere && names.includes(name));
     revoked.push(...(await everywhere.revoke(named.map(({ approval }) => approval.id))));
     if (json) terminal.json({ revoked });

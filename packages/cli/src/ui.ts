@@ -5,7 +5,10 @@ import type { CommandContext } from "./context.js";
 import { parsePort } from "./input.js";
 import type { Scope } from "./options.js";
 
-/** Asks the model that the settings name at that moment. Most pages never need it, so it loads on first use. */
+/**
+ * Returns a selector that asks whichever model the settings name at the time of the call. Its modules load on first
+ * use, since most pages never need it.
+ */
 function settingsModelSelector(workspace: Workspace): Selector {
   return {
     name: "model",

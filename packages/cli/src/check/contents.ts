@@ -16,7 +16,10 @@ import { findProject } from "@saddlery/workspace";
 import { type LinkPlaces, missingFiles } from "./links.js";
 import { lineOfField, type SkillText, warning } from "./skill-text.js";
 
-/** What the Agent Skills standard advises. Claude Code also restores no more of a skill after a compaction. */
+/**
+ * The body size that the Agent Skills standard advises. It is also the most that Claude Code restores of a skill after
+ * a compaction.
+ */
 const MAX_BODY_TOKENS = 5000;
 const MAX_BODY_LINES = 500;
 const MAX_HIDDEN_FINDINGS = 10;
@@ -29,7 +32,7 @@ function toolRules(file: SkillText, workspace: Workspace): Diagnostic[] {
         warning(code, file.path, lineOfField(file, field), message);
       const policy = createPolicy({ workspace, [field === "allowed-tools" ? "allow" : "deny"]: [rule] });
       const faults = diagnosticsOf(policy).map(({ code, message }) => at(code, `In "${field}": ${message}`));
-      // A policy takes `Bash:git` for the name of a tool, which no tool can have.
+      // Check the rule's syntax too: a policy accepts `Bash:git` as a tool name, although no tool can have that name.
       if (faults.length > 0 || /^(mcp__|[\w*.-]+(\(|$))/.test(rule)) return faults;
       return at(
         "rule-invalid",
@@ -74,7 +77,7 @@ function hiddenText(path: string, text: string): Diagnostic[] {
   });
 }
 
-/** `listed` is the skill as a source gave it, which knows its files. */
+/** Checks the skill's other files. `listed` is the skill as its source loaded it, which can list and read them. */
 async function otherFiles(listed: Skill | undefined, places: LinkPlaces): Promise<Diagnostic[]> {
   const diagnostics: Diagnostic[] = [];
   for (const name of (await listed?.files?.()) ?? []) {
@@ -83,7 +86,7 @@ async function otherFiles(listed: Skill | undefined, places: LinkPlaces): Promis
       const text = decodeText((await listed?.readFile?.(name)) ?? new Uint8Array());
       if (text.includes("\0") || text.startsWith("%PDF-")) continue;
       diagnostics.push(...hiddenText(path, text));
-      // The links in a template are those of what is made from it.
+      // Skip link checks in templates and examples: their links are relative to the files generated from them.
       const isGuide = /\.md$/i.test(name) && !/template|example|^assets\//i.test(name);
       if (isGuide) diagnostics.push(...missingFiles(path, text.replace(/\r\n?/g, "\n"), 1, places));
     } catch (error) {

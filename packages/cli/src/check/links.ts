@@ -18,7 +18,7 @@ const CODE_SPAN = /(?<!`)(`{1,3})(?!`).{1,500}?(?<!`)\1(?!`)/g;
 const LINK =
   /\]\(\s*(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}))(?:\s+["'][^"']{0,500}["'])?\s*\)/g;
 const DEFINITION = /^ {0,3}\[(?!\^)[^\]]{1,200}\]:\s*<?([^\s>]+)>?\s*(?:["'(].*)?$/s;
-/** The standard's three folders. */
+/** Matches a path in one of the standard's three folders: `references`, `scripts` and `assets`. */
 const BUNDLED = /(?<![\w./~$}-])(?:\.\/)?((?:references|scripts|assets)\/[\w./-]*\.\w+)(?![\w*{<$[/-])/g;
 const OWN_FOLDER = "\u0001";
 const IN_OWN_FOLDER = new RegExp(String.raw`${OWN_FOLDER}"?/([\w./-]{0,500}\w)(?![\w./-]*[\w*{<$[])`, "g");
@@ -51,7 +51,7 @@ function* linesOf(text: string): Generator<{ line: string; number: number; isCod
   }
 }
 
-/** Empty for what is no folder, or cannot be one, as with a name that is too long. */
+/** Lists a folder. Returns an empty list if the path is not a folder or is invalid, such as a name that is too long. */
 function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
@@ -60,7 +60,10 @@ function namesIn(folder: string): string[] {
   }
 }
 
-/** Windows and macOS forgive the wrong case, so such a link works for its author alone. */
+/**
+ * Returns a hint if a file differs from `path` only in letter case. Such a link works for an author on Windows or
+ * macOS, and breaks elsewhere.
+ */
 function hintFor(path: string): string {
   const other = namesIn(dirname(path)).find((name) => name.toLowerCase() === basename(path).toLowerCase());
   return other === undefined || other === basename(path) ? "" : ` There is "${other}": letter case counts.`;
@@ -82,7 +85,7 @@ export function missingFiles(
       DEFINITION.exec(prose)?.[1],
     ];
     const linked = targets.flatMap((target) => fileIn(target ?? "") ?? []);
-    // A path in running text may be the project's. It is the skill's if the skill has that folder.
+    // A path in plain text may refer to the project. Treat it as the skill's only if the skill has that folder.
     const bundled = [...line.matchAll(BUNDLED)]
       .map(([, file = ""]) => file)
       .filter((file) => existsSync(join(folder, file.split("/")[0] ?? "")));

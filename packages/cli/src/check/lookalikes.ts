@@ -10,17 +10,20 @@ const RIVALS = 5;
 const descriptionOf = ({ skill }: SkillText): string =>
   [skill.description, skill.whenToUse, ...(skill.triggers ?? [])].filter(Boolean).join(" ");
 
-/** Each skill is reported once, against the first that it is like. Both must find the other as well as itself. */
+/**
+ * Warns about skills with near-identical descriptions: a search for either must rank the other about as high as itself.
+ * Each skill is reported once, against the first skill that it resembles.
+ */
 export async function lookalikes(all: SkillText[]): Promise<Diagnostic[]> {
   const files = all.filter(({ skill }) => !skill.disableModelInvocation);
-  // Ties go by id, so these keep the order of the files.
+  // The search breaks ties by id, so zero-padded ids preserve the order of the files.
   const idOf = (position: number): string => String(position).padStart(8, "0");
   const index = createIndex(
     files.map((file, position) => ({ id: idOf(position), name: "", description: descriptionOf(file) })),
   );
   const rivals: number[][] = [];
   for (const file of files) {
-    // Without the marks that end sentences, the description is one query and not several.
+    // Remove punctuation, so that the search treats the description as one query instead of one per sentence.
     const hits = await index.search(descriptionOf(file).replace(/[\p{P}\s]+/gu, " "), { limit: RIVALS });
     const close = hits.filter(({ score }) => score >= CLOSE * (hits[0]?.score ?? 0));
     rivals.push(close.map(({ id }) => Number(id)));

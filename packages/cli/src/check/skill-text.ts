@@ -5,7 +5,7 @@ import type { Skill } from "@saddlery/skills-core";
 export interface SkillText {
   path: string;
   text: string;
-  /** As it loads, however irregular its header. */
+  /** The skill as parsed leniently, even if its frontmatter is irregular. */
   skill: Skill;
   body: string;
 }

@@ -3,7 +3,7 @@ import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
 import type { InstallChoice, InstallReview } from "@saddlery/installer";
 import type { Terminal } from "../terminal/terminal.js";
 
-/** Writes out line breaks and invisible characters, so that nothing can hide or scroll away what is agreed to. */
+/** Escapes line breaks and invisible characters, so that a source cannot hide or scroll away what the user confirms. */
 const visible = (text: string): string =>
   text.replace(
     /[\p{C}\p{Default_Ignorable_Code_Point}]/gu,

@@ -161,7 +161,7 @@ export async function removeInstalledSkill(context: CommandContext, flags: Insta
   const [name = ""] = context.args;
   try {
     const result = await perform(context, flags, (options) => removeInstall("skill", name, options));
-    // A script reads `name` and `path`, whichever kind of skill this was.
+    // Include `name` and `path`, so that scripts get the same fields for an installed skill as for a stored one.
     if (context.json) context.terminal.json({ name, path: result.items[0]?.path, ...result });
     else report(context, result);
     return true;

@@ -37,7 +37,7 @@ function targetOf({ workspace }: CommandContext, flags: PlaceFlags, scopeFlag = 
   return { workspace, client, scope: scopeFor(client, scopeFlag, flags.scope) };
 }
 
-/** Without flags that say where, the entry that is in effect. */
+/** Finds the config that holds the named server. If no flag selects one, it is the config of the entry in effect. */
 async function targetHolding(context: CommandContext, flags: Flags): Promise<ConfigTarget> {
   const { servers } = await findServers(context.workspace, flags);
   const entry = servers.find(({ name }) => name === context.args[0]);

@@ -6,7 +6,7 @@ import { serverClient } from "../clients.js";
 import type { CommandContext } from "../context.js";
 import type { Scope } from "../options.js";
 
-/** Whose servers are meant. Default: everyone's, in both scopes. */
+/** Flags that select which configs are used. Default: every client's, in both scopes. */
 export interface PlaceFlags {
   client?: string;
   scope?: Scope;
@@ -21,11 +21,17 @@ export interface Listed extends ServerEntry {
 const withCopies = (entry: ServerEntry): ServerEntry[] => [entry, ...entry.shadows];
 const placeOf = ({ name, path, scope }: ServerEntry): string => JSON.stringify([name, path, scope]);
 
-/** One file can hold a name twice, as Claude Code's does for one project and for all. */
+/**
+ * Whether two entries are the same copy of a server. The configs are compared too, since one file can define a name
+ * twice, as Claude Code's does for one project and for all projects.
+ */
 export const isSameCopy = (a: ServerEntry, b: ServerEntry): boolean =>
   placeOf(a) === placeOf(b) && differingFields(a, b).every((field) => field === "enabled");
 
-/** The servers that are in effect, and after them, or as their shadows, those of the clients that must be named. */
+/**
+ * Lists the servers in effect, plus those of clients that Saddlery uses only when they are named. One of the latter
+ * becomes a shadow if its name is taken, and is otherwise appended.
+ */
 export async function findServers(
   workspace: Workspace,
   flags: PlaceFlags,

@@ -31,7 +31,7 @@ type Side = ConfigTarget & { client: ClientProfile };
 type Change = SyncChange & { client: string };
 type Outcome = EditResult & { changes: Change[] };
 
-/** Each action as it is said once done, and by a check. */
+/** The wording for each action: first for after it is done, then for when `--check` finds it necessary. */
 const WORDS: Record<SyncChange["action"], [done: string, found: string]> = {
   add: ["added", "lacks"],
   update: ["updated", "has another"],
@@ -75,7 +75,7 @@ function sidesOf(workspace: Workspace, flags: Flags): { from: Side; targets: Sid
   return { from, targets };
 }
 
-/** A check of a source that is not there would pass for ever. */
+/** Throws if the source config has no servers. Otherwise `--check` against a missing source would always pass. */
 async function checkSource({ workspace, client, scope }: Side): Promise<void> {
   const { servers, diagnostics } = await loadServers({ workspace, clients: [client], scope });
   if (servers.length > 0 || diagnostics.some(({ severity }) => severity === "error")) return;
@@ -88,7 +88,7 @@ async function checkSource({ workspace, client, scope }: Side): Promise<void> {
 const serversOf = async ({ workspace, client, scope }: Side): Promise<ServerEntry[]> =>
   (await loadServers({ workspace, clients: [client], scope })).servers;
 
-/** A misspelt name would have the server pruned that it was meant to spare. */
+/** Throws if `--except` names an unknown server, since a typo would prune the server that it was meant to keep. */
 async function checkSpared(except: string[], sides: Side[]): Promise<void> {
   const servers = (await Promise.all(sides.map(serversOf))).flat();
   const unknown = except.find((name) => !servers.some((server) => server.name === name));
@@ -113,7 +113,7 @@ async function syncAll(from: Side, targets: Side[], options: SyncOptions): Promi
     const gone = removed.filter(({ name }) => name === winner.name);
     return copiesLeft(gone, winner, options);
   });
-  // Each target repeats what is wrong with the source.
+  // These are deduplicated below, since each target repeats the source's diagnostics.
   const all = [...results.flatMap(({ diagnostics }) => diagnostics), ...takeovers];
   return {
     changes,

@@ -12,7 +12,10 @@ interface Flags {
   client?: string;
 }
 
-/** Runs `work` on a pool of the named servers, or of all. The pool starts none until asked, and never from the cache. */
+/**
+ * Runs `work` with a pool of the named servers, or of all servers if none is named. The pool starts servers on demand,
+ * and never uses cached lists.
+ */
 async function withPool<T>(
   { workspace, terminal }: CommandContext,
   { trust, client }: Flags,
@@ -81,7 +84,10 @@ export function tools(context: CommandContext, flags: Flags): Promise<number> {
   });
 }
 
-/** Typing the call answers an ask rule. It does not override a deny rule, nor one that damage may have hidden. */
+/**
+ * Throws unless the policy permits the call. An "ask" counts as approved, since the user typed the call. A deny rule
+ * still blocks it, and so does a damaged settings file, which may have contained one.
+ */
 async function requirePermitted(
   { workspace, terminal }: CommandContext,
   tool: Tool,
@@ -95,7 +101,7 @@ async function requirePermitted(
       code.startsWith("config-") ||
       (/^(store|file)-/.test(code) && /settings(\.local)?\.json$/.test(path ?? "")),
   );
-  // Rules that are not applied may be the very ones that were to stop this call.
+  // Also show the notice about unused client rules, since those may be the very rules meant to stop this call.
   const notable = [...diagnostics, ...diagnosticsOf(policy)].filter(
     ({ severity, code }) => severity !== "info" || code === "client-rules-unused",
   );
@@ -112,7 +118,7 @@ export function call(context: CommandContext, flags: Flags): Promise<number> {
     throw new SaddleryError("usage", "Give a server and a tool, or a tool's full name.");
   const input = parseInput(isFullName ? second : third);
   return withPool(context, flags, isFullName ? [] : [first], async (pool) => {
-    // A shortened name does not say which server it is from.
+    // Guess the server from the name's prefix. A shortened tool name may match none, and then all servers are searched.
     const likely = pool.status().flatMap(({ name }) => (first.startsWith(`mcp__${name}__`) ? name : []));
     const view = likely.length > 0 ? pool.view(likely) : pool;
     await view.settled();

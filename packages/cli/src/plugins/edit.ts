@@ -26,7 +26,7 @@ async function turn(context: CommandContext, flags: Flags, enabled: boolean): Pr
   const { name, scope: own } = await namedPlugin(context, flags);
   const scope = flags.scope ?? (own === "project" ? own : "user");
   await setPluginEnabled({ workspace, scope }, name, enabled);
-  // Another file may have the last word.
+  // Load the plugin again, since another settings file may override this change.
   const { state, reason, serverEntries } = await namedPlugin(context, flags);
   const path = settingsPath({ workspace, scope });
   const isAsAsked = enabled === (state === "on");
@@ -43,7 +43,7 @@ export const enable = (context: CommandContext, flags: Flags): Promise<number> =
 export const disable = (context: CommandContext, flags: Flags): Promise<number> =>
   turn(context, flags, false);
 
-/** Piped in, a secret stays out of the shell's history and off the screen. */
+/** Reads the value from piped stdin, which keeps a secret out of the shell's history and off the screen. */
 async function pipedValue(): Promise<string> {
   const value = process.stdin.isTTY ? "" : (await text(process.stdin)).replace(/\r?\n$/, "");
   if (value === "") throw new SaddleryError("usage", "Give a value, pipe one in, or pass --unset.");

@@ -5,7 +5,7 @@ import { loadSettings, mergeSettings } from "@saddlery/workspace";
 import type { CommandContext } from "../context.js";
 import { printPlugin } from "./summary.js";
 
-/** The plugins as a host would have them. Throws `client-unknown` for a convention that is none. */
+/** Loads the plugins as a host would. Throws `client-unknown` for an unknown convention. */
 export async function findPlugins(
   workspace: Workspace,
   convention: string | undefined,

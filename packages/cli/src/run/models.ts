@@ -8,13 +8,13 @@ const NAME = /^(anthropic|openai)\/(.+)$/;
 interface ModelOptions {
   /** The conversation's own model. */
   main: string | undefined;
-  /** For `main`'s provider alone. */
+  /** A custom endpoint. It applies only to the provider of `main`. */
   baseUrl: string | undefined;
   toolSearch: ToolSearch;
   workspace: Workspace;
 }
 
-/** The model `name`, which without a provider is one of `main`'s. */
+/** Opens the model `name`, or `main` if it is undefined. A name without a provider uses the provider of `main`. */
 export async function openModel(
   name: string | undefined,
   { main, baseUrl, toolSearch, workspace: { env } }: ModelOptions,

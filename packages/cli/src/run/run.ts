@@ -70,7 +70,8 @@ async function runTurn(
       system: (await session.systemPrompt()) || undefined,
       messages: history,
       tools: await toolSet(session.registry, { model }),
-      // Pruning rewrites earlier messages, which would lose the cache that a stable mode is there to keep.
+      // Prune only in `list` mode. Pruning rewrites earlier messages, which would invalidate the prompt cache that the
+      // other modes exist to preserve.
       ...(isStable
         ? { providerOptions: { anthropic: { cacheControl: { type: "ephemeral" } } } }
         : { prepareStep: pruneEachStep(session) }),

@@ -63,7 +63,10 @@ export async function serversOf(client: ClientProfile, workspace: Workspace): Pr
   return servers.filter(({ enabled }) => enabled);
 }
 
-/** What a client has goes by name, whichever file's copy has won here. */
+/**
+ * Builds the session filter for a caller. Skills and servers that a client already has are matched by name, regardless
+ * of which file's copy wins in this host.
+ */
 export async function filterFor(
   caller: { client: ClientProfile; servers: ServerEntry[] } | undefined,
   { from, except, repeatsOwn }: Selection,
@@ -82,7 +85,7 @@ export async function filterFor(
   const skillNames = new Set(theirSkills.skills.map(({ name }) => name));
   const running = [...theirServers.flat(), ...(skipsOwn ? caller.servers : [])];
   const serverNames = new Set(running.map(({ name }) => name));
-  /** The host follows the files, so this also knows a server that was added since. */
+  /** Checks the host's current servers, which track the config files, so it also covers a server added later. */
   const isInTheirFiles = (name: string): boolean => {
     const winner = host.servers().find((entry) => entry.name === name);
     const copies = winner ? [winner, ...winner.shadows] : [];

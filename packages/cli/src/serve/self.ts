@@ -1,7 +1,10 @@
 // `serve` is usually among the servers that it reads, and must not start itself.
 import type { McpServerConfig } from "@saddlery/contracts";
 
-/** Set for our servers, so that one that turns out to be us, behind a script for instance, stops at once. */
+/**
+ * An environment variable set for the servers that we start. If one of them turns out to be `saddlery serve`, behind a
+ * script for example, it sees the variable and stops at once.
+ */
 export const NESTED = "SADDLERY_SERVING";
 
 export function isSelf({ command, args = [], url = "" }: McpServerConfig, port: number): boolean {

@@ -53,7 +53,7 @@ export async function serve({ workspace, terminal }: CommandContext, flags: Flag
     poolOptions: { cacheDir: serverCache(workspace), graceMs: 0, staleWhileRevalidate: true },
   });
   const printNotice = noticePrinter(terminal);
-  // A wrong role ends the command now, before any client calls. No server starts for this.
+  // Open a trial session, so that an unknown role fails now instead of when a client connects. It starts no server.
   const trial = await host.createSession({ role: flags.role });
   trial.subscribe(printNotice);
   trial.close();
@@ -84,7 +84,7 @@ export async function serve({ workspace, terminal }: CommandContext, flags: Flag
     await connection.closed;
     return host.close();
   }
-  // Whoever has the token is the one user, whose clients are told apart by their clientInfo and by ?client=NAME.
+  // The token identifies a single user. That user's clients are told apart by their clientInfo and by ?client=NAME.
   const identify = ({ url }: Request): string => new URL(url).searchParams.get("client") ?? "";
   const handler = createFetchHandler(open, { ...options, identify });
   const { serveLocally } = await import("@saddlery/settings-ui");

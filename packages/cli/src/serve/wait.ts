@@ -6,7 +6,7 @@ import type { ServerEntry } from "@saddlery/mcp-config";
 import { isSelf } from "./self.js";
 
 const DEFAULT_WAIT_MS = 1000;
-/** For a client that has said that it will wait for us. */
+/** The wait for a client whose config marks this server as `required`, and which therefore waits for it. */
 const REQUIRED_WAIT_MS = 5000;
 const MAX_WAIT_MS = 600_000;
 /** What it takes to answer the handshake and list the tools, once the wait is over. */
@@ -14,7 +14,10 @@ const ANSWER_MS = 200;
 
 export interface Wait {
   ms?: number;
-  /** When the client sends its first request without us, on the clock of `performance.now()`. */
+  /**
+   * The time at which the client gives up and sends its first request without our tools, on the `performance.now()`
+   * clock.
+   */
   deadline?: number;
 }
 

@@ -23,7 +23,7 @@ function detailsOf({ server, uri, files = [], requests }: RemoteSkill): string[]
   ];
 }
 
-/** For approving, the server is asked anew, since what a cache remembers might be out of date. */
+/** Finds the named skill of an MCP server. Approving sets `isFresh`, since a cached list might be out of date. */
 async function findRemote(
   context: CommandContext,
   flags: { trust?: boolean; isFresh?: boolean },
@@ -43,7 +43,10 @@ async function findRemote(
   return { name: skill.name, remote: skill.remote };
 }
 
-/** `SERVER:URI` needs no server, so it also withdraws the approval of a skill that is no longer offered. */
+/**
+ * Withdraws an approval. The form `SERVER:URI` does not contact the server, so it also works for a skill that is no
+ * longer offered.
+ */
 async function revoke(context: CommandContext, flags: { trust?: boolean }): Promise<number> {
   const { workspace, terminal, json, args } = context;
   const [, server, uri] = /^(.+):([a-z][\w+.-]*:.+\/SKILL\.md)$/i.exec(args[0] ?? "") ?? [];

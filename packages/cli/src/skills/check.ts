@@ -29,7 +29,7 @@ interface Flags extends CatalogFlags {
 interface Loaded {
   checked: number;
   diagnostics: readonly Diagnostic[];
-  /** The files that load. Of a skill that has a folder, `listed` knows the other files. */
+  /** The skill files that loaded. For a skill that has a folder, `listed` gives access to its other files. */
   files: { path: string; listed?: Skill; isShadowed?: boolean }[];
 }
 
@@ -61,7 +61,7 @@ async function loadPath(path: string, rules: SkillRules): Promise<Loaded> {
   if (own) return loadPath(`${path}/${own}`, rules);
   const catalog = await createCatalog({ sources: [skillDirectory(path, { rules })] });
   const loaded = catalog.list().reduce((total, { name }) => total + 1 + catalog.shadowed(name).length, 0);
-  // A skill that the standard refuses has its contents checked all the same.
+  // Also load leniently, so that a skill that the standard rejects still has its contents checked.
   const lenient = rules === "lenient" ? catalog : await createCatalog({ sources: [skillDirectory(path)] });
   return {
     checked: loaded + catalog.refused.length,
@@ -100,7 +100,7 @@ async function loadProject(workspace: Workspace, flags: CatalogFlags, rules: Ski
   return { checked, files, diagnostics: [...unread, ...others, ...strict.flat()] };
 }
 
-/** What authors get wrong in skills that load all the same. */
+/** Finds authoring mistakes that do not stop a skill from loading. */
 async function mistakesIn(files: Loaded["files"], workspace: Workspace): Promise<Diagnostic[]> {
   const renderer = createRenderer();
   const diagnostics: Diagnostic[] = [];
@@ -115,7 +115,8 @@ async function mistakesIn(files: Loaded["files"], workspace: Workspace): Promise
         diagnostics.push(...(await checkContents(file, listed, { workspace, renderer })));
         if (!isShadowed) offered.push(file);
       } catch (error) {
-        // A skill is listed by its header alone, so the rest of it may be too large to read.
+        // Listing a skill reads only its frontmatter, so reading the whole file can still fail, as when it is too
+        // large.
         const code = error instanceof SaddleryError ? error.code : "file-unreadable";
         diagnostics.push({ code, severity: "error", path, message: errorMessage(error) });
       }

@@ -14,7 +14,9 @@ export interface CatalogFlags {
   trust?: boolean;
 }
 
-/** A `saddlery serve` that starts here would only give this project's skills back. */
+/**
+ * Whether a server is `saddlery serve` for this same project, which would only return the skills that we already have.
+ */
 function servesThisProject(config: McpServerConfig): boolean {
   const isElsewhere = config.cwd !== undefined || config.args?.some((arg) => arg.startsWith("--cwd"));
   return isSelf(config, 0) && !isElsewhere;
@@ -69,7 +71,7 @@ function unapproved({ pool, servers }: Host): Diagnostic[] {
 /** Starts the servers whose lists are not cached, and gives what kept any of their skills out of the catalog. */
 export async function loadServerSkills(host: Host): Promise<Diagnostic[]> {
   const { pool, catalog } = host;
-  // A required server's failure is in its status too.
+  // Ignore a required server's failure here. It is reported from the server's status below.
   await pool.tools().catch(() => {});
   await catalog.settled?.();
   const unasked = pool.status().flatMap(({ name, state, error }): Diagnostic[] => {

@@ -95,7 +95,7 @@ async function explain(
   const usability = reported && { obstacles: reported.obstacles, hindrances: reported.hindrances };
   const shadowed = catalog.shadowed(name);
   const refused = catalog.refused.filter((item) => item.name === name || item.name === winner?.name);
-  // A diagnostic about a server's skill names it by its place.
+  // Include `placeName`, which diagnostics about a server's skill use in place of a path.
   const paths = [
     ...[winner, ...shadowed, ...refused].map((item) => item?.path),
     winner?.remote && winner.placeName,

@@ -20,7 +20,7 @@ function targetOf({ workspace }: CommandContext, flags: StoreFlags): StoreTarget
   };
 }
 
-/** A folder that holds nothing, or only the draft of a write that was killed, is free. */
+/** Whether a skill folder is in use. It is free if it is empty, or holds only temporary files from a killed write. */
 function isTaken(folder: string): boolean {
   if (!existsSync(folder)) return false;
   return (

@@ -14,7 +14,7 @@ async function printSkill(
   host: Host,
 ): Promise<void> {
   let subagentText: string | undefined;
-  // A fork's text goes to its sub-agent's model, so that is what is shown, and nothing is run.
+  // For a `context: fork` skill, capture the text that its sub-agent's model would get, instead of running it.
   const runner: SubagentRunner = {
     name: "show",
     async run({ systemPrompt, task }) {

@@ -42,7 +42,10 @@ export function wrap(text: string, width: number): string[] {
   });
 }
 
-/** A `path` is cut at its start and `text` at its end. A `number` stands to the right. A `name` is cut last. */
+/**
+ * How a column is fitted. A `path` is truncated at its start and `text` at its end. A `number` is right-aligned. A
+ * `name` is the last to be truncated.
+ */
 export type ColumnKind = "text" | "path" | "number" | "name";
 
 /** Aligns cells within `width`, narrowing the widest columns first. */
@@ -56,7 +59,7 @@ export function align(rows: string[][], kinds: ColumnKind[], width: number): str
     const widest = slack.indexOf(Math.max(...slack));
     widths[widest] = (widths[widest] ?? 0) - 1;
   }
-  // Numbers at the end line up from one table to the next.
+  // Give a final number column the spare width, so that the numbers line up across tables.
   if (kinds.at(-1) === "number") widths[widths.length - 1] = (widths.at(-1) ?? 0) + spare();
   return rows.map((row) =>
     kinds

@@ -24,12 +24,18 @@ export interface Terminal {
   /** An item of a list, with its text indented below it. Both are wrapped, and paths are shortened. */
   entry(title: string, text: string): void;
   note(text: string): void;
-  /** A passing state: overwritten on a terminal, a line elsewhere. No text clears it. */
+  /**
+   * Shows a transient status: overwritten in place on a terminal, and one line each elsewhere. Call it without text to
+   * clear the status.
+   */
   progress(text?: string): void;
   diagnostics(diagnostics: readonly Diagnostic[], stream?: "stdout" | "stderr"): void;
-  /** A path from `cwd` if it is in the project, else from `~`, else absolute. */
+  /** Shortens a path for display: relative to `cwd` if it is in the project, else relative to `~`, else absolute. */
   path(path: string): string;
-  /** Throws if nobody is there to answer. With a `signal`, an abort or Ctrl-C gives no answer, so the caller can tidy up. */
+  /**
+   * Asks a question, and throws if the terminal is not interactive. With a `signal`, an abort or Ctrl-C resolves with
+   * an empty answer, so that the caller can clean up.
+   */
   ask(question: string, signal?: AbortSignal): Promise<string>;
   readonly isInteractive: boolean;
 }
@@ -44,7 +50,7 @@ export async function createTerminal(workspace: Workspace): Promise<Terminal> {
       ? `\x1b[${COLOURS[style]}m${text}\x1b[0m`
       : text;
   const path = (absolute: string): string => {
-    // The place of a server's skill is no file's.
+    // Leave alone what is not a file path, such as the location of a server's skill.
     if (!isAbsolute(absolute)) return absolute;
     if (isInside(root, absolute) && root !== workspace.home)
       return relative(folders[0] ?? root, absolute) || ".";
