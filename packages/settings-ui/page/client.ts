@@ -11,7 +11,7 @@ function send(path: string, init: RequestInit = {}): Promise<Response> {
   return fetch(url, { ...init, headers: { authorization: `Bearer ${token}` } });
 }
 
-/** Gets, or with a body posts. Rejects with a `Failure`. */
+/** Sends a GET request to the page's API, or a POST if `body` is given. Rejects with a `Failure`. */
 export async function request<T>(path: string, body?: object): Promise<T> {
   const init = body && { method: "POST", body: JSON.stringify(body) };
   const response = await send(path, init).catch(() => undefined);
@@ -29,7 +29,9 @@ export function withQuery(path: string, values: Record<string, string | undefine
 /** An id for work that can be cancelled. `randomUUID` is missing on pages that are served without TLS. */
 export const newId = (): string => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
-/** The request that is cancelled says how it ended, so a failure here tells nothing more. */
+/**
+ * Asks the server to cancel an operation. A failure is ignored, since the cancelled request reports its own outcome.
+ */
 export function cancel(id: string): void {
   request("cancel", { id }).catch(() => {});
 }
@@ -60,6 +62,7 @@ export function followChanges(onChange: () => void): void {
       await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
     }
   }
-  // A browser allows six connections to one server, so one tab listens for all. Without TLS, only loopback has locks.
+  // A browser allows only six connections per server, so one tab takes a lock and listens for all tabs. Web Locks need
+  // a secure context (TLS or loopback), so elsewhere each tab listens for itself.
   void (isSecureContext ? navigator.locks.request(name, listen) : listen());
 }

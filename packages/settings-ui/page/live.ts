@@ -8,7 +8,7 @@ import { followChanges, request } from "./client.js";
 export const ChangeCount = createContext(0);
 export const State = createContext<PageState | undefined>(undefined);
 
-/** Only for the tabs, which are shown once the state is there. */
+/** Returns the page's state. Use it only inside the tabs, which are rendered after the state has loaded. */
 export const usePageState = (): PageState => useContext(State) as PageState;
 
 export function useChangeCount(): number {
@@ -16,7 +16,7 @@ export function useChangeCount(): number {
   useEffect(() => {
     const onChange = (): void => setCount((current) => current + 1);
     followChanges(onChange);
-    // No watch sees a change in a store, or a file in a folder that was never read.
+    // Also reload on focus, since the watchers miss changes in a store and files in folders that were never read.
     window.addEventListener("focus", onChange);
   }, []);
   return count;
@@ -37,14 +37,14 @@ function coalesced(work: () => Promise<void>): () => Promise<void> {
 }
 
 export interface Resource<T> {
-  /** The latest answer, which stays while a newer one is awaited or fails. */
+  /** The latest successful response. It is kept while a newer request is pending, and if that request fails. */
   data?: T;
   failure?: Failure;
-  /** Resolves once an answer that was asked for after this call is in. */
+  /** Fetches again. Resolves once a request that started after this call has finished. */
   reload(): Promise<void>;
 }
 
-/** Gets a path, and again after each change of the host. */
+/** Fetches an API path, and fetches it again whenever the host changes. */
 export function useResource<T>(path: string): Resource<T> {
   const changeCount = useContext(ChangeCount);
   const [answer, setAnswer] = useState<{ data?: T; failure?: Failure }>({});

@@ -16,7 +16,7 @@ export function listed(names: string[]): string {
 export const sentence = (clause: string): string =>
   clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.!?]$/.test(clause) ? "" : ".");
 
-/** Writes out line breaks and invisible characters, so that nothing can hide what is agreed to. */
+/** Escapes line breaks and invisible characters, so that nothing can be hidden in what the user confirms. */
 export const visible = (text: string): string =>
   text.replace(
     /[\p{C}\p{Default_Ignorable_Code_Point}]/gu,
@@ -29,7 +29,7 @@ export function below(folder: string, path: string): string | undefined {
   return isInside ? path.slice(folder.length + 1) : undefined;
 }
 
-/** A text in which paths start from the project, or else from the home folder. */
+/** Shortens the paths in a text: relative to the project's root, or else to the home folder as `~/`. */
 export function shortPaths(text: string, { root, home }: Pick<PageState, "root" | "home">): string {
   const from = (folder: string): RegExp =>
     new RegExp(`(?<![^\\s"'(])${folder.replace(/[^\w/]/g, "\\$&")}[\\\\/]`, "g");

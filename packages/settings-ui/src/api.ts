@@ -25,7 +25,10 @@ export interface Row {
   value: string;
 }
 
-/** What the form edits of a server. Each stored secret is a mark, such as `[secret 2]`, numbered within its field. */
+/**
+ * The fields of a server that the form edits. Each stored secret is replaced by a placeholder, called a mark, such as
+ * `[secret 2]`. Marks are numbered within each field.
+ */
 export interface ServerFields {
   transport: McpTransport;
   command: string;
@@ -39,18 +42,23 @@ export interface ServerFields {
 /** What the page needs to act on a server. How the server is doing is in the report. */
 export interface ServerControls {
   name: string;
-  /** Names what is shown, so that nothing else can be approved, changed or deleted. */
+  /**
+   * Identifies the version of the server that is shown, so that no other version can be approved, changed or deleted.
+   */
   revision: string;
-  /** What it does, a line each. */
+  /** A description of what the server does, as lines of text. */
   details: string[];
-  /** Whose config it is in, as people call that client. */
+  /** The display name of the client or plugin whose config defines the server. */
   owner: string;
   isEnabled: boolean;
   isApproved: boolean;
   canDisable: boolean;
   /** Absent for a server that is not edited here: a plugin's, or the host's own. */
   fields?: ServerFields;
-  /** By field, and as `env NAME` by row: a text that changes with the stored value, which a mark does not. */
+  /**
+   * A digest of each stored value, keyed by field, or as `env NAME` for a row. Unlike a secret's mark, it changes when
+   * the value does.
+   */
   digests: Record<string, string>;
   /** The page of a login that is under way. */
   loginUrl?: string;
@@ -68,11 +76,11 @@ export interface ModeState {
   /** In the settings file that the page edits. */
   stored?: Mode;
   effective?: Mode;
-  /** Whose setting gives `effective`, if that is not `stored`. */
+  /** Which settings provide `effective`. Set only if it differs from `stored`. */
   setBy?: Scope | "host";
 }
 
-/** All that the page shows, but for one role's report. */
+/** Everything that the page shows, except the report for a specific role, which is fetched separately. */
 export interface PageState {
   root: string;
   home: string;
@@ -90,10 +98,10 @@ export interface PageState {
 
 /** What adding and changing a server have in common. */
 export interface ServerSaving {
-  /** For `cancel`. */
+  /** The operation's id, which a `cancel` request can name. */
   id: string;
   name: string;
-  /** Whether it must list its tools before it is saved. */
+  /** If true, the server is saved only after it has connected and listed its tools. */
   connect: boolean;
 }
 
@@ -116,7 +124,7 @@ export interface PastedServer {
   extra: McpServerConfig;
   /** Set if the text asks for the user's own config. */
   scope?: "user";
-  /** What of it cannot be kept. */
+  /** Descriptions of the parts of the pasted text that cannot be kept. */
   losses: string[];
 }
 
@@ -124,37 +132,40 @@ export interface PastedServer {
 export interface Outcome {
   paths?: string[];
   diagnostics?: Diagnostic[];
-  /** Of a server that was connected to. */
+  /** The names of the server's tools, if the action connected to one. */
   tools?: string[];
 }
 
 export interface ToolView {
   name: string;
-  /** As its server calls it. */
+  /** The tool's name on its own server. */
   title: string;
   description: string;
   inputSchema: JsonSchema;
 }
 
-/** A tool that was tried has a result, unless the policy denies the call or asks first. */
+/** The outcome of trying a tool: its result, or the policy's verdict if the call is denied or needs approval. */
 export type ToolTrial = { verdict: Verdict } | { text: string; isError: boolean };
 
-/** Names to add to a role's selection and to take from it. Sent as a change, so that two tabs lose nothing. */
+/**
+ * Names to add to and remove from a role's selection. It is sent as a delta, so that two browser tabs do not overwrite
+ * each other's changes.
+ */
 export interface SelectionChange {
   flow: string;
   role: string;
   dimension: Dimension;
   add?: string[];
   remove?: string[];
-  /** Makes it not chosen again. */
+  /** Clears the selection, so that the dimension counts as not chosen yet. */
   reset?: boolean;
 }
 
 export type Installed = InstallStatus & { scope: Scope };
 
-/** With a `source` it adds, and otherwise it updates `name`. */
+/** A request to install from `source`, or, if there is no `source`, to update the installed item called `name`. */
 export interface InstallRequest {
-  /** For answers, and for `cancel`. */
+  /** The operation's id, which later answers and a `cancel` request refer to. */
   id: string;
   kind: InstallKind;
   scope: Scope;

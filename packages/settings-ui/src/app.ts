@@ -16,27 +16,30 @@ import { pageRoutes } from "./routes/index.js";
 /** What the page edits, and where it is mounted. */
 export interface SettingsPageOptions {
   workspace: Workspace;
-  /** A host of that workspace, whose report the page shows. It is not closed with the page. Default: one of the page's own. */
+  /**
+   * A host for the same workspace, whose report the page shows. Closing the page does not close it. By default the page
+   * creates its own host.
+   */
   host?: Host;
-  /** For the page's own host: chooses for a role under the mode `auto`. */
+  /** The selector for roles in the mode `auto`. It is used only when the page creates its own host. */
   selector?: Selector;
   /**
-   * Whose config new servers go to. Default: `saddlery`. If given, the page's own host has only this client's servers,
-   * and with `a-society`, its skills and modes too.
+   * The client whose config receives new servers. Default: `saddlery`. If this is set and the page creates its own
+   * host, that host loads only this client's servers. With `a-society`, it also uses that client's skills and modes.
    */
   client?: ConfigTarget["client"];
   /** Where new servers, skills and modes go. Default: `project`. */
   scope?: ConfigTarget["scope"];
   /** The path that it is mounted at, such as `/settings`. Default: the root. */
   basePath?: string;
-  /** The names that it may be reached by. Default: those of loopback. */
+  /** The host names that requests may use. Default: `127.0.0.1`, `localhost` and `[::1]`. */
   hostnames?: string[];
 }
 
 /** The page and its API. It can start programs, so it answers only requests that carry its token. */
 export interface SettingsPage {
   fetch: FetchHandler;
-  /** New for each page. Open `<basePath>/?token=<token>`. */
+  /** The access token, generated anew for each page. Open `<basePath>/?token=<token>`. */
   token: string;
   close(): Promise<void>;
 }
@@ -61,7 +64,7 @@ function profileOf(client: SettingsPageOptions["client"] = "saddlery"): ClientPr
 
 function createOwnHost({ workspace, client, selector }: SettingsPageOptions): Promise<Host> {
   const profile = profileOf(client);
-  // A client that keeps a store of our shape has its own skills and modes shown too.
+  // If the client keeps a store in Saddlery's format, show that client's skills and modes too.
   const owner = profile?.store?.isShared ? profile : undefined;
   return createHost({
     workspace,

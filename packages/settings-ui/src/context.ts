@@ -17,12 +17,12 @@ export interface PageContext {
   operations: Operations;
   /** By server, the page of each login that is under way. */
   logins: Map<string, string>;
-  /** Has the host read its files again, after an edit. It waits for no server. */
+  /** Makes the host reread its files after an edit. It does not wait for servers to start. */
   refresh(): Promise<void>;
   /** Tells the open browsers of a change that the host may not know of. */
   announce(): void;
 }
 
-/** A project may keep another client's store, but the user's own settings are always Saddlery's. */
+/** Returns the store for a scope. A project may use another client's store, but the user's is always Saddlery's. */
 export const storeIn = ({ workspace, store }: PageContext, scope: Scope): StoreTarget =>
   scope === "user" ? { workspace, scope } : { ...store, scope };

@@ -1,9 +1,9 @@
 // Tells open browsers when to ask for the state again.
 import type { Host } from "@saddlery/host";
 
-/** A server's start, or one save, is many changes in a row. */
+/** Changes within this time are sent as one event, since a server's start or a single save causes many in a row. */
 const BURST_MS = 30;
-/** A comment this often keeps proxies from closing a quiet stream. */
+/** The interval for sending an SSE comment, which keeps proxies from closing an idle stream. */
 const KEEP_ALIVE_MS = 25_000;
 
 export interface Events {

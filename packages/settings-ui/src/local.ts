@@ -10,7 +10,7 @@ export const newToken = (): string => randomBytes(24).toString("base64url");
 
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
 
-/** The refusal of a request that lacks the token or comes through another site, or else undefined. */
+/** Returns an error response if a request lacks the token or comes from another site, and otherwise undefined. */
 export function refusalOf(
   request: Request,
   token: string,
@@ -19,7 +19,7 @@ export function refusalOf(
   const url = new URL(request.url);
   const host = request.headers.get("host") ?? url.host;
   const origin = request.headers.get("origin");
-  // A foreign Host is how a rebound DNS name would arrive.
+  // Check the Host header to block DNS rebinding, and Origin to block requests from other sites.
   if (
     !hostnames.includes(host.replace(/:\d+$/, "")) ||
     (origin !== null && origin.replace(/^https?:\/\//, "") !== host)

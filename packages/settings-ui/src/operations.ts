@@ -4,7 +4,7 @@ import { SaddleryError } from "@saddlery/contracts";
 export interface Operations {
   /** Runs `work` with a signal that `cancel` and `close` abort. */
   run<T>(id: string, work: (signal: AbortSignal) => Promise<T>): Promise<T>;
-  /** It may arrive before the request that it cancels. */
+  /** Cancels an operation. This also works if it is called before `run` with the same id. */
   cancel(id: string): void;
   close(): void;
 }

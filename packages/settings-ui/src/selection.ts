@@ -1,4 +1,4 @@
-// The server saves a change to a selection, and the page shows it before that. Both apply it here.
+// Applies a change to a selection. Both the server, which saves it, and the page, which shows it early, use this.
 import type { SelectionChange } from "./api.js";
 
 export function applyChange(

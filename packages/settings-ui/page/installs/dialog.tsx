@@ -70,7 +70,7 @@ function summaryOf({ items }: Extract<InstallStep, { step: "done" }>): string {
 
 export interface Install {
   start(wanted: Wanted): void;
-  /** It is fetching, or waits for an answer. */
+  /** True while the install is fetching or waiting for the user's answer. */
   isActive: boolean;
   view: JSX.Element;
 }
@@ -104,7 +104,7 @@ export function useInstall(subject?: string): Install {
   const aboutServers = isUpdate ? ", and renew its servers' approvals" : ", and let these servers start";
   const view = (
     <>
-      {/* The button below stands for the command's flag. */}
+      {/* Drop the error's advice about --force: the button below replaces that flag. */}
       <Problem text={action.failure?.error.replace(/, or pass --force.*/, ".")} />
       {action.failure?.code === "local-edits" && (
         <div class="actions">

@@ -43,7 +43,7 @@ export function InstalledFrom({ installed: { source, state } }: { installed: Ins
   );
 }
 
-/** Asks once more if that would lose edits. Undefined if the user then declines. */
+/** Removes an installed item, asking again if that would lose local edits. Returns undefined if the user declines. */
 export async function uninstall({ kind, name, scope }: Installed): Promise<Outcome | undefined> {
   try {
     return await request<Outcome>("installs/remove", { kind, name, scope });

@@ -5,15 +5,18 @@ import { cancel, newId } from "../client.js";
 /** Something that the user does, one run at a time. */
 export interface Action {
   isBusy: boolean;
-  /** Of the last run. A cancelled one has none. */
+  /** The failure of the last run. Cancellation does not count as a failure. */
   failure?: Failure;
-  /** `work` gets an id for its request, by which `cancel` stops it. Resolves with its failure, if any. */
+  /** Runs `work` with an id to send in its request, which `cancel` uses. Resolves with the failure, if there is one. */
   run(work: (id: string) => Promise<unknown>): Promise<Failure | undefined>;
   cancel(): void;
   clear(): void;
 }
 
-/** A failure is dropped when `subject` changes, since its cause may be gone. A conflict is about that change, and stays. */
+/**
+ * Tracks the state of an async action. Its failure is cleared when `subject` changes, since the cause may be gone. A
+ * `server-changed` conflict is kept, since it is about that very change.
+ */
 export function useAction(subject?: string): Action {
   const [isBusy, setBusy] = useState(false);
   const [failure, setFailure] = useState<Failure>();

@@ -9,7 +9,7 @@ interface ButtonProps {
   /** Without it, the button submits its form. */
   onClick?(): unknown;
   kind?: "primary" | "danger" | "quiet";
-  /** It does nothing meanwhile, but keeps the focus, which a disabled button would lose. */
+  /** While true, the button ignores clicks. It is not disabled, since a disabled button would lose the focus. */
   isBusy?: boolean;
   isPressed?: boolean;
   label?: string;
@@ -17,7 +17,8 @@ interface ButtonProps {
 
 export function Button({ children, onClick, kind, isBusy, isPressed, label }: ButtonProps): JSX.Element {
   function click(event: MouseEvent): void {
-    // The second click of a double click would land on whatever the first has put here, as Disable after Enable.
+    // Ignore the second click of a double click. It would hit whatever the first click put here, such as Disable after
+    // Enable.
     if (isBusy || event.detail > 1) event.preventDefault();
     else onClick?.();
   }
@@ -64,7 +65,7 @@ export function Empty({ title, children }: { title: string; children: ComponentC
   );
 }
 
-/** Its content is made only while it is open. */
+/** A collapsible section. Its children are rendered only while it is open. */
 export function Disclosure({
   summary,
   children,
@@ -99,7 +100,7 @@ interface FieldProps {
   error?: string;
   placeholder?: string;
   type?: "search" | "password";
-  /** Makes it take several lines. */
+  /** If set, the field is a textarea with this many rows. */
   rows?: number;
 }
 

@@ -21,7 +21,7 @@ export function Warning({ text }: { text: string }): JSX.Element {
   return <p class="note warn">{useShortPaths()(text)}</p>;
 }
 
-/** On a card that names its file already, `withPaths` is false. */
+/** Lists diagnostics. Pass `withPaths={false}` on a card that already shows its file's path. */
 export function Diagnostics({
   items = [],
   withPaths = true,
@@ -52,7 +52,10 @@ export interface Receipt {
   diagnostics?: Diagnostic[];
 }
 
-/** It takes the focus, since the button that had it is often gone. A user who has moved on keeps theirs. */
+/**
+ * Shows what an action did. It takes the focus, since the button that had it is often gone, unless the user has already
+ * moved the focus elsewhere.
+ */
 export function ReceiptView({
   receipt,
   isGap,
@@ -66,7 +69,7 @@ export function ReceiptView({
   const short = useShortPaths();
   useLayoutEffect(() => {
     const focused = document.activeElement;
-    // The card of a deleted thing follows its receipt, until the next state arrives.
+    // A deleted item's card remains right after its receipt until the next state arrives, and may still have the focus.
     const isOnDeleted = isGap && element.current?.nextElementSibling?.contains(focused);
     if (focused === document.body || isOnDeleted) element.current?.focus();
   }, [receipt]);

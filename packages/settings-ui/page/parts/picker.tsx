@@ -4,7 +4,7 @@ import { number, search } from "../text.js";
 import { Button, Field, usePaging } from "./basics.js";
 
 const PAGE_SIZE = 100;
-/** A shorter list is taken in at a glance. */
+/** The list gets a search box from this many items on. A shorter list is easy to scan. */
 const SEARCH_FROM = 8;
 const ARROWS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
@@ -21,7 +21,10 @@ interface PickerProps {
 /** A list to choose from, which may be long. It is one stop for Tab, and the arrow keys move within it. */
 export function Picker({ noun, items, chosen, onChange, isSingle }: PickerProps): JSX.Element {
   const [query, setQuery] = useState("");
-  /** While the list is narrowed to the chosen, those that were chosen then. So one that is unticked stays in view. */
+  /**
+   * While "Show only the chosen" is on, the names that were chosen when it was turned on. Using this snapshot keeps an
+   * item in view after it is unticked.
+   */
   const [narrowedTo, setNarrowedTo] = useState<Set<string>>();
   const [current, setCurrent] = useState<string>();
   const isChosen = new Set(chosen);

@@ -28,7 +28,7 @@ interface DimensionProps extends Pick<SelectionChange, "flow" | "role" | "dimens
 /** One request at a time, so that changes reach the server in the order of the clicks. */
 const requests = createQueue();
 
-/** `trouble` says why a role that has the item gains nothing by it. */
+/** Lists the known items of a dimension. `trouble` says why an item would be of no use to a role that has it. */
 function knownOf(
   dimension: Dimension,
   { skills, servers }: Pick<Report, "skills" | "servers">,
@@ -63,7 +63,7 @@ export function DimensionView({
 }: DimensionProps): JSX.Element {
   const { mode, candidates, lost, isPending } = report;
   const { skills, servers } = usePageState().report;
-  /** Clicks that the report does not have yet. They are shown at once. */
+  /** Changes that the report does not include yet. They are shown optimistically. */
   const [unsaved, setUnsaved] = useState<SelectionChange[]>([]);
   const [failure, setFailure] = useState<Failure>();
   const isSingle = dimension === "models";
@@ -78,7 +78,7 @@ export function DimensionView({
   }
 
   const chosen = unsaved.reduce(applyChange, selected ?? []);
-  /** By name, all that there is of this dimension. */
+  /** Every known item of this dimension, by name. */
   const known = new Map(knownOf(dimension, { skills, servers }).map((item) => [item.name, item]));
   const withTrouble = (name: string): string => {
     const trouble = known.get(name)?.trouble;

@@ -37,7 +37,9 @@ function ModeRow({ dimension }: { dimension: Dimension }): JSX.Element {
   const { stored, effective, setBy } = modes[dimension];
   const action = useAction(`${stored} ${effective}`);
 
-  /** Turning a mode on or off changes what every role gets, so the user hears how. */
+  /**
+   * Asks for confirmation and names the affected roles, since turning a mode on or off changes what every role gets.
+   */
   async function isWanted(mode: Mode | undefined): Promise<boolean> {
     const rolesThat = (haveChosen: boolean): string[] =>
       report.roles

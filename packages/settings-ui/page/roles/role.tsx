@@ -14,7 +14,7 @@ import { counted } from "../text.js";
 import { DimensionView } from "./dimension.js";
 import { DIMENSIONS } from "./modes.js";
 
-/** One role, by the report that a session in it would have. */
+/** Shows one role, using the report for a session in that role. */
 export function RoleView({ role, place }: { role: ReportedRole; place: Place }): JSX.Element {
   const { name, description, path } = role;
   const { flow = "default" } = place;

@@ -44,14 +44,14 @@ function Paste({ onRead }: { onRead(server: PastedServer): void }): JSX.Element 
   );
 }
 
-/** `onClose` gets nothing if the user cancelled. */
+/** The form for a new server. `onClose` is called without a receipt if the user cancels. */
 export function AddServer({ onClose }: { onClose(receipt?: Receipt): void }): JSX.Element {
   const { destinations } = usePageState();
   const [name, setName] = useState("");
   const [draft, setDraft] = useState(() => draftOf(BLANK));
   const [pasted, setPasted] = useState<PastedServer>();
   const [destination, setDestination] = useState(0);
-  /** The last attempt, which a remedy repeats with one thing changed. */
+  /** The options of the last save attempt. The buttons offered after a failure retry it with one option changed. */
   const [attempt, setAttempt] = useState({ connect: true, replace: false });
   const action = useAction(`${destination} ${name}`);
 

@@ -65,7 +65,7 @@ function rebaseRows(base: Row[], edited: Row[], current: Row[], hasChanged: HasC
   if (changed.some(hasChanged)) return undefined;
   const added: Row[] = [];
   for (const { key, value } of edited.filter((row) => changed.includes(row.key))) {
-    // Marks are numbered anew in each version, so a secret is followed by the name that it had.
+    // Secret marks are renumbered in each version, so find a secret's new mark through the row name that it had.
     const origin = base.find((row) => row.value === value);
     const rebased = value.match(MARK) ? origin && valueIn(current, origin.key) : value;
     if (rebased === undefined) return undefined;
@@ -83,7 +83,8 @@ export function rebase(
   const [base, current] = [opened.fields ?? BLANK, newer.fields ?? BLANK];
   const hasChanged: HasChanged = (place) => opened.digests[place] !== newer.digests[place];
   function merge(name: FieldName): ServerFields[FieldName] | undefined {
-    // An approval hides what was shown, so the same stored value can come with other marks.
+    // Compare the fields as well as the digests. Approving a server hides values that were shown before, so the same
+    // stored value can arrive with different marks.
     if (!hasChanged(name) && !differs(base[name], current[name])) return edited[name];
     if (name !== "env" && name !== "headers") return undefined;
     return rebaseRows(base[name], edited[name], current[name], (key) => hasChanged(`${name} ${key}`));
@@ -97,7 +98,10 @@ export function rebase(
   return { fields: { ...current, ...kept }, dropped };
 }
 
-/** What would be lost with a change from a program to an address, or back, and cannot be typed again from the form. */
+/**
+ * Names the secrets that would be lost by switching between a local and a remote transport. The form does not show
+ * their values, so the user could not retype them from it.
+ */
 export function secretsLost(base: ServerFields, edited: ServerFields): string[] {
   if ((base.transport === "stdio") === (edited.transport === "stdio")) return [];
   const inRows = [...base.env, ...base.headers].flatMap(({ key, value }) => (value.match(MARK) ? key : []));
@@ -105,7 +109,10 @@ export function secretsLost(base: ServerFields, edited: ServerFields): string[] 
   return [...inRows, ...inTexts.map((name) => `those in its ${LABELS[name].toLowerCase()}`)];
 }
 
-/** Fields as text to copy from. Their marks would stand for other secrets in a newer version, so they are left out. */
+/**
+ * Formats fields as text for the user to copy from. Secret marks are replaced by a placeholder, since in a newer
+ * version they would stand for different secrets.
+ */
 export function describeFields(fields: Partial<ServerFields>): string {
   const linesOf = (value: ServerFields[FieldName]): string[] =>
     [value].flat().map((item) => (typeof item === "string" ? item : `${item.key}=${item.value}`));

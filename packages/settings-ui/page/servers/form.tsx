@@ -83,7 +83,7 @@ export function DraftFields({
 interface FormProps {
   title: string;
   action: Action;
-  /** An unapproved server must not run, so it is only saved. */
+  /** Whether the form offers to connect. False for an unapproved server, which may be saved but must not run. */
   mayConnect: boolean;
   isDirty: boolean;
   save(connect: boolean): void;
@@ -105,7 +105,8 @@ export function ServerForm({
 }: FormProps): JSX.Element {
   const element = useRef<HTMLFormElement>(null);
   const { isBusy, failure } = action;
-  // A plain effect runs a frame later, and would take the focus from a field that is already being typed in.
+  // Use a layout effect. A plain effect runs a frame later, and could steal the focus from a field that the user is
+  // already typing in.
   useLayoutEffect(() => element.current?.querySelector<HTMLElement>("input, textarea")?.focus(), []);
   useLayoutEffect(() => {
     element.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
@@ -125,7 +126,7 @@ export function ServerForm({
   return (
     <form class="card" aria-label={title} aria-busy={isBusy} onSubmit={submit} ref={element}>
       <h2>{title}</h2>
-      {/* What is typed while a save is under way would not be saved. */}
+      {/* Block typing during a save, since that input would not be saved. */}
       <fieldset class="stack" onBeforeInput={(event) => isBusy && event.preventDefault()}>
         {children}
       </fieldset>
@@ -140,7 +141,7 @@ export function ServerForm({
             Save without connecting
           </Button>
         )}
-        {/* During a save, the form closes once the server has said that nothing was written. */}
+        {/* During a save, Cancel aborts it. The form closes once the server confirms that nothing was written. */}
         <Button onClick={isBusy ? action.cancel : onCancel}>Cancel</Button>
       </div>
     </form>

@@ -28,7 +28,7 @@ export const rowOf = ({ key, value, stored }: DraftRow): Row => ({
 
 interface RowsProps {
   legend: string;
-  /** One row is called this, as in "Variable 2". */
+  /** The label for one row, such as "Variable" in "Variable 2". */
   noun: string;
   /** Rows without names are a list, whose order matters. */
   hasNames: boolean;

@@ -10,14 +10,17 @@ import { EditServer } from "./edit.js";
 
 /** The codes of diagnostics about servers and their config files. */
 const ABOUT_SERVERS = /^(config|server|variable|secret|tool)s?-/;
-/** A card says these itself. */
+/** Diagnostic codes that the server cards already display, and that are therefore not listed separately. */
 const ON_CARDS = ["server-failed", "server-shadowed", "server-gated"];
 
 export function ServersTab(): JSX.Element {
   const { report, servers, destinations } = usePageState();
   const element = useRef<HTMLDivElement>(null);
   const [isAdding, setAdding] = useState(false);
-  /** The servers whose forms are open, as they were then. A form outlives a server that is deleted elsewhere. */
+  /**
+   * The servers being edited, as they were when their forms opened. A form stays open even if its server is deleted
+   * elsewhere.
+   */
   const [editing, setEditing] = useState<ServerControls[]>([]);
   const [saved, setSaved] = useState<{ name?: string; receipt: Receipt }>();
   const gap = useGap();

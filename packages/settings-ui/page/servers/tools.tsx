@@ -70,7 +70,7 @@ function TryTool({ server, tool }: { server: string; tool: ToolView }): JSX.Elem
     });
   function edit(text: string): void {
     setInput(text);
-    // The policy's question was about the earlier input.
+    // Clear the policy's verdict, since it was about the previous input.
     if (trial && "verdict" in trial) setTrial(undefined);
   }
   return (

@@ -3,7 +3,7 @@ import type { ReportedSkill } from "@saddlery/host";
 import type { PageState, Scope } from "../../src/api.js";
 import { below } from "../text.js";
 
-/** A skill that the agent has, or a file that gives it none. */
+/** A skill that the agent has, or a skill file that was not loaded. */
 export interface SkillItem {
   name: string;
   description?: string;
@@ -13,7 +13,7 @@ export interface SkillItem {
   reason?: string;
 }
 
-/** Those that are not loaded come first, so that they are seen. */
+/** Lists the items for the cards. Skills that are not loaded come first, so that the user notices them. */
 export function skillItems({ report }: PageState): SkillItem[] {
   const loaded = new Set(report.skills.map(({ name, path }) => `${name}\n${path}`));
   const unloaded = report.leftOut.filter(
@@ -30,7 +30,7 @@ export function skillItems({ report }: PageState): SkillItem[] {
   ];
 }
 
-/** The folder of a store that a skill was imported with, however deep the skill lies in it. */
+/** Finds the imported folder, directly inside a skill store, that contains a skill at any depth. */
 export function importedFolder(
   { skillStores }: PageState,
   path = "",

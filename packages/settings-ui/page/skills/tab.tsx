@@ -11,7 +11,7 @@ import { ImportForm } from "./import.js";
 import { type SkillItem, skillItems } from "./items.js";
 
 const PAGE_SIZE = 50;
-/** A card says these in its own words. */
+/** Diagnostic codes that the skill cards already explain, and that are therefore not listed separately. */
 const ON_CARDS = ["skill-shadowed", "skill-denied"];
 
 export function SkillsTab(): JSX.Element {

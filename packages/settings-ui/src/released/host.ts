@@ -1,4 +1,4 @@
-// The released routes know one client, and must neither start nor delete another's servers.
+// The host for the routes of version 0.1. They handle a single client, and must not start or delete another's servers.
 import { SaddleryError } from "@saddlery/contracts";
 import type { Host } from "@saddlery/host";
 
@@ -10,7 +10,7 @@ export interface LazyHost {
   close(): Promise<void>;
 }
 
-/** The page never calls these routes, so their host is made only at the first request. */
+/** Creates a host on first use. The page itself never calls the 0.1 routes, so their host is often not needed. */
 export function lazyHost(create: OpenHost): LazyHost {
   let opening: Promise<Host> | undefined;
   let isClosed = false;

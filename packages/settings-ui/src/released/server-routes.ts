@@ -56,8 +56,8 @@ function configOf(form: ServerForm, existing: ServerEntry | undefined): McpServe
       throw fieldError(field, errorMessage(error));
     }
   };
-  // Lines cannot hold an empty argument or a line break, so a field that was not touched is not read back.
-  // Hidden arguments stay hidden here; `updateServer` gives each its own value again.
+  // Keep the stored arguments if the field is unchanged, since one argument per line cannot represent an empty argument
+  // or a line break. Redacted arguments stay redacted here, and `updateServer` restores their values.
   const isUntouched = existing !== undefined && form.args === formOf(existing).args;
   const args = isUntouched ? (existing.config.args ?? []) : parseArgumentLines(form.args);
   const transport = form.transport as McpTransport;

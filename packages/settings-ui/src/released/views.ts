@@ -13,7 +13,7 @@ export interface ServerView {
   details: string[];
   tools: string[];
   error?: string;
-  /** Names what is shown, so that only that can be approved. */
+  /** Identifies the version of the server that is shown, so that no other version can be approved. */
   revision: string;
 }
 

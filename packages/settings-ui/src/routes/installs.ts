@@ -13,13 +13,15 @@ import { Hono } from "hono";
 import type { Installed, InstallRequest, InstallStep, Outcome, Scope } from "../api.js";
 import type { PageContext } from "../context.js";
 
-/** An install whose tab was closed holds its fetched files until then. */
+/** How long an install waits for an answer. If its tab was closed, it keeps its fetched files for this long. */
 const ANSWER_WAIT_MS = 30 * 60_000;
 
 /** Takes the names that were chosen, or none to confirm, and gives the next step. */
 type Answer = (names: string[]) => Promise<InstallStep>;
 
-/** A server that the review has shown is approved with it, as on the command line. */
+/**
+ * Runs an install or an update. As on the command line, confirming the review also approves the servers shown in it.
+ */
 function install({ kind, source, name = "" }: InstallRequest, options: AddOptions): Promise<InstallResult> {
   if (source === undefined) return updateInstalls({ ...options, names: [name], approveServers: true });
   if (kind === "skill") return addSkills(source.trim(), options);

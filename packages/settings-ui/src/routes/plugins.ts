@@ -23,7 +23,7 @@ export function pluginRoutes(page: PageContext): Hono {
       const target = storeIn(page, scope === "project" ? scope : "user");
       await setPluginEnabled(target, name, enabled);
       await refresh();
-      // Another file may have the last word.
+      // Check the resulting state, since another settings file may override this change.
       const { state, reason } = pluginAt(host, root);
       const message = `${settingsPath(target)} is changed, and "${name}" is still ${state}${reason ? `: ${reason}` : ""}.`;
       if (enabled !== (state === "on")) throw new SaddleryError("usage", message);

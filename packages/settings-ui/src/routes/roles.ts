@@ -11,7 +11,7 @@ import { applyChange } from "../selection.js";
 const SETTING = { models: "models", skills: "skills", servers: "mcpServers" } as const;
 
 export async function modesOf({ host, workspace, store }: PageContext): Promise<PageState["modes"]> {
-  // For a file that cannot be parsed, the modes that the host has kept stand in. The report names the damage.
+  // If a settings file cannot be parsed, fall back to the modes that the host still has. The report shows the error.
   const kept = { automation: host.settings().automation };
   const previous = { user: kept, project: kept, requests: [], diagnostics: [] };
   const files = await loadSettings({ workspace, store: store.store, previous });

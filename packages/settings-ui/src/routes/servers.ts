@@ -13,8 +13,8 @@ interface Shown {
 }
 
 /**
- * Resolves with the page to send the user to, or with nothing if the server lets us in as it is. The login goes on
- * after that, and the server's state says how it ended.
+ * Starts a login. Resolves with the URL to send the user to, or with undefined if the server needs no login page. The
+ * login continues in the background, and the server's state shows its outcome.
  */
 function startLogin({ host, logins, announce }: PageContext, name: string): Promise<string | undefined> {
   if (logins.has(name)) return Promise.resolve(logins.get(name));

@@ -15,24 +15,26 @@ interface ToolCall {
   approved?: boolean;
 }
 
-/** The rules that a damaged file holds may be the very ones that were to stop this call. */
+/** Throws if a settings file is damaged, since it may contain the very rules that should stop this call. */
 function requireReadableRules(host: Host): void {
   const damage = host
     .diagnostics()
-    // A settings file may hold servers too, and a bad one hides no rule.
+    // Ignore an invalid server entry. A settings file may define servers too, and a bad one does not hide any rule.
     .filter(({ code }) => code !== "server-invalid")
     .find(({ severity, path = "" }) => severity === "error" && /settings(\.local)?\.json$/.test(path));
   if (damage) throw new SaddleryError(damage.code, `The tool was not run. ${damage.message}`);
 }
 
-/** A session has the host's own tools too, and those are not the page's to run. */
+/**
+ * Throws unless the tool belongs to the server. A session also has the host's own tools, which the page must not run.
+ */
 async function requireToolOfServer({ pool }: Host, server: string, name: string): Promise<void> {
   const tools = await pool.view([server]).tools();
   if (!tools.some((tool) => tool.name === name))
     throw new SaddleryError("usage", `The server "${server}" has no tool "${name}" now.`);
 }
 
-/** It goes through a session, so that the host's policy, middleware and limits all apply. */
+/** Calls a tool through a session, so that the host's policy, middleware and limits all apply. */
 async function tryTool(
   host: Host,
   { server, name, input, approved }: ToolCall,
@@ -40,7 +42,7 @@ async function tryTool(
 ): Promise<ToolTrial> {
   await abortable(requireToolOfServer(host, server, name), signal);
   requireReadableRules(host);
-  // In a session without skills, no server waits for one.
+  // Hide all skills, so that the server is not gated on a skill being active.
   const filter = { server: (other: string) => other === server, skill: () => false };
   const session = await host.createSession({ filter, signal });
   try {

@@ -62,7 +62,7 @@ export function destinationsOf(page: PageContext): Destination[] {
   return all.toSorted((a, b) => Math.min(rank(a), 2) - Math.min(rank(b), 2));
 }
 
-/** Keyed by the token, since a plain hash would let a weak secret be guessed from it. */
+/** An HMAC keyed by the page's token. A plain hash would let a weak secret be guessed from it. */
 const digestOf = ({ token }: PageContext, content: unknown): string =>
   createHmac("sha256", token).update(JSON.stringify(content)).digest("hex");
 
@@ -74,7 +74,7 @@ function digestsOf(page: PageContext, entry: ServerEntry): ServerControls["diges
   const rows = (["env", "headers"] as const).flatMap((field) =>
     Object.entries(config[field] ?? {}).map(([key, value]) => [`${field} ${key}`, value] as const),
   );
-  // The server and the place are hashed too, so that equal secrets do not show as equal.
+  // Include the server's name and the field in the hash, so that equal secrets do not get equal digests.
   const digests = [...Object.entries(config), ...rows].map(([place, value]) => [
     place,
     digestOf(page, [entry.name, place, value]),
@@ -85,7 +85,7 @@ function digestsOf(page: PageContext, entry: ServerEntry): ServerControls["diges
 const gone = (name: string): SaddleryError =>
   new SaddleryError("server-not-found", `There is no server "${name}" any more.`);
 
-/** As the host last read it. */
+/** Returns a server's entry as the host last read it. Throws if there is none. */
 export function entryNamed({ host }: PageContext, name: string): ServerEntry {
   const entry = host.servers().find((server) => server.name === name);
   if (!entry) throw gone(name);
@@ -100,7 +100,10 @@ function requireRevision(page: PageContext, entry: ServerEntry, revision: string
     );
 }
 
-/** As its file has it now, which the host may not have heard of yet. Throws unless that is `revision`. */
+/**
+ * Rereads a server's entry from its file, which may be newer than the host's copy. Throws unless it still has the given
+ * `revision`.
+ */
 export async function unchangedEntry(
   page: PageContext,
   name: string,

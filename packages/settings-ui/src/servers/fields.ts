@@ -24,7 +24,7 @@ export function plainFields(config: McpServerConfig): ServerFields {
   return { transport: transportOf(config), command, args, env: rows(env), cwd, url, headers: rows(headers) };
 }
 
-/** `shown` is `real` with its secrets hidden. */
+/** Builds the form's fields with a mark in place of each secret. `shown` is the redacted form of `real`. */
 export function markFields(real: McpServerConfig, shown: McpServerConfig): MarkedFields {
   const marks = {
     command: createMarks(),
@@ -73,7 +73,10 @@ function recordOf(field: "env" | "headers", rows: Row[], marks: Marks): Record<s
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-/** A stored secret must not move to where a listing would print it, as when the `-e` before it is deleted. */
+/**
+ * Throws if an edit would move a stored secret to where a listing would print it, as when the `-e` before it is
+ * deleted.
+ */
 function requireStillHidden(field: SecretField, given: string[], shown: string[], marks: Marks): void {
   for (const [index, text] of given.entries()) {
     if (marks.exposes(text, shown[index] ?? ""))
@@ -121,8 +124,8 @@ export function configOf({
 }
 
 /**
- * An entry that takes fields from other files shows their secrets too. To store one of those in a changed field
- * could copy it from the user's own config into the project's.
+ * Throws if a changed field contains a stored secret. An entry that is merged from several files has the secrets of all
+ * of them, so saving one could copy it from the user's config into the project's.
  */
 export function requireNoCopiedSecret(changes: Partial<ServerFields>, { fields, marks }: MarkedFields): void {
   const movedRows = (field: "env" | "headers"): string[] =>

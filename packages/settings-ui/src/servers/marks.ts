@@ -1,5 +1,5 @@
-// A stored secret goes to the browser as a numbered mark. So it keeps its identity when its row is moved or renamed,
-// and when the text around it is edited.
+// A stored secret is sent to the browser as a numbered placeholder, called a mark. The number lets it be restored even
+// if its row is moved or renamed, or the text around it is edited.
 import { REDACTED } from "@saddlery/contracts/redact";
 
 const MARK = /\[secret (\d+)\]/g;
@@ -25,7 +25,10 @@ export interface Marks {
   /** The secrets that the marks in a text stand for. A mark that `hide` never gave is plain text. */
   secretsIn(text: string): string[];
   restore(text: string): string;
-  /** Whether `shown`, which is the restored text as a listing would print it, gives away a secret of `text`. */
+  /**
+   * Whether `shown` reveals one of the secrets marked in `text`. `shown` is `text` with its secrets restored, and then
+   * redacted as for a listing.
+   */
   exposes(text: string, shown: string): boolean;
 }
 
@@ -48,11 +51,12 @@ export function createMarks(): Marks {
       const parts = hiddenParts(shown, real);
       const literals = shown.split(REDACTED);
       const rejoined = literals.map((literal, index) => literal + (parts[index] ?? "")).join("");
-      // One mask may have run over another, and then the text cannot be split.
+      // Overlapping redactions can make the text impossible to split. Hide all of it behind one mark then.
       if (rejoined !== real) return markFor(real);
       return literals
         .map((literal, index) => {
-          // Stored text that looks like a mark becomes one, so that it cannot draw in another secret.
+          // Give stored text that looks like a mark its own mark, so that `restore` cannot replace it with another
+          // secret.
           const text = literal.replace(MARK, markFor);
           const part = parts[index];
           return part === undefined ? text : text + markFor(part);
@@ -61,7 +65,7 @@ export function createMarks(): Marks {
     },
     secretsIn,
     exposes(text, shown) {
-      // A short secret may be in the text around it too, so its occurrences are counted.
+      // Count occurrences, since a short secret may also appear in the surrounding text by coincidence.
       const around = text.replace(MARK, (mark) =>
         secretsIn(mark).length > 0 ? REDACTED : (secrets.get(mark) ?? mark),
       );

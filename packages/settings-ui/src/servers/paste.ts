@@ -22,7 +22,10 @@ const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
 const unreadable = (why: string): SaddleryError => new SaddleryError("form-invalid", why);
 
-/** A command or an address that is missing or only a placeholder can be corrected in the form. A wrong type cannot. */
+/**
+ * Throws if a field has the wrong type. A missing or placeholder command or URL is accepted, since the user can correct
+ * it in the form.
+ */
 function requireShape(config: McpServerConfig): void {
   const fault = serverConfigFault({
     ...config,
@@ -143,7 +146,7 @@ function fromAddCommand(words: string[]): PastedServer {
 }
 
 function fromCommandLine(line: string): PastedServer {
-  // The shell would read the & of a query as its own.
+  // Do not parse a lone URL as a shell command, which would treat an & in its query as an operator.
   const words = ADDRESS.test(line) && !/\s/.test(line) ? [line] : wordsOf(line);
   if (words[1] === "mcp" && words[2] === "add-json") throw unreadable("Paste only the JSON of this command.");
   if (words[1] !== "mcp" || words[2] !== "add") {

@@ -20,7 +20,10 @@ import type { PageContext } from "../context.js";
 import { conflictCheck, entryNamed, targetFor, targetOf, unchangedEntry } from "./entries.js";
 import { configOf, fieldError, markEntry, patchOf, requireNoCopiedSecret } from "./fields.js";
 
-/** A name that only one client's format refuses is the cause of a more general error. */
+/**
+ * Whether an error is about the server's name. When only one client's format rejects a name, that error is the `cause`
+ * of a more general one.
+ */
 export function isAboutName({ code, cause }: SaddleryError): boolean {
   if (code === "server-name-invalid" || code === "server-exists") return true;
   return isRecord(cause) && cause.code === "server-name-invalid";
@@ -86,7 +89,10 @@ export async function addFromForm(page: PageContext, request: NewServer): Promis
   return { ...outcome, diagnostics: [...(outcome.diagnostics ?? []), ...shadowWarnings(page, request)] };
 }
 
-/** Where secrets are kept apart, `updateServer` takes an empty value to mean the stored one. */
+/**
+ * Throws if an edit empties a value in a config whose secrets are stored separately. There `updateServer` would take
+ * the empty value to mean "keep the stored one".
+ */
 function requireNoEmptiedSecret(
   { client, workspace }: ConfigTarget,
   entry: ServerEntry,
