@@ -124,7 +124,7 @@ export interface SessionOptions {
   inlineSkills?: InlineSkill[];
   /**
    * Hides the skills and servers for which the predicate returns false, such as those that the agent already has.
-   * Mandatory skills are never hidden. The filter is not a permission check, and is not saved in the state.
+   * `skill` does not hide mandatory skills. The filter is not a permission check, and is not saved in the state.
    */
   filter?: { skill?(skill: CatalogSkill): boolean; server?(name: string): boolean };
   /** Default: that of `state`, or else a random one. */

@@ -79,7 +79,10 @@ export async function pluginApprovals(plugin: Plugin, options: PluginApprovalOpt
   }));
 }
 
-/** Opens the trust store for a plugin's approvals. Approvals of the user's plugins apply in every project. */
+/**
+ * Opens the trust store for a plugin's approvals. Approvals of the user's plugins apply in every project, unless the
+ * workspace has an `fs`.
+ */
 export function pluginTrustStore(workspace: Workspace, scope: "project" | "user"): TrustStore {
   const isEverywhere = scope === "user" && !workspace.fs;
   return openTrustStore(isEverywhere ? { ...workspace, cwd: workspace.home } : workspace);
