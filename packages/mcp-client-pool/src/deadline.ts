@@ -1,4 +1,7 @@
-/** Aborts with `signal`, or after `ms`. With `AbortSignal.any`, Node 20 can collect the timeout before it fires. */
+/**
+ * Returns a signal that aborts with `signal`, or after `ms`. This avoids `AbortSignal.any`, with which Node 20 can
+ * garbage-collect the timeout before it fires.
+ */
 export function withDeadline(signal: AbortSignal, ms: number): AbortSignal {
   const both = new AbortController();
   const follow = (): void => both.abort(signal.reason);

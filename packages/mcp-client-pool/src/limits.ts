@@ -26,7 +26,10 @@ const DEFAULT_LIMITS = {
 export type LimitName = keyof typeof DEFAULT_LIMITS;
 export type Limits = Record<LimitName, number>;
 
-/** A value that is not a number gets the default, since no comparison with it would ever refuse anything. */
+/**
+ * Fills in the default limits. A value that is not a number gets the default too, since comparisons with NaN are always
+ * false and would disable the limit.
+ */
 export function resolveLimits(options: PoolOptions): Limits {
   const limits = { ...DEFAULT_LIMITS };
   for (const name of Object.keys(limits) as LimitName[]) {

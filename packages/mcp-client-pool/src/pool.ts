@@ -23,7 +23,10 @@ import { awaitDiscovery, awaitSkills, awaitStarts } from "./waiting.js";
 
 const ELICITATION_MODES: ElicitationMode[] = ["form", "url"];
 
-/** Starts the servers side by side, and returns at once. Close it when done: running servers keep the process alive. */
+/**
+ * Creates a pool of MCP connections. It returns at once, and the servers start concurrently. Close it when done:
+ * running servers keep the process alive.
+ */
 export function createPool(options: PoolOptions): FullPool {
   const { workspace = currentWorkspace(), graceMs = 5000, lazy, onStatus } = options;
   const { elicitation = options.onElicit ? ["form"] : [] } = options;

@@ -5,29 +5,29 @@ import { describeLimit, type LimitName, type Limits } from "./limits.js";
 const SHORTEST_SECRET = 4;
 /** Shorter text turns up in base64 by chance. */
 const SHORTEST_SECRET_IN_BASE64 = 8;
-/** Each secret slows the search of every error, so only the latest of those that rotate are kept. */
+/** How many rotating secrets are remembered. Only the latest are kept, since each one slows every redaction. */
 const MAX_ROTATING = 256;
 
-/** Hides one server's secrets in what it says, and cuts text without leaving half of a secret to be read. */
+/** Redacts one server's secrets from its output, and truncates text without exposing part of a secret. */
 export interface Redactor {
   /** Learns a secret that the config does not hold, such as a login's token. */
   add(secret: string): void;
-  /** Learns one of a series of secrets. One that has long been out of use is forgotten. */
+  /** Adds a secret that is replaced over time. Only the `MAX_ROTATING` most recently used ones are remembered. */
   addRotating(secret: string): void;
   redact(text: string): string;
   /** Whether the bytes that `data` encodes, or `data` itself, hold a secret. */
   isInBase64(data: string): boolean;
   /** The text's first `maxBytes`, or fewer if a secret lies across the cut. */
   head(text: string, maxBytes: number): string;
-  /** The text, or its head and a note that names the limit. Secrets are not hidden. */
+  /** Truncates the text at the limit, with a note that names the limit. It does not redact secrets. */
   cut(text: string, limit: LimitName): string;
   /** A server's error or progress message as it may be shown: cut and redacted. */
   excerpt(text: string): string;
-  /** The text's end, cut and redacted likewise. */
+  /** Like `excerpt`, but keeps the end of the text instead of its start. */
   tailExcerpt(text: string): string;
 }
 
-/** A secret as it is, in a URL, and in JSON. */
+/** Returns the forms in which a secret may appear: literal, URL-encoded and JSON-escaped. */
 function spellingsOf(secret: string): string[] {
   const inUrl = encodeURIComponent(secret.replace(/\p{Cs}/gu, ""));
   return [...new Set([secret, inUrl, JSON.stringify(secret).slice(1, -1)])];
@@ -45,7 +45,7 @@ export function createRedactor(configured: () => string[], limits: Limits): Reda
   const redact = (text: string): string =>
     text.length < SHORTEST_SECRET ? text : redactText(text, secrets());
 
-  /** The stretch around `position` that is covered by the secrets which lie across it. */
+  /** Returns the range covered by the secrets that straddle `position`. The range is empty if there are none. */
   function secretAround(text: string, position: number): { start: number; end: number } {
     let start = position;
     let end = position;
@@ -62,7 +62,7 @@ export function createRedactor(configured: () => string[], limits: Limits): Reda
   function head(text: string, maxBytes: number): string {
     if (Buffer.byteLength(text) <= maxBytes) return text;
     const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, maxBytes)));
-    // A slice would keep the whole of the long text in memory, and a copy does not.
+    // Copy the text through a buffer, since a slice would keep the whole long string in memory.
     return Buffer.from(text.slice(0, secretAround(text, read).start)).toString();
   }
 
@@ -98,7 +98,7 @@ export function createRedactor(configured: () => string[], limits: Limits): Reda
       const bytes = Buffer.from(text);
       if (bytes.length <= limits.maxErrorBytes) return redact(text);
       const position = text.length - bytes.subarray(bytes.length - limits.maxErrorBytes).toString().length;
-      // A word is dropped whole, since the rest of a token no longer looks like one.
+      // Drop the partial word at the cut, since the tail of a token would no longer be recognised as one.
       const word = /^\S{0,256}(?=\s)/.exec(text.slice(position))?.[0] ?? "";
       const start = position + word.length;
       const { end } = secretAround(text, start);

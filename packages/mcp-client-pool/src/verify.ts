@@ -2,14 +2,17 @@ import { abortable, type McpServerConfig, SaddleryError } from "@saddlery/contra
 import { createPool } from "./pool.js";
 import type { PoolOptions } from "./types.js";
 
-/** Connects once and gives the server's tool names, or rejects with the cause. It fits the `verify` option of a config edit. */
+/**
+ * Connects to a server once and returns its tool names, or rejects with the reason why it failed. You can pass this
+ * function as the `verify` option of a config edit.
+ */
 export async function verifyServer(
   name: string,
   config: McpServerConfig,
   options: Omit<PoolOptions, "servers" | "cacheDir"> & { signal?: AbortSignal } = {},
 ): Promise<string[]> {
   options.signal?.throwIfAborted();
-  // A list that is cached in the workspace's store must not stand in for the connection.
+  // `cacheMaxAgeMs: 0` forces a real connection, even if the workspace's store has a cached list.
   const pool = createPool({ ...options, cacheMaxAgeMs: 0, servers: { [name]: config } });
   try {
     await abortable(pool.settled(), options.signal);

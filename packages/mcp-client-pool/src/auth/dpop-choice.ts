@@ -1,5 +1,5 @@
-// Whether a login's tokens are bound to a key. The server decides, and not its issuer: many issuers bind a token
-// for anyone who asks, and a server that knows only bearer tokens would then refuse it.
+// Decides whether a login's tokens are bound to a key (DPoP). The MCP server's support decides this, not the issuer's:
+// many issuers bind a token on request, and a server that knows only bearer tokens would then refuse it.
 import type { DpopSession } from "@modelcontextprotocol/client";
 import { type McpOAuthConfig, SaddleryError } from "@saddlery/contracts";
 import { createDpopKey, DPOP_ALGORITHMS, type DpopAlgorithm, openDpopKey } from "./dpop-key.js";
@@ -8,9 +8,9 @@ import type { Attempt } from "./oauth-provider.js";
 /** What a server has said of DPoP. */
 export type DpopDemand = "required" | "offered" | "none";
 
-/** What the schemes in a refusal's `WWW-Authenticate` say. Undefined if they say nothing either way. */
+/** Reads the server's DPoP support from a response's `WWW-Authenticate` schemes. Undefined if they do not show it. */
 export function dpopDemandIn({ status, headers }: Response): DpopDemand | undefined {
-  // A quoted value may hold commas and the name of a scheme.
+  // Blank out quoted values first, since they may contain commas and the name of a scheme.
   const parts = (headers.get("www-authenticate") ?? "").replace(/"(?:[^"\\]|\\.)*"?/g, '""').split(",");
   const schemes = parts.map((part) => /^\s*(\w+)(?:\s|$)/.exec(part)?.[1]?.toLowerCase());
   if (schemes.includes("dpop")) return schemes.includes("bearer") ? "offered" : "required";
@@ -29,7 +29,7 @@ export function dpopDemandOf({ dpop }: McpOAuthConfig, attempt: Attempt): DpopDe
   return challengeDemand ?? (login.dpopKey ? "offered" : "none");
 }
 
-/** Our algorithms that both the issuer and the server take. One that lists none is taken to accept all. */
+/** The signing algorithms that we, the issuer and the server all support. A party that lists none accepts all. */
 function sharedAlgorithms({ discovery }: Attempt): DpopAlgorithm[] {
   const lists = [discovery?.authorizationServerMetadata, discovery?.resourceMetadata].map(algorithmsIn);
   return DPOP_ALGORITHMS.filter((alg) => lists.every((list) => list.length === 0 || list.includes(alg)));
@@ -43,14 +43,17 @@ function algorithmsIn(metadata: Record<string, unknown> | undefined): unknown[] 
 function isWorthBinding(demand: DpopDemand, attempt: Attempt): boolean {
   if (demand !== "offered") return demand === "required";
   const { login, discovery } = attempt;
-  // A login that works stays of its kind.
+  // Keep an existing login as it is: bound if it has a key, and bearer otherwise.
   if (login.tokens) return login.dpopKey !== undefined;
   return (
     algorithmsIn(discovery?.authorizationServerMetadata).length > 0 && sharedAlgorithms(attempt).length > 0
   );
 }
 
-/** What signs the next token request, or undefined for a bearer token. Sets the login's key to match. */
+/**
+ * Returns the DPoP session that signs the next token request, or undefined to ask for a bearer token. Sets or clears
+ * `attempt.login.dpopKey` to match.
+ */
 export async function chooseDpop(config: McpOAuthConfig, attempt: Attempt): Promise<DpopSession | undefined> {
   const { login } = attempt;
   if (!isWorthBinding(dpopDemandOf(config, attempt), attempt)) {

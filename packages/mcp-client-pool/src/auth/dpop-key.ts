@@ -26,7 +26,7 @@ export async function createDpopKey(alg: DpopAlgorithm): Promise<DpopKey> {
   return { alg, publicJwk, thumbprint, privateJwk: await crypto.subtle.exportKey("jwk", privateKey) };
 }
 
-/** What signs proofs with a stored key. Undefined if the key is damaged, so that a new login can replace it. */
+/** Creates a DPoP session from a stored key. Undefined if the key is damaged, so that a new login can replace it. */
 export async function openDpopKey({
   alg,
   privateJwk,

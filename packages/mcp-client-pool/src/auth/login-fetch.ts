@@ -10,11 +10,14 @@ export const LOGIN_REQUEST_MS = 20_000;
 /** Fetches a login's metadata, registration and tokens, within the limits and where the host allows. */
 export interface LoginFetch {
   fetch: Fetch;
-  /** The SDK takes some failed fetches for missing metadata or a spent token, and goes on. This tells of them. */
+  /**
+   * Throws if a fetch was blocked or exceeded a limit. The SDK mistakes some failed fetches for missing metadata or a
+   * spent token and carries on, so the error would otherwise be lost.
+   */
   throwIfRefused(): void;
 }
 
-/** After one refusal, every later fetch is refused too. */
+/** Creates the fetch for one login. Once a fetch is blocked or exceeds a limit, every later one fails the same way. */
 export function createLoginFetch(options: HostFetchOptions): LoginFetch {
   const { limits } = options.pool;
   const vetted = withVetting((url, init) => fetch(url, init), options);
@@ -27,7 +30,8 @@ export function createLoginFetch(options: HostFetchOptions): LoginFetch {
     new SaddleryError("login-failed", `its login sent an answer over ${describeLimit(limits, limit)}`);
 
   const bounded: Fetch = async (url, init) => {
-    // A refresh is never cancelled halfway, since its token would be spent and the new one lost.
+    // Replace the caller's signal with a timeout. Cancelling a refresh halfway would spend the refresh token and lose
+    // the new one.
     const response = await vetted(url, { ...init, signal: AbortSignal.timeout(LOGIN_REQUEST_MS) });
     if (!response.body) return response;
     const text = await readBody(response, limits.maxLoginBytes);

@@ -28,10 +28,16 @@ export function locateLogin({ config }: ResolvedServer, pool: PoolContext): Logi
   };
 }
 
-/** A server's stored login, if any. Undefined if the store could not say: connecting asks again, and reports that. */
+/**
+ * The result of looking up a server's stored login, with `login` absent if there is none. Undefined if the store failed
+ * or was slow. Connecting then reads the store again, and reports any error.
+ */
 export type LoginLookup = { login?: Login } | undefined;
 
-/** Answers at once unless the host has a store of its own, so that a new pool's `status()` can show the cache. */
+/**
+ * Looks up a server's stored login. This is synchronous unless the pool has a `tokenStore`, so that a new pool's
+ * `status()` can reflect the cache at once.
+ */
 export function lookUpLogin(server: ResolvedServer, pool: PoolContext): LoginLookup | Promise<LoginLookup> {
   const location = locateLogin(server, pool);
   if (!location) return {};
@@ -47,7 +53,10 @@ function askStore({ store, key }: LoginLocation): Promise<LoginLookup> {
   return ifPrompt(async () => ({ login: await store.get(key) }));
 }
 
-/** A store's answer, or undefined if it fails or is slow. The cache is there to save time, so it is not waited for. */
+/**
+ * Resolves with the result of `ask`, or with undefined if it fails or takes over `STORE_WAIT_MS`. The cache exists to
+ * save time, so a slow store is not worth waiting for.
+ */
 export async function ifPrompt<T>(ask: () => Promise<T>): Promise<T | undefined> {
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), STORE_WAIT_MS);

@@ -15,17 +15,20 @@ export interface AttemptRunner {
   attempt: Attempt;
   /** Gets tokens if no person is needed for that, and otherwise sets `attempt.authorizationUrl`. */
   authorize(options: { resourceMetadataUrl?: URL; forceReauthorization: boolean }): Promise<void>;
-  /** Trades the code in the query that the browser came back with for tokens. Checks its `iss`. */
+  /** Checks the `iss` in the redirect's query, and exchanges its authorization code for tokens. */
   exchange(query: URLSearchParams): Promise<void>;
 }
 
-/** Each scope of these space-separated lists, once. */
+/** Merges space-separated lists of scopes into one, without duplicates. */
 export function joinScopes(lists: (string | undefined)[]): string | undefined {
   const scopes = lists.flatMap((list) => (list ? list.split(" ") : []));
   return [...new Set(scopes)].join(" ") || undefined;
 }
 
-/** The host hands this address to a browser or the system, which would open a file or a program as readily. */
+/**
+ * Returns the login page's address, and throws unless it is http or https. The host passes it to a browser or the
+ * operating system, which would also open a file or run a program.
+ */
 export function loginPage(url: URL): string {
   if (/^https?:$/.test(url.protocol)) return url.href;
   throw new SaddleryError("login-failed", "its login page is not an http or https address");
@@ -38,7 +41,7 @@ export function createAttempt(options: HostFetchOptions, known: Omit<Attempt, "f
   const attempt: Attempt = { ...known, fetch: fetchFn };
   const provider = createProvider(oauth, serverUrl, attempt);
 
-  // An issuer's error may quote what it was sent.
+  // Register the login's secrets with the redactor, since an issuer's error may quote what it was sent.
   const learnSecrets = (): void => {
     for (const secret of loginSecrets(attempt.login)) redactor.add(secret);
   };
@@ -46,7 +49,7 @@ export function createAttempt(options: HostFetchOptions, known: Omit<Attempt, "f
     learnSecrets();
     try {
       const outcome = await auth(provider, { serverUrl, scope: attempt.login.scope, fetchFn, ...extra });
-      // Tokens that were issued are kept, whatever was refused on the way.
+      // If tokens were issued, keep them even if some fetch was blocked along the way.
       if (outcome !== "AUTHORIZED") throwIfRefused();
     } finally {
       learnSecrets();
@@ -64,7 +67,8 @@ export function createAttempt(options: HostFetchOptions, known: Omit<Attempt, "f
       try {
         await run(request);
       } catch (error) {
-        // Under protocol 2025-03-26 a server names no issuer, so there is none for its metadata to match.
+        // Retry without validating the issuer if the server names none, as under protocol 2025-03-26. The authorization
+        // server's metadata then has nothing to match.
         if (!(error instanceof IssuerMismatchError) || (await namesIssuer(request.resourceMetadataUrl)))
           throw error;
         await run({ ...request, skipIssuerMetadataValidation: true });

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 
-/** Where a browser comes back to after a login. */
+/** The loopback listener that receives the browser's redirect after a login. */
 export interface Callback {
   port: number;
   /** The query of the first request that carries our `state`. */

@@ -45,7 +45,7 @@ export async function logIn(request: LoginRequest): Promise<Login> {
   const needsPerson = (oauth.grant ?? "authorization_code") === "authorization_code";
   const isStepUp = challenge.status === 403;
   const { resourceMetadataUrl, scope: demanded } = extractWWWAuthenticateParams(challenge);
-  // The command keeps its logins in the files, and so cannot help a pool that has another store.
+  // `saddlery mcp login` stores logins in files, so suggest it only if the pool reads them from files too.
   const howToLogIn = store.name === "files" ? `Run "saddlery mcp login ${server.name}"` : "Log in to it";
   const loginRequired = new SaddleryError(
     "login-required",
@@ -83,7 +83,8 @@ export async function logIn(request: LoginRequest): Promise<Login> {
       // Another process may have renewed it while we waited for the lock.
       if (login.tokens && login.tokens.access_token !== refused) return login;
       const granted = isStepUp ? (login.tokens?.scope ?? login.scope) : undefined;
-      // A configured scope is all that is asked for, until a call is refused for the lack of another.
+      // A configured scope overrides the one that the server demands. A step-up (HTTP 403) asks for both, plus what was
+      // already granted.
       login.scope = joinScopes(isStepUp ? [granted, demanded, oauth.scope] : [oauth.scope || demanded]);
       // The wider scope needs the user, and there is no `onLogin` to ask them. Store the scope, so that a later
       // `beginLogin` in any process requests it.

@@ -11,7 +11,7 @@ import type { Login } from "./oauth-flow.js";
 
 const JWT_BEARER = "urn:ietf:params:oauth:grant-type:jwt-bearer";
 
-/** What one run of a flow works on. The SDK changes `login` in place. */
+/** The state of one run of an OAuth flow. The SDK changes `login` in place. */
 export interface Attempt {
   login: Login;
   state: string;
@@ -25,7 +25,7 @@ export interface Attempt {
   fetch: Fetch;
 }
 
-/** The SDK's view of a config and a stored login. */
+/** Adapts a server's OAuth config and an attempt's login to the SDK's `OAuthClientProvider`. */
 export function createProvider(
   config: McpOAuthConfig,
   serverUrl: string,
@@ -90,7 +90,8 @@ export function createProvider(
     dpop: () => chooseDpop(config, attempt),
     tokens() {
       const { tokens, dpopKey } = attempt.login;
-      // Without its key, a bound login cannot be refreshed, and has to be made anew.
+      // Hide bound tokens if DPoP is no longer used. They cannot be refreshed without the key, so a new login is
+      // needed.
       return dpopKey && dpopDemandOf(config, attempt) === "none" ? undefined : tokens;
     },
     saveTokens(tokens) {

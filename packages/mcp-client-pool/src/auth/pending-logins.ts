@@ -8,7 +8,7 @@ import type { StoredLogin } from "./token-store.js";
 
 const VERSION = 1;
 const LIFETIME_MS = 10 * 60_000;
-/** A user may have the login page open in several tabs. Beyond this many, the oldest stops working. */
+/** The most pending logins kept for a server, as a user may open several tabs. Beyond it, the oldest is dropped. */
 const MAX_PENDING = 8;
 
 /** All that finishing a login needs, in any process. */
@@ -26,7 +26,7 @@ interface Entry extends PendingLogin {
   expiresAt: number;
 }
 
-/** They have a key of their own, so that a login which is never finished leaves the working one alone. */
+/** Pending logins have their own store key, so that an unfinished login never overwrites the working one. */
 const pendingKey = (key: string): string => sha256(`pending ${key}`).slice(0, 40);
 
 function liveEntries(stored: StoredLogin | undefined): Entry[] {

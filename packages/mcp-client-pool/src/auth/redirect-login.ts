@@ -17,7 +17,7 @@ import { savePendingLogin, takePendingLogin } from "./pending-logins.js";
 
 const MAX_REDIRECTS = 5;
 
-/** Each state starts with this, so that one page can finish the logins of all servers. */
+/** The prefix of each OAuth `state`. It identifies the server, so that one redirect page can serve all servers. */
 const statePrefix = ({ server }: PooledServer): string => `${sha256(server.name).slice(0, 16)}-`;
 
 const unknownLogin = (): SaddleryError =>
@@ -38,7 +38,7 @@ function locate({ server }: PooledServer, pool: PoolContext): LoginLocation {
   );
 }
 
-/** Runs one step. Its error names the server, and has no cause, since that could hold a secret. */
+/** Runs one step of a login. Its error names the server and omits `cause`, which could contain a secret. */
 async function runStep<T>(
   { server, redactor }: PooledServer,
   pool: PoolContext,
@@ -82,13 +82,13 @@ async function fetchChallenge(options: HostFetchOptions): Promise<Response> {
   }
 }
 
-/** A client that registered itself works only with the redirect URLs that it named. */
+/** Returns the stored client, unless it was dynamically registered for redirect URLs other than this one. */
 function reusableClient({ client }: Login, redirectUrl: string): Login["client"] {
   const isForOthers = client && "redirect_uris" in client && !client.redirect_uris.includes(redirectUrl);
   return isForOthers ? undefined : client;
 }
 
-/** Gives the page to send the user to. */
+/** Starts a login and stores it as pending. Returns the URL of the page to send the user to. */
 export async function beginLogin(
   pooled: PooledServer,
   pool: PoolContext,

@@ -1,4 +1,5 @@
-// A login's key tells only the server. These keep apart the tenants that share one `TokenStore`.
+// Keeps apart the logins of tenants that share one `TokenStore`. A login's key identifies only the server, so these
+// wrappers hash the tenant's id into it.
 import { SaddleryError, type Store } from "@saddlery/contracts";
 import { storedRecord } from "@saddlery/workspace";
 import { sha256 } from "../hash.js";
@@ -15,14 +16,20 @@ function keyedByTenant(shared: TokenStore, tenant: () => Promise<string>): Token
   };
 }
 
-/** One tenant's part of a shared store. It sees neither another tenant's logins nor those stored without a tenant. */
+/**
+ * Wraps a shared token store for one tenant. The result sees only that tenant's logins: neither another tenant's, nor
+ * those stored without a tenant.
+ */
 export function tenantTokenStore(shared: TokenStore, tenant: string): TokenStore {
   if (typeof tenant !== "string" || tenant === "")
     throw new SaddleryError("option-invalid", "tenantTokenStore needs the tenant's id, as a string.");
   return keyedByTenant(shared, async () => tenant);
 }
 
-/** Tenants may have the same folders and variables, so each is known by a random id in its own store. */
+/**
+ * Returns the random tenant id kept in `store`, and creates it on first use. Folders and environment variables cannot
+ * identify a tenant, since several may have the same ones.
+ */
 async function tenantIdIn(store: Store): Promise<string> {
   const record = storedRecord(store, "tenant", { isEntry: (value) => typeof value === "string" });
   const { id: known } = await record.read();

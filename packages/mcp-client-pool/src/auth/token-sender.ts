@@ -3,7 +3,7 @@ import { SaddleryError } from "@saddlery/contracts";
 import type { Fetch } from "../http/fetch.js";
 import type { Login } from "./oauth-flow.js";
 
-/** One for the first nonce, and one in case the server has changed it meanwhile. */
+/** Allows one retry to get the first DPoP nonce, and one more in case the server has changed it meanwhile. */
 const MAX_NONCE_RETRIES = 2;
 
 /** Sends requests with one access token, or with none. */
@@ -51,7 +51,10 @@ async function boundSender(accessToken: string, session: DpopSession): Promise<T
   };
 }
 
-/** An issuer may give a bearer token although it was offered a key, so the token's type decides. */
+/**
+ * Creates a sender that uses DPoP only if the token's type is DPoP. Having a key is not enough, since an issuer may
+ * return a bearer token although it was offered one.
+ */
 export async function createTokenSender(login: Login | undefined): Promise<TokenSender> {
   const { tokens, dpopKey } = login ?? {};
   if (!dpopKey || tokens?.token_type?.toLowerCase() !== "dpop") return bearerSender(tokens?.access_token);

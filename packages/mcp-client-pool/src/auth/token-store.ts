@@ -4,24 +4,24 @@ import { createQueue } from "@saddlery/contracts/internal";
 import { editStoredFile, readStoredFile, type StoredRecord, storedRecord } from "@saddlery/workspace";
 import { tokensOfOwner } from "./tenant-tokens.js";
 
-/** Another process may hold a login through several slow requests to its issuer. */
+/** How long to wait for a login's lock. Another process may hold it through several slow requests to the issuer. */
 const REFRESH_MS = 120_000;
 
 /** A server's tokens and client registration, as JSON. It is secret, and a store need not look inside. */
 export type StoredLogin = Record<string, unknown>;
 
-/** A plugin that keeps logins. A key is a string of hex digits. */
+/** Storage for OAuth logins, which you can implement yourself. Each key is a string of hex digits. */
 export interface TokenStore {
   name: string;
   /**
-   * Says that no other tenant uses this store. Without it, a workspace that has a `store` gets keys of its own,
-   * and so does not see the logins that were stored before it had one.
+   * Set this if only one tenant uses this token store, so that keys are used as they are. Otherwise a workspace that
+   * has a `store` gets tenant-specific keys, and does not see the logins that were stored before it had one.
    */
   isSingleTenant?: boolean;
   get(key: string): Promise<StoredLogin | undefined>;
   /**
-   * Stores what `change` makes of the current login. No other update of that key may run meanwhile, in any
-   * process: `change` may spend a refresh token that works once.
+   * Calls `change` with the current login and stores the result. No other update of that key may run meanwhile, in any
+   * process, because `change` may spend a single-use refresh token.
    */
   update(key: string, change: (current: StoredLogin | undefined) => Promise<StoredLogin>): Promise<void>;
 }
@@ -71,13 +71,14 @@ function tokensInStore(store: Store): TokenStore {
   };
 }
 
-/** The store that a pool uses. Undefined stands for the files in the user's state folder. */
+/** Chooses the token store for a pool. Undefined means the default: files in the user's state folder. */
 export function tokenStoreFor(
   { fs, store }: Workspace,
   given: TokenStore | undefined,
 ): TokenStore | undefined {
   if (given) return store && !given.isSingleTenant ? tokensOfOwner(given, store) : given;
   if (store) return tokensInStore(store);
-  // Those files lie in the home folder, and logins never come from a workspace's `fs`.
+  // A workspace with its own `fs` keeps logins in memory. The default files are in the home folder, and logins are
+  // never read from a workspace's `fs`.
   return fs && memoryTokenStore();
 }

@@ -16,7 +16,10 @@ const VERSION = 4;
  */
 const OLDER_VERSIONS: unknown[] = [2, 3];
 export const DAY_MS: number = 24 * 60 * 60 * 1000;
-/** JSON never holds a raw control character, so this cannot be mistaken for content. */
+/**
+ * Delimits a secret's placeholder in a cached listing. JSON never contains a raw control character, so this cannot be
+ * mistaken for content.
+ */
 const MARK = "\u0001";
 /** The variables that tell a local server whose files, and so whose logins, to use. */
 const USER_FOLDERS = /^(HOME|USERPROFILE|APPDATA|LOCALAPPDATA|XDG_\w+_HOME)$/i;
@@ -30,8 +33,8 @@ export interface CachedListing {
 }
 
 /**
- * A server may echo a secret in a description. The entry then holds only the secret's index in this list,
- * whose order therefore depends on nothing but the secrets.
+ * Lists the server's secrets as they appear inside JSON. A server may echo a secret in a description, and the cache
+ * entry then stores the secret's index in this list instead. The order must therefore depend only on the secrets.
  */
 function storedForms(server: ResolvedServer, login: Login | undefined): string[] {
   return [...new Set([...server.secrets(), ...loginSecrets(login)])]
@@ -40,7 +43,10 @@ function storedForms(server: ResolvedServer, login: Login | undefined): string[]
     .sort((a, b) => b.length - a.length || compareText(a, b));
 }
 
-/** Covers the secrets too, so that a list of others is never filled into the text. */
+/**
+ * Hashes a cached listing. If it has placeholders, the hash covers the secrets too, so that the placeholders are never
+ * filled from a different list of secrets.
+ */
 function checksumOf(text: string, forms: () => string[]): string {
   return sha256(text.includes(MARK) ? text + JSON.stringify(forms()) : text);
 }
@@ -57,7 +63,8 @@ export function keyOf(
   const folders = Object.entries(environment)
     .filter(([name]) => USER_FOLDERS.test(name))
     .sort(([a], [b]) => compareText(a, b));
-  // Servers offer other tools to a client that has roots or can be asked. A relative root depends on the folder.
+  // Servers offer different tools to a client that has roots or supports elicitation. The key includes `cwd` because a
+  // root may be relative to it.
   const abilities = [
     roots && [workspace.cwd, roots],
     elicitation.includes("url") ? elicitation : elicitation.length > 0,

@@ -9,7 +9,10 @@ import { storeCache } from "./store-cache.js";
 
 /** What the cache holds for one server. A listing is good only for the login that it was fetched with. */
 export interface ListingCache {
-  /** Finds the stored login, and fetches what the next `read` needs. Never rejects. Files answer at once. */
+  /**
+   * Looks up the stored login, and fetches what the next `read` needs. Never rejects. Synchronous for a file cache,
+   * unless the login comes from a `tokenStore`.
+   */
   prepare(): LoginLookup | Promise<LoginLookup>;
   /** An entry that is damaged, or passes a limit, is a miss. */
   read(login: Login | undefined): CachedListing | undefined;

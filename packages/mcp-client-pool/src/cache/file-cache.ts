@@ -12,11 +12,11 @@ import { DAY_MS, entryKey, fromEntry, keyOf, parseCached, toEntry } from "./cach
 export function fileCache(folder: string, server: ResolvedServer, pool: PoolContext): ListingCache {
   const { cacheMaxAgeMs = DAY_MS, limits } = pool;
   const key = keyOf(server, pool);
-  // Escaping a listing twice makes it longer.
+  // The listing is stored as JSON inside a JSON string. Allow extra room for that second round of escaping.
   const maxBytes = 2 * (limits.maxToolListBytes + limits.maxSkillListBytes) + 4 * limits.maxInstructionsBytes;
   const pathOf = (login: Login | undefined): string => join(folder, `${entryKey(key, login)}.json`);
 
-  /** Each renewed token leaves a file behind that nobody will ask for again. */
+  /** Deletes this server's expired cache files. File names depend on the access token, so each renewal orphans one. */
   const removeExpired = (): void => {
     const oldest = Date.now() - Math.max(cacheMaxAgeMs, DAY_MS);
     for (const name of readdirSync(folder).filter((file) => file.startsWith(`${key}-`))) {

@@ -11,17 +11,23 @@ export interface KnownListing {
   current(): Listing | undefined;
   /** Whether the server must be asked: there is no listing, or only an old one from the cache. */
   needsFetch(): boolean;
-  /** What the server spoke last time. */
+  /** The protocol that the server used last time. */
   protocol(): Listing["protocol"] | undefined;
   /** Why the cache could not be written. */
   cacheFault(): string | undefined;
   /** Resolves once the cache is written. Never rejects. */
   settled(): Promise<void>;
-  /** Takes a fresh listing from the cache. Gives a promise, which never rejects, only if it has to wait. */
+  /**
+   * Loads the listing from the cache, if it has a usable one. Returns a promise, which never rejects, only if the
+   * lookup is asynchronous.
+   */
   restore(): Promise<void> | undefined;
-  /** Takes the listing that the server gave to this login. True if it differs from the last. */
+  /** Records the listing that the server sent for this login. Returns true if it differs from the previous one. */
   update(listing: Listing, login: Login | undefined): boolean;
-  /** After a failed start. The tools stay on offer here, but a later pool asks the server again. */
+  /**
+   * Removes the cache entry after a failed start. This pool still offers the known tools, but a later pool asks the
+   * server again.
+   */
   invalidate(login: Login | undefined): void;
 }
 
@@ -32,7 +38,7 @@ function cacheFor(server: ResolvedServer, pool: PoolContext): ListingCache | und
   return listingCache(server, pool);
 }
 
-/** A server may count its `ttlMs` down, which changes nothing on offer. */
+/** Serializes a listing for comparison. Omits `ttlMs`, which a server may count down while nothing else changes. */
 const contentOf = ({ ttlMs: _ttlMs, ...listing }: Listing): string => JSON.stringify(listing);
 
 /**

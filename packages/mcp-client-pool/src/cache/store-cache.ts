@@ -10,8 +10,9 @@ import { entryKey, fromEntry, keyOf, toEntry } from "./cache-entry.js";
 type Entries = Record<string, Record<string, unknown>>;
 
 /**
- * Keeps a server's latest listing. A store cannot list its keys, so nothing could clear away those of old
- * tokens and configs. The key therefore holds the server's name, and the value says what the listing is good for.
+ * Caches only a server's latest listing, in a `Store`. A store cannot list its keys, so entries for old tokens and
+ * configs could never be cleaned up. The store key therefore has just the folder and the server's name, and the value
+ * records which config and login the listing is valid for.
  */
 export function storeCache(store: Store, server: ResolvedServer, pool: PoolContext): ListingCache {
   const storeKey = `tools:${JSON.stringify([pool.workspace.cwd, server.name])}`;
@@ -35,7 +36,9 @@ export function storeCache(store: Store, server: ResolvedServer, pool: PoolConte
     }
   }
 
-  /** Only the latest change waits for its turn, so a server that keeps changing its list builds up no queue. */
+  /**
+   * Queues a write, replacing any that has not started, so that a server whose list keeps changing builds no backlog.
+   */
   function save(change: (entries: Entries) => Entries): void {
     const isScheduled = waiting !== undefined;
     waiting = change;
@@ -50,7 +53,7 @@ export function storeCache(store: Store, server: ResolvedServer, pool: PoolConte
     },
     read(login) {
       const entry = fetched?.[entryKey(key, login)];
-      // The text is as large as the listing, and is read only once.
+      // Release the fetched entries: they are as large as the listing, and are read only once.
       fetched = undefined;
       return fromEntry(server, login, entry, pool);
     },

@@ -30,7 +30,10 @@ export interface CallsOptions extends Pick<ConnectorOptions, "server" | "pool" |
   onRefused(refusal: Problem): void;
 }
 
-/** The calls that run on one connection, with their time limits, progress and questions. A token names each. */
+/**
+ * Tracks the calls on one connection, with their timeouts, progress and questions (elicitations). Each call is
+ * identified by its progress token.
+ */
 export interface Calls {
   run(
     protocolClient: ProtocolClient,
@@ -44,11 +47,14 @@ export interface Calls {
   answer: Questions["answer"];
   /** Whether an abandoned call would keep this caller from getting its questions. */
   areQuestionsBlocked(context: CallContext): boolean;
-  /** Gives up the calls that follow a task. Resolves once the server has been told of every such task. */
+  /** Aborts the calls that are polling a task. Resolves once the server has been asked to cancel each such task. */
   cancelTasks(): Promise<void>;
 }
 
-/** A proxy that is built on the older SDK passes on its own timeout in this shape. The server behind it may work on. */
+/**
+ * Whether an error is a timeout relayed by a proxy built on the older SDK. The server behind the proxy may still be
+ * working on the request.
+ */
 function isRelayedTimeout(error: unknown): boolean {
   return isRecord(error) && error.code === -32001 && isRecord(error.data) && "timeout" in error.data;
 }
@@ -72,7 +78,7 @@ export function createCalls(options: CallsOptions): Calls {
     if (lost !== undefined) return lost;
     const message = errorMessage(error);
     if (isRelayedTimeout(error)) return message;
-    // A JSON-RPC error is the server's own answer. Anything else happened on the way.
+    // A JSON-RPC error is the server's own answer. Any other error, including an HTTP 5xx, leaves the outcome unknown.
     const { code } = error as { code?: unknown };
     return typeof code === "number" && (code < 500 || code > 599) ? undefined : message;
   }
@@ -98,7 +104,10 @@ export function createCalls(options: CallsOptions): Calls {
     for (const listener of call?.endListeners ?? []) listener();
   }
 
-  /** The tool has begun to run, so no failure from here on may look like a request that can be sent again. */
+  /**
+   * Follows a task to its result. The tool has already started, so no failure here may be reported as an undelivered
+   * request, which would be sent again.
+   */
   async function runTask(
     handle: TaskHandle,
     protocolClient: ProtocolClient,
@@ -127,7 +136,7 @@ export function createCalls(options: CallsOptions): Calls {
     } catch (error) {
       if (isTaskEnd(error)) throw error;
       router.abandon(call);
-      // The caller does not wait for this, but the connection's end does.
+      // Cancel the task in the background. The caller does not wait for that, but closing the connection does.
       cancelled = cancelTask(protocolClient, handle.taskId);
       throw new SaddleryError("outcome-unknown", whyAnswerIsLost(error) ?? errorMessage(error));
     } finally {

@@ -4,9 +4,9 @@ import type { Json } from "../connection/protocol-client.js";
 import { describeLimit, type Limits } from "../limits.js";
 import type { Redactor } from "../redactor.js";
 
-/** Redacting costs something for each string, however short, so each counts as at least this much. */
+/** Each string counts as at least this many bytes toward the limit, since redacting even a short one takes time. */
 const LEAST_STRING_BYTES = 256;
-/** The protocol's own fields. Their names must stay, even if a configured value is such a word. */
+/** Fields that MCP defines. Their names are never redacted, even if a configured secret equals one of them. */
 const TEXT_FIELDS = new Set(["text", "uri", "name", "description", "mimeType"]);
 const BASE64_FIELDS = new Set(["data", "blob"]);
 

@@ -1,10 +1,13 @@
 import { type CallContext, callSafely, type ToolProgress } from "@saddlery/contracts";
 import type { Redactor } from "../redactor.js";
 
-/** Tells one caller how its call is going, with no secret and no long text. */
+/** Reports a call's progress to its caller, with messages redacted and truncated. */
 export interface Progress {
   report(progress: ToolProgress): void;
-  /** A task's status has no numbers. It gets the server's latest, or else the count of such messages. */
+  /**
+   * Reports a task's status message. A status has no numbers, so this reuses the server's latest progress numbers, or
+   * else the count of status messages so far.
+   */
   reportStatus(message: string): void;
 }
 

@@ -1,4 +1,4 @@
-// A request of the host's own choosing.
+// Implements `pool.request`, with which a host sends an arbitrary MCP request.
 import {
   abortable,
   type CallContext,
@@ -12,7 +12,7 @@ import { isOffered } from "../listing/tools.js";
 import type { PooledServer } from "../server/pooled-server.js";
 import { awaitDiscovery } from "../waiting.js";
 
-/** Why a request is not sent, if it is not. */
+/** Returns the reason why a request must not be sent, or undefined if it may be. */
 function objectionTo({ server }: PooledServer, method: string, params: Json): string | undefined {
   if (typeof method !== "string" || method === "" || !isRecord(params))
     return "a request needs a method, and an object as its params";
@@ -23,7 +23,10 @@ function objectionTo({ server }: PooledServer, method: string, params: Json): st
   return undefined;
 }
 
-/** The error holds no secret. Of a server's refusal, its `cause` keeps the JSON-RPC code and the message. */
+/**
+ * Wraps a request's failure in a redacted error. If the server refused the request, `cause` has the JSON-RPC code and
+ * the message.
+ */
 function explain({ server, redactor }: PooledServer, method: string, error: unknown): SaddleryError {
   // `PooledServer` wrote this message, and has already cut and redacted its cause.
   if (error instanceof SaddleryError && error.code === "server-failed") return error;
@@ -35,7 +38,10 @@ function explain({ server, redactor }: PooledServer, method: string, error: unkn
   });
 }
 
-/** A tool's schema says which of its arguments go in HTTP headers too, so the server's list is waited for. */
+/**
+ * Waits for the server's listing and returns the tool's input schema, which says which arguments are mirrored in HTTP
+ * headers.
+ */
 async function schemaOf(
   pooled: PooledServer,
   tool: unknown,

@@ -34,21 +34,27 @@ function isContent(part: unknown): part is Content {
 const pick = (record: Json, fields: string[]): Json =>
   Object.fromEntries(Object.entries(record).filter(([field]) => fields.includes(field)));
 
-/** Any other field could mean something to a host or a provider, which a server must not be able to say. */
+/**
+ * Drops the fields that MCP does not define. A host or a provider could give them a meaning, which a server must not be
+ * able to exploit.
+ */
 function withProtocolFields(part: Content): Content {
   const kept = pick(part, [...COMMON_FIELDS, ...PART_FIELDS[part.type]]);
   if (part.type === "resource") kept.resource = pick(part.resource, RESOURCE_FIELDS);
   return kept as Content;
 }
 
-/** Binary data that lacks its type must not reach the model as text. Its bytes can still tell what it is. */
+/**
+ * Gives an image or audio part that lacks a MIME type a generic one, so that its data does not reach the model as text.
+ * The real type can still be detected from the bytes.
+ */
 function withMimeType(part: unknown): unknown {
   const isBinary = isRecord(part) && (part.type === "image" || part.type === "audio");
   if (!isBinary || typeof part.data !== "string" || typeof part.mimeType === "string") return part;
   return { ...part, mimeType: "application/octet-stream" };
 }
 
-/** A part of a kind that we do not know, or without its fields, reaches the model as JSON. */
+/** Normalizes one content part. A part of an unknown type, or one that lacks required fields, becomes JSON text. */
 function contentOf(given: unknown): Content {
   if (typeof given === "string") return { type: "text", text: given };
   const part = withMimeType(given);
@@ -69,7 +75,7 @@ export function resourceResult({ contents }: Json): ToolResult {
   return { content: listOf(contents).map((resource) => contentOf({ type: "resource", resource })) };
 }
 
-/** Every message of a prompt, each after its role. */
+/** Flattens a prompt into a tool result, with a `[role]` line before each message. */
 export function promptResult({ messages }: Json): ToolResult {
   return {
     content: listOf(messages)

@@ -8,13 +8,15 @@ export interface RunningCall {
   clock: Clock;
   /** The id of its latest request. The newer protocol sends another after each round of questions. */
   requestId?: string | number;
-  /** The task that the server has answered it with, if any. */
+  /** The id of the task, if the server answered the call with one. */
   taskId?: string;
-  /** Ends it without the server's answer. */
+  /** Aborts the call without waiting for the server's answer. */
   giveUp(reason: unknown): void;
   onProgress(progress: ToolProgress): void;
   /** Passes on a task's status message as progress. */
   onStatus(message: string): void;
-  /** Called when it ends or is cancelled. Made at the first question, since most calls have none. */
+  /**
+   * Called when the call ends or is cancelled. The set is created at the first question, since most calls have none.
+   */
   endListeners?: Set<() => void>;
 }

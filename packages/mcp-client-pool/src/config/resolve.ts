@@ -12,7 +12,10 @@ import { expandPath } from "@saddlery/workspace";
 import { readEnvFile } from "./env-file.js";
 import { fillVariables, hasForeignReference } from "./variables.js";
 
-/** What any child needs to find programs, speak the user's language, reach the network and open a window. */
+/**
+ * The environment variables that a local server inherits: what any child process needs to find programs, use the user's
+ * locale, reach the network and open a window.
+ */
 const INHERITED =
   /^(HOME|LOGNAME|PATH|SHELL|TERM|USER|TMPDIR|TZ|LANG|LANGUAGE|LC_\w+|XDG_\w+_HOME|XDG_RUNTIME_DIR|(WAYLAND_)?DISPLAY|XAUTHORITY|(HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE|APPDATA|LOCALAPPDATA|COMSPEC|HOMEDRIVE|HOMEPATH|PATHEXT|PROCESSOR_ARCHITECTURE|PROGRAMFILES|SYSTEMDRIVE|SYSTEMROOT|TEMP|TMP|USERNAME|USERPROFILE|WINDIR)$/i;
 
@@ -27,9 +30,9 @@ export function baseEnvironment({ env, home }: Workspace): Record<string, string
 export interface ResolvedServer {
   name: string;
   config: McpServerConfig & { transport: McpTransport };
-  /** Set while its `url` has turned out to speak SSE, though the config says `http`. */
+  /** Set when the handshake fell back to SSE, although the config says `http`. */
   foundTransport?: McpTransport;
-  /** Equal for two servers exactly when one can stand in for the other. */
+  /** The resolved config in canonical form. Two servers are interchangeable exactly when their identities are equal. */
   identity: string;
   secrets(): string[];
   warnings: Diagnostic[];
@@ -55,7 +58,10 @@ function faultOf(config: ResolvedServer["config"], allowStdio: boolean): Saddler
   return fault === undefined ? undefined : new SaddleryError("server-failed", fault);
 }
 
-/** A config with its variables filled in, the values that went in and may be secret, and what could not be filled. */
+/**
+ * Expands the variables in a config. Also returns the substituted values that may be secret, and warnings about what
+ * could not be expanded.
+ */
 function filledIn(
   name: string,
   written: McpServerConfig,
@@ -68,7 +74,7 @@ function filledIn(
   const warn = (code: string, message: string): void => {
     warnings.push({ code, severity: "warning", message });
   };
-  // A shell that is given a script fills in what is left.
+  // If the arguments pass a script to a shell, that shell expands the remaining references, so they need no warning.
   const runsScript = written.args?.some((argument) => /^(-l?c|\/c)$/i.test(argument));
 
   function fillText(source: string, field: string): string {
@@ -83,7 +89,7 @@ function filledIn(
         );
     }
     const isForShell = runsScript && field === "args";
-    // The text is not quoted, since it may be a secret that only looks like a variable.
+    // The warning omits the value, since it may be a secret that only looks like a variable.
     if (!isForShell && (hasStrayReference || hasForeignReference(source)))
       warn(
         "variable-unexpanded",
@@ -140,7 +146,7 @@ export function resolveServer(
 
   const { config: filled, values, warnings } = filledIn(name, written, workspace);
   const transport = transportOf(written);
-  // A host that allows no local programs has no file read for one either.
+  // If the host allows no local programs, skip `placed`, so that the server's `envFile` is not read either.
   const isLocal = transport === "stdio" && allowStdio;
   const config = {
     ...filled,

@@ -8,19 +8,21 @@ export interface ExpandedText {
   text: string;
   /** The variables whose values went in, and those that were needed and are not set. */
   variables: string[];
-  /** It holds a `${` that starts no reference of ours, and was not escaped. */
+  /** Whether the text contains an unescaped `${` that does not start a valid reference. */
   hasStrayReference: boolean;
 }
 
 /** A reference whose default is being read. */
 interface Open {
   name: string;
-  /** How much had been filled in when it began. What follows is its default. */
+  /** The lengths of `pieces` and `variables` when the reference began. Later items belong to its default. */
   pieces: number;
   variables: number;
 }
 
-/** `lookUp` gives a variable's value. An empty one gives way to a default, as in a shell. */
+/**
+ * Expands the references in `text` with the values from `lookUp`. As in a shell, an empty value selects the default.
+ */
 export function fillVariables(text: string, lookUp: (name: string) => string | undefined): ExpandedText {
   // No reference ends after the last brace, and looking for one there would take quadratic time.
   const end = text.lastIndexOf("}") + 1;
@@ -60,7 +62,7 @@ export function fillVariables(text: string, lookUp: (name: string) => string | u
   return { text: pieces.join("") + rest, variables, hasStrayReference: hasStrayReference || open.length > 0 };
 }
 
-/** The ways of a shell, of Windows and of opencode, where they make up a whole value or the start of a path. */
+/** Matches `$VAR` (shell), `%VAR%` (Windows) and `{env:VAR}` (opencode), as a whole value or the start of a path. */
 const FOREIGN_REFERENCE = /(?:^|[ =])(?:\$[A-Z_][A-Z\d_]+|%[A-Z_][A-Z\d_]+%|\{env:\w+\})(?=$|[/\\])/;
 
 /** Whether a text seems to name a variable in a syntax that is not ours. */

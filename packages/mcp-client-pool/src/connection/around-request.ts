@@ -32,11 +32,11 @@ export function wrapRequests(
       let outcome: Promise<Json> | undefined;
       const settle = (result: () => Promise<Json>): Promise<Json> => {
         outcome ??= result();
-        // The hook may not wait for it.
+        // Prevent an unhandled rejection, since the hook may not await this promise.
         outcome.catch(() => {});
         return outcome;
       };
-      // The pool's own keys win, since progress and questions find their call by them.
+      // The pool's own `_meta` keys override the hook's, since they link progress and questions to their call.
       const send = (meta?: Json): Promise<Json> =>
         settle(async () =>
           protocolClient.request(

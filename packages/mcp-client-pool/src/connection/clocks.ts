@@ -1,9 +1,9 @@
 import { NEVER_MS } from "./protocol-client.js";
 
-/** A time limit that does not run out while a person is being asked, and starts again once they answer. */
+/** A timeout that cannot expire while it is paused, as when a user is being asked, and restarts when the pause ends. */
 export interface Clock {
   restart(): void;
-  /** Returns what ends this pause. Pauses may overlap. */
+  /** Pauses the clock, and returns a function that ends this pause. Pauses may overlap. */
   pause(): () => void;
   stop(): void;
 }

@@ -27,21 +27,24 @@ import {
   undelivered,
 } from "./protocol-client.js";
 
-/** A server that announces a change after every listing must not keep the host listing. */
+/**
+ * The pause between refetches of a listing. Without it, a server that announces a change after every listing would keep
+ * the host in a busy loop.
+ */
 const RELIST_PAUSE_MS = 250;
 
 export interface ConnectionOptions
   extends Pick<ConnectorOptions, "server" | "pool" | "redactor" | "protocol" | "onLogin"> {
   onListing(listing: Listing): void;
-  /** The server announced a change, and then gave no new list. */
+  /** Called when the server announced a change, but fetching the new listing failed. */
   onListingFailed(reason: string): void;
-  /** A message or a question was dropped. The reasons are few, and quote nothing from the server. */
+  /** Called when a message or a question is dropped. The reasons come from a small set, and never quote the server. */
   onRefused(refusal: Problem): void;
   /** The server went away by itself, after it had started. */
   onLost(reason: string): void;
 }
 
-/** One life of a server: one process, or one session. */
+/** One run of a server: a single process or a single HTTP session. */
 export interface Connection {
   /** Resolves with the first listing, or rejects with why there is none. */
   ready: Promise<FetchedListing>;
@@ -51,7 +54,10 @@ export interface Connection {
   stderr(): string;
   /** Rejects with `server-unreachable` if the request provably never arrived, and `outcome-unknown` if it may have run. */
   request(method: string, params: Json, context: CallContext, inputSchema?: JsonSchema): Promise<Json>;
-  /** Whether this caller could get no questions here, and a new connection would hold up no running call. */
+  /**
+   * Whether to reconnect before this call. True if an abandoned call would block the caller's questions on this
+   * connection, and no other request is running on it.
+   */
   needsReplacingFor(context: CallContext): boolean;
   /** Closes once the running requests have finished. */
   drain(): Promise<void>;
@@ -142,7 +148,8 @@ export function openConnection(options: ConnectionOptions): Connection {
     onProgress: calls.onProgress,
     onToolsChanged: markStale,
     onResourcesChanged() {
-      // The skills extension has no notification of its own, and a skill's files are resources.
+      // Refetch skills when resources change: the skills extension has no notification of its own, and a skill's files
+      // are resources.
       if (protocolClient && declaresExtension(protocolClient.capabilities, SKILLS_EXTENSION)) markStale();
     },
   });
@@ -176,7 +183,7 @@ export function openConnection(options: ConnectionOptions): Connection {
       if (pool.aroundRequest) protocolClient = wrapRequests(protocolClient, server, pool.aroundRequest);
       const fetched = await abortable(list(protocolClient, NEVER_MS), life.signal);
       isReady = true;
-      // No later listing may overtake this one.
+      // Allow refetches only once the first listing has its skills, so that it cannot overwrite a newer listing.
       void Promise.resolve(fetched.withSkills).then(() => {
         isListing = false;
         setImmediate(relist);

@@ -24,25 +24,25 @@ export interface ConnectorOptions {
   hooks: ClientHooks;
   inbox: Inbox;
   redactor: Redactor;
-  /** What the server spoke last time. */
+  /** The protocol that the server used last time. */
   protocol?: ProtocolClient["protocol"];
   onLogin?: OpenLogin;
   /** Aborts when the connection ends, for whatever reason. */
   signal: AbortSignal;
-  /** Stops the clocks while a person is asked. */
+  /** Pauses the connection's timeouts while `work` waits for the user. */
   whileAskingUser<T>(work: () => Promise<T>): Promise<T>;
-  /** Hears of the login that requests are sent with from now on. */
+  /** Called with the login that requests are sent with from now on. */
   onLoginUsed(login: Login | undefined): void;
-  /** Hears of a request that was blocked on our side, since the SDKs may pass on only its message. */
+  /** Called when a request is blocked on our side. The SDKs may pass on only the error's message, and lose its code. */
   onBlocked(error: SaddleryError): void;
   onLost(reason: string): void;
 }
 
-/** The way to one server: a process, or an address. */
+/** The link to one server: a child process for stdio, or a URL for HTTP. */
 export interface Connector {
   pid?: number;
   handshake(): Promise<ProtocolClient>;
   stderr?(): string;
-  /** Works at any stage, and resolves when nothing is left. */
+  /** Can be called at any stage. Resolves once the process or session is gone. */
   close(): Promise<void>;
 }

@@ -26,9 +26,9 @@ export interface Inbox {
    * stream of a call, `streamOf` is the id of its request.
    */
   admit(text: string, streamOf?: unknown): Json[] | undefined;
-  /** Ends the connection over a limit that a transport has seen passed. */
+  /** Ends the connection because a transport found that `limit` was exceeded. */
   overflow(limit: LimitName): void;
-  /** Follows what `transport` sends, to count the server's open requests and to learn the ids of ours. */
+  /** Wraps `transport.send`, to count the server's open requests and to learn the ids of ours. */
   watch(transport: Transport): void;
 }
 
@@ -36,7 +36,10 @@ const isMessage = (value: unknown): value is Json => isRecord(value) && value.js
 const isId = (value: unknown): value is string | number =>
   typeof value === "string" || typeof value === "number";
 
-/** A page of tools or skills is judged entry by entry later, so that one deep entry does not cost the others. */
+/**
+ * Returns the message with its lists of tools and skills emptied, for the depth check. Their entries are checked one by
+ * one later, so that a single deep entry does not discard the whole page.
+ */
 function withoutEntries(message: Json): Json {
   const { result } = message;
   if (!isRecord(result)) return message;
@@ -86,7 +89,10 @@ export function createInbox(limits: Limits, events: InboxEvents): Inbox {
     return isAnswer ? lostAnswer(id, `its answer is over ${passed}`) : undefined;
   }
 
-  /** What the scan of the whole text found spares most messages a walk. */
+  /**
+   * Returns the limit that a message exceeds, if any. `scan` describes the whole text, and lets most messages skip the
+   * walk.
+   */
   function passedLimit(message: Json, scan: { isTooDeep: boolean; values: number }): LimitName | undefined {
     const { maxMessageDepth, maxEnvelopeValues } = limits;
     if (scan.values > maxEnvelopeValues && hasLargerEnvelope(message, maxEnvelopeValues))
@@ -119,7 +125,8 @@ export function createInbox(limits: Limits, events: InboxEvents): Inbox {
 
   function admitNotification(method: string, notification: Json): Json | undefined {
     const params = isRecord(notification.params) ? notification.params : {};
-    // The SDKs take notifications a moment late, and would drop progress that arrives with its result.
+    // Handle progress here, synchronously. The SDKs handle notifications a moment later, and would drop progress that
+    // arrives together with its result.
     if (method === "notifications/progress") reportProgress(params);
     if (method === "notifications/tools/list_changed") events.onToolsChanged();
     if (method === "notifications/resources/list_changed") events.onResourcesChanged();
@@ -143,7 +150,7 @@ export function createInbox(limits: Limits, events: InboxEvents): Inbox {
     overflow,
     admit(text, streamOf) {
       if (hasOverflowed) return [];
-      // A failed parse is slow, so a server's stray log lines are told apart without one.
+      // A failed parse is slow, so rule out a server's stray log lines without parsing them.
       const opening = /^\s*([[{])/.exec(text)?.[1];
       if (opening === undefined || !text.includes('"jsonrpc"')) return undefined;
       const batchLevels = opening === "[" ? 1 : 0;
@@ -164,7 +171,8 @@ export function createInbox(limits: Limits, events: InboxEvents): Inbox {
         const outcome = limit ? refuse(message, limit) : admitMessage(message);
         return outcome ? [outcome] : [];
       });
-      // An SDK works through a batch without a pause. A real one holds requests, and one answer.
+      // Limit the size of a batch, since an SDK processes it without yielding. A legitimate batch has only the server's
+      // requests and one response.
       if (admitted.length > limits.maxServerRequests + 1) overflow("maxServerRequests");
       if (hasOverflowed) return [];
       for (const message of admitted) markQuestions(message, streamOf);

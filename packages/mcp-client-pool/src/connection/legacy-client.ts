@@ -29,7 +29,7 @@ export async function connectLegacy(transport: Transport, hooks: ClientHooks): P
       ...(await elicit(params, signal)),
     }));
   }
-  // The SDK tells only the transport which version was agreed on.
+  // Intercept the negotiated version, which the SDK reports only to the transport.
   let version: string | undefined;
   const setVersion = transport.setProtocolVersion?.bind(transport);
   transport.setProtocolVersion = (agreed) => {

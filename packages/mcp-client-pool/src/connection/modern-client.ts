@@ -37,7 +37,7 @@ function setListsAside({ result }: Json): void {
   result[SET_ASIDE] = lists;
 }
 
-/** Hides a task from the SDK's `callTool`, which takes only a finished result. It comes back with the lists. */
+/** Hides a task from the SDK's `callTool`, which accepts only a finished result. `restoreLists` brings it back. */
 function setTaskAside(message: Json): void {
   message.result = { resultType: "complete", content: [], [SET_ASIDE]: message.result };
 }
@@ -46,7 +46,7 @@ function restoreLists({ [SET_ASIDE]: lists, ...result }: Json): Json {
   return isRecord(lists) ? { ...result, ...lists } : result;
 }
 
-/** Opens the stream on which changes are announced. The inbox hears them. */
+/** Subscribes to the server's change notifications. The inbox handles them when they arrive. */
 async function listenForChanges(client: Client): Promise<void> {
   const capabilities = client.getServerCapabilities() ?? {};
   const hasSkills = declaresExtension(capabilities, SKILLS_EXTENSION);
@@ -69,8 +69,9 @@ function errorIn(body: unknown): Json {
 }
 
 /**
- * The SDK reports two refusals as failures on the way: a method that this protocol lacks, and a server's "method not
- * found", which comes with HTTP 404. Here they get the JSON-RPC code that they have on any other route.
+ * Rethrows two errors as JSON-RPC "method not found", the code that they have on any other route. The SDK reports both
+ * as transport failures: a method that this protocol version lacks, and a server's "method not found" that comes with
+ * HTTP 404.
  */
 async function asRefusal<Result>(send: () => Promise<Result>): Promise<Result> {
   try {
@@ -99,7 +100,7 @@ export async function connectModern(transport: Transport, hooks: ClientHooks): P
       ...(await elicit(params, mcpReq.signal)),
     }));
   }
-  // The SDK calls the handler that it finds on a transport before its own.
+  // The SDK keeps a transport's existing `onmessage` and calls it before its own, so messages can be rewritten here.
   const { onmessage } = transport;
   transport.onmessage = (message) => {
     onmessage?.(message);

@@ -34,7 +34,7 @@ export interface CallDetails {
   requestId(): string | number | undefined;
 }
 
-/** What a client does for its server. */
+/** The client features that a server can use: roots and elicitation. */
 export interface ClientHooks {
   roots?: { uri: string; name: string }[];
   /** Empty if nobody can be asked. The SDKs refuse a question in any other mode. */
@@ -59,7 +59,7 @@ export const CLIENT_INFO = { name: "saddlery", version: manifest.version };
 /** The JSON-RPC error with which a server refuses a version of the protocol. */
 export const UNSUPPORTED_VERSION = -32022;
 
-/** The longest delay that a timer takes. */
+/** The longest delay that `setTimeout` accepts. It stands for "no timeout". */
 export const NEVER_MS: number = 2 ** 31 - 1;
 
 /**
@@ -82,7 +82,7 @@ export function clientCapabilities({ roots, elicitation }: ClientHooks): {
   return { ...(roots && { roots: {} }), ...(elicitation.length > 0 && { elicitation: modes }) };
 }
 
-/** The token by which a call's request is known. Other messages have none. */
+/** Returns the progress token that identifies a call's request. Other messages have none. */
 export function progressTokenOf({ params }: Json): number | undefined {
   const token = isRecord(params) && isRecord(params._meta) ? params._meta.progressToken : undefined;
   return typeof token === "number" ? token : undefined;

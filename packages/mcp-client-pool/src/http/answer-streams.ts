@@ -1,13 +1,19 @@
-/** How often an SDK tries to resume a stream. It reports that it has given up only in words, so we count too. */
+/**
+ * How many times an SDK tries to resume a stream. It reports giving up only in an error's text, so we count the
+ * attempts too.
+ */
 export const RESUME_ATTEMPTS = 2;
 /** Time for the SDK to parse the last bytes of a stream that has ended. */
 const PARSE_MS = 100;
 
-/** Follows the HTTP streams on which answers are to come, since the SDKs go on waiting for one that is gone. */
+/** Tracks the HTTP streams on which responses are expected, since the SDKs keep waiting even after a stream is gone. */
 export interface AnswerStreams {
-  /** A request's answer is to come on a stream. Returns what to call when that ends, with its last event's id. */
+  /**
+   * Records that a request's response will come on a stream. Returns a function to call when the stream ends, with the
+   * id of its last event.
+   */
   open(requestId: unknown): (lastEventId: string | undefined) => void;
-  /** The same, for a stream that goes on after this event. */
+  /** Like `open`, for a stream that resumes after the event `fromEventId`. */
   resume(fromEventId: string | undefined): (lastEventId: string | undefined) => void;
   /** The stream after this event could not be opened. `isFinal` says that the SDK will not try again. */
   failToResume(fromEventId: string | undefined, isFinal: boolean): void;
@@ -16,7 +22,7 @@ export interface AnswerStreams {
 
 type StreamState = { name: "open" } | { name: "cut"; lastEventId: string | undefined; failures: number };
 
-/** `onLost` hears of each request whose answer can no longer come. */
+/** Creates the tracker. `onLost` is called for each request whose response can no longer arrive. */
 export function createAnswerStreams(onLost: (requestId: unknown) => void): AnswerStreams {
   const awaited = new Map<unknown, StreamState>();
 

@@ -2,7 +2,10 @@ import { SaddleryError } from "@saddlery/contracts";
 
 const BLOCKED = ["login-required", "stdio-forbidden", "url-refused", "headers-failed"];
 
-/** Whether the user or the host, and not the server, stands in the way. Such a failure is reported by its own code. */
+/**
+ * Whether a failure lies with the user (a missing login) or the host (its options and hooks), not with the server. Such
+ * a failure keeps its own error code.
+ */
 export function isBlocked(error: unknown): error is SaddleryError {
   return error instanceof SaddleryError && BLOCKED.includes(error.code);
 }

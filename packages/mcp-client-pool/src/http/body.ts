@@ -12,7 +12,7 @@ export async function readBody(response: Response, maxBytes: number): Promise<st
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
-/** The response with the body that `read` gives. It is called only if someone reads the body. */
+/** Returns a copy of the response whose body comes from `read`. `read` is called only if the body is consumed. */
 export function withBody(response: Response, read: () => Promise<string>): Response {
   if (!response.body) return response;
   const body = new ReadableStream<Uint8Array>(

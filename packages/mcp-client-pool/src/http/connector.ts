@@ -30,7 +30,10 @@ const RECONNECTION = {
 /** How a server that has only the older SSE transport answers a POST to its address. */
 const SSE_SIGNS = [400, 404, 405];
 const STREAM_CUT = "its response stream ended before the answer";
-/** The search stops at either bracket, so that it takes linear time. */
+/**
+ * Matches a list of supported versions that includes the newer protocol. The scan stops at either bracket, so that it
+ * takes linear time.
+ */
 const OFFERS_MODERN = new RegExp(`"supported(Versions)?"\\s*:\\s*\\[[^[\\]]*"${MODERN_VERSION}"`);
 
 /** What every request to the server passes on its way to `fetch`: the host's headers, the login, and `vetUrl`. */
@@ -46,7 +49,10 @@ function createRequestChain(options: ConnectorOptions): (next: Fetch) => Fetch {
   };
 }
 
-/** Asked first, since a server that speaks both protocols over HTTP can elicit and announce changes only in the newer. */
+/**
+ * Probes whether the server supports the newer protocol. This comes before `initialize`, since a server that supports
+ * both over HTTP can elicit and announce changes only in the newer.
+ */
 async function speaksModern(
   { server, pool, hooks, signal }: ConnectorOptions,
   prepare: (next: Fetch) => Fetch,
@@ -86,7 +92,7 @@ export function openHttp(options: ConnectorOptions): Connector {
   const url = new URL(server.config.url ?? "");
   const prepare = createRequestChain(options);
   let transport: Transport | undefined;
-  /** While SSE is only being tried, its failure is not the reason to give. */
+  /** True while SSE is tried as a fallback. If that fails, the original HTTP error is reported instead. */
   let isTryingSse = false;
   /** The JSON-RPC error code of the latest HTTP 400. */
   let badRequestCode: unknown;
@@ -105,7 +111,10 @@ export function openHttp(options: ConnectorOptions): Connector {
     }),
   };
 
-  /** The SDKs call the handlers that they find on a transport before their own. */
+  /**
+   * Makes a new transport the current one, and watches its messages. The SDKs keep a transport's existing handlers and
+   * call them before their own.
+   */
   const adopt = (created: object): Transport => {
     signal.throwIfAborted();
     transport = created as Transport;
@@ -126,7 +135,7 @@ export function openHttp(options: ConnectorOptions): Connector {
     const { SSEClientTransport, SseError } = await import("@modelcontextprotocol/sdk/client/sse.js");
     const created = adopt(new SSEClientTransport(url, settings));
     created.onerror = (error) => {
-      // Left alone, the event source would open a new session that was never initialised.
+      // End the connection. Otherwise the event source would reconnect, to a new session that was never initialised.
       if (error instanceof SseError && !isTryingSse) onLost(error.message);
     };
     return created;
@@ -139,7 +148,10 @@ export function openHttp(options: ConnectorOptions): Connector {
     const { connectLegacy } = await import("../connection/legacy-client.js");
     return connectLegacy(await (kind === "sse" ? sseTransport() : httpTransport()), hooks);
   };
-  /** Undefined if the server has no SSE either. A refusal of ours, or a call for a login, is passed on. */
+  /**
+   * Tries the SSE transport, and returns undefined if that fails too. Our own errors, such as a blocked URL or a
+   * required login, are rethrown.
+   */
   const trySse = async (): Promise<ProtocolClient | undefined> => {
     isTryingSse = true;
     try {

@@ -1,7 +1,10 @@
 import type { Inbox } from "../connection/inbox.js";
 import { NEVER_MS } from "../connection/protocol-client.js";
 
-/** A server that asked for no pause before reconnecting, and then hung up, would keep the host spinning. */
+/**
+ * The lower bound for an event stream's `retry` delay. A server that asked for no delay and then hung up would keep the
+ * host reconnecting in a busy loop.
+ */
 const LEAST_RETRY_MS = 100;
 
 /** Passes a stream of server-sent events through the inbox, and writes what is admitted as a new stream. */
@@ -12,7 +15,10 @@ export interface EventFilter {
   lastEventId(): string | undefined;
 }
 
-/** Throws if an event passes `maxBytes`, after telling the inbox. `streamOf` is passed on to it. */
+/**
+ * Creates the filter for one stream. If an event exceeds `maxBytes`, `push` tells the inbox and throws. `streamOf` is
+ * passed to `inbox.admit`.
+ */
 export function createEventFilter(inbox: Inbox, maxBytes: number, streamOf?: unknown): EventFilter {
   const decoder = new TextDecoder();
   let partialLine = "";
@@ -84,7 +90,7 @@ export function createEventFilter(inbox: Inbox, maxBytes: number, streamOf?: unk
       partialLine += rest;
       partialBytes += Buffer.byteLength(rest);
       checkSize(event.bytes + partialBytes);
-      // The id of an event that was not passed on still says where to resume.
+      // If the latest event was filtered out, send its id in an empty event, so that the SDK knows where to resume.
       if (unsentId !== undefined) write("message", "");
       return output;
     },

@@ -27,11 +27,11 @@ export interface StreamWatch {
   maxMessageBytes: number;
   inbox: Inbox;
   streams: AnswerStreams;
-  /** Hears the JSON-RPC error code in the body of an HTTP 400, which the older SDK only quotes. */
+  /** Called with the JSON-RPC error code in the body of an HTTP 400, which the older SDK exposes only as text. */
   onBadRequest(code: unknown): void;
 }
 
-/** `callId` is the id of the call's request that the stream answers, if it is one's. */
+/** Filters a response's event stream through the inbox. If the stream answers a call, `callId` is its request's id. */
 function screenEvents(
   response: Response,
   watch: StreamWatch,
@@ -44,7 +44,7 @@ function screenEvents(
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
       try {
-        // The stream pulls again only after it has been given something.
+        // Read until there is something to enqueue, since `pull` is not called again otherwise.
         for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
           const events = filter.push(chunk.value);
           if (events !== "") return controller.enqueue(Buffer.from(events));
@@ -61,14 +61,15 @@ function screenEvents(
   return new Response(body, response);
 }
 
-/** The body of a response that is not a stream of events, as the SDK may see it. */
+/** Reads a body that is not an event stream, checks it with the inbox, and returns the text that the SDK may see. */
 async function screenBody(response: Response, { inbox, maxMessageBytes }: StreamWatch): Promise<string> {
   const text = await readBody(response, maxMessageBytes);
   if (text === undefined) {
     inbox.overflow("maxMessageBytes");
     throw new Error("The body is too large.");
   }
-  // The newer SDK takes the body of an HTTP 400 for a message. Of other errors, the text is only quoted.
+  // The newer SDK parses the body of an HTTP 400 as a message, so that needs checking. Other error bodies are only
+  // quoted.
   if (!response.ok && response.status !== 400) return text;
   const messages = inbox.admit(text);
   if (messages) return JSON.stringify(messages.length === 1 ? messages[0] : messages);
@@ -84,12 +85,12 @@ function errorIn(screened: string): Json | undefined {
   return isRecord(message) && isRecord(message.error) ? message.error : undefined;
 }
 
-/** What a refusal says, apart from the id of the request that it answers. */
+/** Serializes an error response without its request id, so that two of them can be compared. */
 const contentOf = (screened: string): string => JSON.stringify(errorIn(screened) ?? screened);
 
 /**
- * Adds what the SDKs' transports leave out: expired sessions, streams that are cut, and the inbox.
- * No byte of a body reaches an SDK without passing here.
+ * Wraps a fetch with what the SDKs' transports lack: it detects expired sessions and broken streams, and passes
+ * messages through the inbox. Every response body goes through here before it reaches an SDK.
  */
 export function watchedFetch(next: Fetch, watch: StreamWatch): Fetch {
   const { streams } = watch;

@@ -3,7 +3,10 @@ import { serverSecrets } from "@saddlery/contracts/redact";
 import type { ConnectorOptions } from "../connection/connector.js";
 import type { Fetch } from "./fetch.js";
 
-/** What the host's hooks need to know of a server. `signal` ends the wait for a request that has none of its own. */
+/**
+ * What the fetch wrappers need to call the host's hooks. `signal` aborts the wait for a hook if the request has no
+ * signal of its own.
+ */
 export type HostFetchOptions = Pick<ConnectorOptions, "server" | "pool" | "redactor" | "signal">;
 
 /** Asks the host's `vetUrl` before each request. Every fetch of the pool goes through this. */
@@ -51,7 +54,7 @@ export function withHostHeaders(
       for (const secret of serverSecrets({ headers: given })) redactor.addRotating(secret);
     } catch (cause) {
       signal.throwIfAborted();
-      // The cause is not quoted: it comes from code that handles secrets which the pool has not seen.
+      // Keep the cause's text out of the message: it may contain secrets that the redactor has not seen.
       throw new SaddleryError(
         "headers-failed",
         "the host's headers function threw, or gave an invalid header",

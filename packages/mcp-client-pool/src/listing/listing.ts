@@ -15,7 +15,7 @@ export interface ListedTool {
   title?: string;
   outputSchema?: JsonSchema;
   _meta?: Record<string, unknown>;
-  /** In protocol 2025-11-25, it can be called only as a task. */
+  /** Set if the tool can be called only as a task, in protocol 2025-11-25. */
   needsTask?: true;
 }
 
@@ -26,7 +26,7 @@ export interface Problem {
   text: string;
 }
 
-/** All that is known about a server without it running. */
+/** What a server offers. It can be cached, so that it is known while the server is not running. */
 export interface Listing {
   protocol: "legacy" | "modern";
   tools: ListedTool[];
@@ -35,9 +35,9 @@ export interface Listing {
   instructions?: string;
   /** Only from a server that has the Skills extension. */
   skills?: { entries: unknown[]; directoryRead: boolean };
-  /** Its tools have come, and its skills are still on their way. Such a listing is never cached. */
+  /** Set while the tools have arrived and the skills are still being fetched. Such a listing is never cached. */
   awaitsSkills?: true;
-  /** Its list of skills broke off, and may come at another try. */
+  /** Set if fetching the skills failed in a way that a retry may fix. */
   lostSkills?: true;
   /** How long the server lets its lists be cached, if it says. */
   ttlMs?: number;
@@ -45,7 +45,10 @@ export interface Listing {
   problems: Problem[];
 }
 
-/** Each tool is read on its own, since the SDKs reject a whole list over one odd entry. */
+/**
+ * Parses one entry of `tools/list`, or returns undefined if it is malformed. Entries are parsed one by one, since the
+ * SDKs reject a whole list over one bad entry.
+ */
 export function readTool(value: unknown): ListedTool | undefined {
   if (!isRecord(value) || typeof value.name !== "string" || value.name === "") return undefined;
   const { name, description, title, inputSchema, annotations, outputSchema, _meta } = value;
@@ -63,7 +66,10 @@ export function readTool(value: unknown): ListedTool | undefined {
   };
 }
 
-/** A tool without the fields that a model does not need. Of `_meta`, what decides whether it is listed stays. */
+/**
+ * Returns the tool without its title, output schema and `_meta`, which a model does not need. Only the `_meta` flags
+ * for visibility and `alwaysLoad` are kept.
+ */
 export function withoutExtras(tool: ListedTool): ListedTool {
   const { title: _title, outputSchema: _outputSchema, _meta, ...essentials } = tool;
   const kept = {

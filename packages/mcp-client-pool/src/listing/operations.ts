@@ -18,7 +18,10 @@ export interface Operation extends ListedTool {
 const text = (description: string): JsonSchema => ({ type: "string", description });
 const CURSOR = text("The nextCursor of the page before.");
 
-/** An empty cursor may be the server's own. If the server refuses it, it was a model's way of giving none. */
+/**
+ * Fetches one page of a list. An empty cursor is sent as it is, since the server may have issued it. If the server
+ * refuses it, the model meant "no cursor", so the request is repeated without one.
+ */
 async function fetchPage(
   pooled: PooledServer,
   method: string,
@@ -33,7 +36,10 @@ async function fetchPage(
   }
 }
 
-/** Lists one page of what `method` gives. A server may lack one of the methods of a capability. */
+/**
+ * Creates an operation that returns one page of `method`. "Method not found" gives an empty page, since a server may
+ * implement only some methods of a capability.
+ */
 function lister(name: string, description: string, method: string, field: string): Operation {
   return {
     name,

@@ -14,7 +14,7 @@ import {
 import { readPages, shorterTtl } from "./paging.js";
 import { fetchSkills, skillsCapability } from "./skill-pages.js";
 
-/** A listed tool lies inside a message, its result, and the list. */
+/** How deeply a tool is nested in a `tools/list` response: inside the message, its result, and the list. */
 const LEVELS_ABOVE_TOOL = 3;
 /** How much of a name a diagnostic quotes. */
 const QUOTED_NAME_BYTES = 128;
@@ -22,9 +22,9 @@ const QUOTED_NAME_BYTES = 128;
 export interface ListingOptions {
   limits: Limits;
   redactor: Redactor;
-  /** For each page. */
+  /** The timeout for each page of tools, in milliseconds. */
   timeout: number;
-  /** For the whole list of skills. */
+  /** The timeout for the whole list of skills, in milliseconds. */
   skillsTimeout: number;
   isHttp: boolean;
 }
@@ -131,7 +131,8 @@ async function readTools(
   { limits, timeout }: ListingOptions,
 ): Promise<number | undefined> {
   const { tools, resources, prompts } = protocolClient.capabilities;
-  // Some servers have tools and forget to say so.
+  // Skip `tools/list` only if the server declares resources or prompts but no tools. A server that declares none of
+  // them is asked anyway, since some forget to declare their tools.
   if (tools === undefined && (resources || prompts)) return undefined;
   return readPages({
     field: "tools",
@@ -145,7 +146,7 @@ async function readTools(
 /** A server's tools, as soon as they are listed. */
 export interface FetchedListing {
   listing: Listing;
-  /** The same with its skills, if it has the extension. Never rejects. */
+  /** Resolves with the listing including its skills. Set only if the server has the Skills extension. Never rejects. */
   withSkills?: Promise<Listing>;
 }
 

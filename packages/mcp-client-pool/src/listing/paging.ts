@@ -4,7 +4,7 @@ import { isRefusal, type Json } from "../connection/protocol-client.js";
 import { sha256 } from "../hash.js";
 import { describeLimit, type Limits } from "../limits.js";
 
-/** One list, and what becomes of it. */
+/** Tells `readPages` how to fetch a list and what to do with its entries. */
 export interface PagedList {
   /** The field of a page that holds the entries, such as `tools`. */
   field: string;
@@ -12,7 +12,7 @@ export interface PagedList {
   fetchPage(params: Json): Promise<Json>;
   /** False once no more entries are wanted. */
   add(entry: unknown): boolean;
-  /** Hears why reading stopped early, as a clause about the server. */
+  /** Called with the reason why reading stopped early, as a clause such as "its list of tools repeats a page". */
   onIrregular(text: string): void;
 }
 
@@ -29,8 +29,8 @@ export async function readPages(list: PagedList): Promise<number | undefined> {
   const first = await list.fetchPage({});
 
   /**
-   * An empty cursor is a cursor. But some servers write one where they mean none, and then refuse it or start
-   * over. Those lists have ended, and give undefined here.
+   * Fetches the page at `cursor`, or returns undefined if the list has ended. An empty string is a valid cursor, but
+   * some servers send it to mean "no more pages", and then refuse it or start over.
    */
   async function pageAfter(cursor: unknown): Promise<Json | undefined> {
     if (cursor !== "") return list.fetchPage({ cursor });
@@ -41,7 +41,7 @@ export async function readPages(list: PagedList): Promise<number | undefined> {
     return startsOver || (page?.nextCursor === "" && entriesOf(page).length === 0) ? undefined : page;
   }
 
-  // Hashes, since a cursor may be as long as a message.
+  // Remember cursors by their hashes, since a cursor may be as long as a message.
   const cursors = new Set<string>();
   let ttlMs: number | undefined;
   let page: Json | undefined = first;

@@ -7,7 +7,7 @@ import type { Listing, Problem } from "./listing.js";
 import type { ListingOptions } from "./pages.js";
 import { readPages } from "./paging.js";
 
-/** An entry lies inside a message, its result and the list, and one level deeper in the cache. */
+/** How deeply an entry is nested: inside the message, its result and the list, plus one more level in the cache. */
 const LEVELS_ABOVE_ENTRY = 4;
 
 /** What a server says of the Skills extension. Undefined if it does not have it. */
@@ -17,7 +17,7 @@ export function skillsCapability({ capabilities }: ProtocolClient): Record<strin
   return isRecord(declared) ? declared : undefined;
 }
 
-/** Never rejects: a list that fails costs only the skills that it had not given yet. */
+/** Fetches all pages of `skills/list`. Never rejects: on a failure it returns the skills so far, with a problem. */
 export async function fetchSkills(
   protocolClient: ProtocolClient,
   { limits, redactor, skillsTimeout }: ListingOptions,
@@ -62,7 +62,8 @@ export async function fetchSkills(
         protocolClient.request("skills/list", params, { timeout: Math.max(1, deadline - Date.now()) }),
       onIrregular: (text) => problems.push({ code: "skill-list-irregular", text }),
     });
-    // The older protocols have no cache hints, but the SDK's skills server writes its default of 0 there too.
+    // Ignore `ttlMs` in the older protocols. They have no cache hints, but the SDK's skills server sends its default of
+    // 0 there too.
     return { skills, problems, ttlMs: protocolClient.protocol === "modern" ? ttlMs : undefined };
   } catch (error) {
     const text = `its list of skills failed (${redactor.excerpt(errorMessage(error))})`;

@@ -25,10 +25,14 @@ const ROOM = 64 - "mcp____".length - HASH_LENGTH - 1;
 
 const legalised = (text: string): string => text.replace(/[^\w-]/g, "_");
 
-/** Depends on nothing but the pair, so that no other server's coming or going renames a tool. */
+/**
+ * Builds the tool name that the model sees, sanitized, shortened and given a hash where needed. It depends only on the
+ * two arguments, so adding or removing another server never renames a tool.
+ */
 function fittedName(server: string, tool: string): string {
   const plain = `mcp__${server}__${tool}`;
-  // Otherwise a__b's tool c and a's tool b__c would be one name.
+  // A server name that contains `__` or ends in `_` needs the hash. Otherwise tool `c` of server `a__b` and tool `b__c`
+  // of server `a` would get the same name.
   if (LEGAL.test(plain) && !/__|_$/.test(server)) return plain;
   const [left = "", right = ""] = [server, tool].map(legalised);
   const prefix = left.slice(0, Math.max(MIN_PREFIX_LENGTH, ROOM - right.length));
@@ -82,7 +86,7 @@ export interface ServerTools {
   diagnostics: Diagnostic[];
 }
 
-/** A tool finds its server anew at each call, so it outlives a reload. */
+/** Builds the tools for a server's listing. Each looks up its server by name at every call, so it survives a reload. */
 export function serverToolsOf(
   { name: server, config }: PooledServer["server"],
   listing: Listing,

@@ -1,10 +1,13 @@
 import { isRecord } from "@saddlery/contracts";
 import type { Json } from "../connection/protocol-client.js";
 
-/** The SDKs give a handler nothing of how a question arrived, so that travels in the question's own `_meta`. */
+/**
+ * The `_meta` key that records which request caused a question. The SDKs do not tell a handler how a question arrived,
+ * so the question has to carry that itself.
+ */
 const ORIGIN = "saddlery/origin";
 
-/** A mark that the server wrote itself is overwritten. */
+/** Records `origin` in an elicitation request, overwriting any value that the server put under that key. */
 function mark(request: unknown, origin: unknown): void {
   if (!isRecord(request) || request.method !== "elicitation/create" || !isRecord(request.params)) return;
   const { _meta } = request.params;
@@ -12,8 +15,9 @@ function mark(request: unknown, origin: unknown): void {
 }
 
 /**
- * Marks each question in a server's message with the id of our request that caused it. The newer protocol asks
- * inside that request's result. The older one says it only by the HTTP stream, whose request is `streamOf`.
+ * Marks each question in a server's message with the id of our request that caused it. The newer protocol puts
+ * questions inside that request's result. In the older one, the only link is the HTTP stream that the question came on,
+ * and `streamOf` is the id of that stream's request.
  */
 export function markQuestions(message: Json, streamOf: unknown): void {
   mark(message, streamOf);

@@ -24,11 +24,14 @@ export interface QuestionsOptions {
   onRefused(refusal: Problem): void;
 }
 
-/** Puts one connection's questions to the user. One that cannot be put to anyone is answered with `cancel`. */
+/**
+ * Passes one connection's questions (MCP elicitations) to the user. A question that cannot be passed to any handler is
+ * answered with `cancel`.
+ */
 export interface Questions {
   /** `withdrawn` aborts if the server takes the question back. */
   answer(params: Json, withdrawn: AbortSignal): Promise<ElicitationAnswer>;
-  /** The same, for a question that is known to be this call's. */
+  /** Like `answer`, for a question that is known to belong to `call`. */
   answerFor(call: RunningCall, params: Json, withdrawn: AbortSignal): Promise<ElicitationAnswer>;
   /** Asks about each page in turn. True if the user agreed to open them all. */
   askToOpen(pages: Json[], call: RunningCall): Promise<boolean>;
@@ -42,7 +45,10 @@ export function pagesRequiredBy(error: unknown): Json[] {
   return elicitations.filter(isRecord).filter(({ mode }) => mode === "url");
 }
 
-/** Undefined for a page that is not on the web: a system would open a file or a program as readily. */
+/**
+ * Converts a request's params to an `Elicitation`. Returns undefined for a URL that is not http or https, since the
+ * operating system would also open a file or run a program.
+ */
 function readQuestion(
   server: string,
   { mode, message, url, requestedSchema }: Json,
@@ -61,13 +67,18 @@ function readQuestion(
   return { server, message: text, mode, url: href, requestedSchema: { type: "object", properties: {} } };
 }
 
-/** The SDKs fill in a form's defaults only where there is content to put them in. An answer about a page has none. */
+/**
+ * Normalizes the user's answer. An accepted form always gets `content`, since the SDKs fill in defaults only if it
+ * exists. An answer in URL mode never has `content`.
+ */
 function shapeAnswer({ mode }: Elicitation, answer: ElicitationAnswer): ElicitationAnswer {
   if (mode === "url") return { action: answer.action };
   return answer.action === "accept" ? { ...answer, content: answer.content ?? {} } : answer;
 }
 
-/** Pauses the clocks of `calls`, and tells when the last of them has ended. Returns what undoes both. */
+/**
+ * Pauses the clocks of `calls`, and calls `onAllEnded` when the last has ended. Returns a function that undoes both.
+ */
 function holdCalls(calls: RunningCall[], onAllEnded: () => void): () => void {
   const open = new Set(calls);
   const releases = calls.map((call) => {
@@ -112,11 +123,11 @@ export function createQuestions({ server, router, clocks, signal, onRefused }: Q
     const answered = (): Promise<ElicitationAnswer> =>
       abortable(Promise.resolve(handler(question, { signal: open.signal })), open.signal);
     try {
-      // A question outside any call may be holding up the server's start.
+      // A question outside any call pauses every clock, since it may be holding up the server's start.
       return shapeAnswer(question, await (calls.length > 0 ? answered() : clocks.pauseAll(answered)));
     } catch {
       if (open.signal.aborted) return { action: "cancel" };
-      // The error's text would go to the server, and may tell of the host's insides.
+      // Replace the handler's error: its text would be sent to the server, and could reveal the host's internals.
       throw new Error("the client could not ask its user");
     } finally {
       release();

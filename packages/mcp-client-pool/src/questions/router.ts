@@ -3,7 +3,10 @@ import type { RunningCall } from "../calls/running-call.js";
 
 type Handler = ElicitationHandler | undefined;
 
-/** Who is asked, and for which calls. Or why nobody is, as a clause that follows "because". */
+/**
+ * The handler for a question and the calls that it may belong to, or the reason why it has no handler. `refusal` is a
+ * clause that follows "because".
+ */
 export type Route = { handler: ElicitationHandler; calls: RunningCall[] } | { refusal: string };
 
 /**
@@ -15,9 +18,12 @@ export interface QuestionRouter {
   route(origin: unknown, taskId?: unknown): Route;
   /** The route of a question that is known to be this call's. */
   routeFor(call: RunningCall): Route;
-  /** Notes a call that ended without the server's answer. The server may still work on it, and ask. */
+  /** Records a call that ended without the server's answer. The server may still work on it and ask questions. */
   abandon(call: RunningCall): void;
-  /** Whether this server asks without naming the call, and an abandoned call would keep that from `handler`. */
+  /**
+   * Whether questions would be refused for `handler`: this server has asked without naming the call, and a call with
+   * another handler was abandoned.
+   */
   isBlockedFor(handler: Handler): boolean;
 }
 

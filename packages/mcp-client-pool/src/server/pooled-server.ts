@@ -21,7 +21,7 @@ import { createBackoff } from "./backoff.js";
 import { createServerReport } from "./report.js";
 import { type Failure, failureOf, mayFollow, type ServerState, type Start } from "./state.js";
 
-/** A call waits out a backoff this short, and fails at once during a longer one. */
+/** The longest backoff that a call waits for. If more than this remains, the call fails at once. */
 const MAX_CALL_WAIT_MS = 2000;
 
 /** One configured server, across all its starts and stops. */
@@ -36,7 +36,7 @@ export interface PooledServer {
   diagnostics(): Diagnostic[];
   /** Starts the server if its tools are not known yet. With `again`, also if it had failed. */
   discover(again?: boolean): void;
-  /** Starts a failed server now, whatever its backoff, unless its config is at fault. */
+  /** Starts a failed server now, ignoring its backoff. Does nothing if its config is invalid or forbidden. */
   retry(): void;
   /** The start that is under way. */
   pendingStart(): Start | undefined;
@@ -53,12 +53,12 @@ export interface PooledServer {
   close(): Promise<void>;
 }
 
-/** "Method not found" is an answer too. */
+/** Whether the server responds to a ping. An error response, such as "method not found", counts too. */
 function answersPing(connection: Connection, context: CallContext): Promise<boolean> {
   return connection.request("ping", {}, context).then(() => true, isRefusal);
 }
 
-/** `predecessor` resolves when the server that this one replaces is gone. */
+/** Creates the pool's entry for one server. `predecessor` resolves when the server that this one replaces is gone. */
 export function createPooledServer(
   server: ResolvedServer,
   pool: PoolContext,
@@ -292,7 +292,8 @@ export function createPooledServer(
     async retire() {
       if (calls.isBusy()) await calls.finished();
       await close();
-      // One that is replaced before it starts must not let its successor start beside the one before it.
+      // Wait for the predecessor too. If this server is replaced before it starts, its successor must not run alongside
+      // that earlier server.
       await predecessor;
     },
   };

@@ -6,13 +6,13 @@ import type { Redactor } from "../redactor.js";
 import type { ServerStatus } from "../types.js";
 import { type Failure, failureOf, type ServerState } from "./state.js";
 
-/** Puts one server's state and troubles into words that hold no secret. */
+/** Builds one server's status and diagnostics, with secrets redacted. */
 export interface ServerReport {
   describeFailure(code: string, reason: string, stderr?: string): Failure;
   /** Notes something that was refused while the connection went on. A repeated one is noted once. */
   addRefusal(refusal: Problem): void;
   clearRefusals(): void;
-  /** Why a changed list could not be fetched, or undefined once one has been. */
+  /** Records why a changed listing could not be fetched. Pass undefined to clear that after a success. */
   setRelistFault(reason: string | undefined): void;
   status(state: ServerState): Omit<ServerStatus, "toolCount">;
   diagnostics(state: ServerState): Diagnostic[];

@@ -14,7 +14,7 @@ export interface Start {
   done: Promise<Connection>;
 }
 
-/** Where one server stands. A failure is reported until a later start succeeds. */
+/** The lifecycle state of one server. A failure is reported until a later start succeeds. */
 export type ServerState =
   /** The cache is being consulted, which waits for the host's token store. */
   | { name: "restoring" }
@@ -38,7 +38,10 @@ const TRANSITIONS: Record<ServerState["name"], readonly ServerState["name"][]> =
   closed: [],
 };
 
-/** Work that ends late, such as a start that a close overtook, asks for a transition that is not allowed. */
+/**
+ * Whether the transition is allowed. Work that ends late, such as a start that finishes after a close, asks for one
+ * that is not.
+ */
 export function mayFollow(current: ServerState, next: ServerState): boolean {
   return TRANSITIONS[current.name].includes(next.name);
 }

@@ -16,10 +16,13 @@ const NEWLINE = 0x0a;
 const METHOD_NOT_FOUND = -32601;
 const INVALID_PARAMS = -32602;
 
-/** After a chunk with more lines than this, the host's other work gets a turn before the next is read. */
+/** After a chunk with more lines than this, reading yields to the event loop before the next chunk. */
 const LINES_PER_TURN = 100;
 
-/** Joins a line's chunks once, so that the time is linear in its size. Reading ends at a line over `maxBytes`. */
+/**
+ * Calls `onLine` for each line of the stream, and stops reading at a line over `maxBytes`. A line's chunks are joined
+ * only once, so the time is linear in its size.
+ */
 function readLines(
   stream: Readable,
   maxBytes: number,
@@ -53,16 +56,16 @@ function readLines(
   });
 }
 
-/** Whether this is how a server that speaks only the newer protocol may answer `initialize`. */
+/** Whether an error from `initialize` suggests that the server supports only the newer protocol. */
 function suggestsModern(error: unknown): boolean {
   const { code, data }: Json = isRecord(error) ? error : {};
   if (code === UNSUPPORTED_VERSION || code === METHOD_NOT_FOUND) return true;
-  // An older server refuses a version with this code too, and then lists its own.
+  // An older server also refuses a version with "invalid params", but then lists the versions that it supports.
   const supported = isRecord(data) ? data.supported : undefined;
   return code === INVALID_PARAMS && (!Array.isArray(supported) || supported.includes(MODERN_VERSION));
 }
 
-/** Starts the server before the SDK is imported, so that the two load side by side. */
+/** Starts a stdio server. The SDK is imported only afterwards, so that it loads while the process starts up. */
 export async function startStdio({
   server,
   pool,
@@ -82,14 +85,17 @@ export async function startStdio({
     try {
       for (const message of inbox.admit(line) ?? []) current?.onmessage?.(message);
     } catch (error) {
-      // Nothing above a stream's listener could catch what an SDK throws.
+      // Catch the SDK's errors here: thrown from a stream listener, they would be uncaught exceptions.
       onLost(`it sent a message that could not be handled (${errorMessage(error)})`);
     }
   };
   readLines(child.stdout, pool.limits.maxMessageBytes, deliver, () => inbox.overflow("maxMessageBytes"));
   void ended.then((reason) => setImmediate(onLost, reason));
 
-  /** Closing one does not end the process, so a second handshake can follow a refused one. */
+  /**
+   * Creates a transport over the process's pipes. Closing it does not end the process, so a second handshake can follow
+   * a refused one.
+   */
   const createTransport = (): Transport => {
     // The newer SDK knows a stdio transport by `pid` and `stderr`.
     const transport: Transport & Json = {
@@ -118,7 +124,10 @@ export async function startStdio({
     (await import("../connection/modern-client.js")).connectModern(createTransport(), hooks);
   const legacy = async (): Promise<ProtocolClient> =>
     (await import("../connection/legacy-client.js")).connectLegacy(createTransport(), hooks);
-  /** If the server speaks neither protocol, its first refusal may be the one that says why. */
+  /**
+   * Tries the newer protocol after `initialize` was refused. If that fails too, the error quotes both failures, since
+   * the first may be the one that explains the problem.
+   */
   const modernAfter = (refusal: unknown): Promise<ProtocolClient> =>
     modern().catch((error: unknown) => {
       if (error instanceof SaddleryError) throw error;
@@ -129,7 +138,7 @@ export async function startStdio({
   const negotiate = async (): Promise<ProtocolClient> => {
     if (server.config.protocol) return server.config.protocol === "modern" ? modern() : legacy();
     if (protocol === "modern") return modern();
-    // `initialize` comes first, since older servers may hang or exit on the newer protocol's opening.
+    // Try `initialize` first, since older servers may hang or exit on the newer protocol's first request.
     return legacy().catch((error: unknown) =>
       suggestsModern(error) ? modernAfter(error) : Promise.reject(error),
     );
@@ -139,7 +148,7 @@ export async function startStdio({
     stderr,
     handshake: () =>
       negotiate().catch(async (error: { code?: unknown }) => {
-        // How it ended says more than a failed write does.
+        // If a write failed, report how the process ended, which is more informative.
         throw error.code === "server-unreachable" ? new Error(await ended) : error;
       }),
     async close() {

@@ -3,7 +3,10 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** Registers a way to kill a process tree at once. Returns a function that withdraws it. */
 export type ExitGuard = (kill: () => void) => () => void;
 
-/** Listens to the process only while a pool has children. */
+/**
+ * Creates a guard that kills the registered process trees when this process exits. Its exit and signal listeners are
+ * installed only while a tree is registered.
+ */
 export function createExitGuard(handleSignals: boolean): ExitGuard {
   const kills = new Set<() => void>();
   const killAll = (): void => {
@@ -17,7 +20,7 @@ export function createExitGuard(handleSignals: boolean): ExitGuard {
     if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
   };
   const listen = (method: "on" | "off"): void => {
-    // Many pools are no leak, and must not print Node's warning about one.
+    // Adjust the listener limit by one, so that having many pools does not trigger Node's warning about a leak.
     if (process.getMaxListeners() > 0)
       process.setMaxListeners(process.getMaxListeners() + (method === "on" ? 1 : -1));
     process[method]("exit", killAll);

@@ -13,7 +13,10 @@ export interface ProcessSnapshot {
   byParent: Map<number, ProcessRow[]>;
 }
 
-/** Reading every process is slow, so all the servers that stop in one turn of the event loop share one reading. */
+/**
+ * Caches the list of system processes for one turn of the event loop. Reading it is slow, so servers that stop together
+ * share one snapshot.
+ */
 export interface ProcessTable {
   snapshot(): ProcessSnapshot;
   /** Call after starting a process, which the last snapshot lacks. */

@@ -5,12 +5,13 @@ import type { ProtocolClient } from "../connection/protocol-client.js";
 import { withDeadline } from "../deadline.js";
 import { startStdio } from "./connector.js";
 
-/** What a second start may take beyond twice the time of the first. */
+/** The time that a restart is allowed, on top of twice the duration of the first start. */
 const ANSWER_MS = 3000;
 
 /**
- * A local server that speaks both protocols is greeted in the older, and its process then keeps to that. The tasks
- * extension works only in the newer, so a server that declares it is started once more, and greeted in the newer.
+ * Starts a stdio server, and restarts it if it needs the newer protocol. The handshake tries the older protocol first,
+ * and the process then stays with it. The tasks extension works only in the newer one, so a server that declares the
+ * extension is started again with the newer handshake.
  */
 export async function openStdio(options: ConnectorOptions): Promise<Connector> {
   const { server, signal } = options;
@@ -26,7 +27,7 @@ export async function openStdio(options: ConnectorOptions): Promise<Connector> {
       protocol,
       onLost(reason) {
         if (started === watched) options.onLost(reason);
-        // Closing it fails a handshake that is under way.
+        // Close the connector of an unwatched process, so that a handshake in progress fails.
         else void started.then((lost) => lost.close()).catch(() => {});
       },
     });
@@ -60,7 +61,7 @@ export async function openStdio(options: ConnectorOptions): Promise<Connector> {
         protocolClient.protocol === "legacy" &&
         declaresExtension(protocolClient.capabilities, TASKS_EXTENSION);
       if (!needsModern || server.config.protocol) return protocolClient;
-      // An older server may never answer the newer protocol's opening.
+      // Limit the wait, since an older server may never answer the newer protocol's first request.
       const patienceMs = 2 * (Date.now() - since) + ANSWER_MS;
       return restart("modern", withDeadline(signal, patienceMs)).catch(() => restart("legacy", signal));
     },

@@ -7,7 +7,7 @@ import { processTree } from "./process-tree.js";
 
 /** Kept beyond what is shown of stderr, so that a secret which lies across the cut is still recognised. */
 const STDERR_MARGIN_BYTES = 16 * 1024;
-/** How long a server gets after the end of its input, after SIGTERM, and after SIGKILL. */
+/** How long to wait for a server to exit after closing its stdin, after SIGTERM, and after SIGKILL. */
 const PATIENCE_MS = { input: 500, SIGTERM: 1000, SIGKILL: 2000 };
 const LAST_OUTPUT_MS = 100;
 
@@ -28,7 +28,7 @@ export async function startProcess(
 ): Promise<ServerProcess> {
   const { command = "", args = [], cwd } = config;
   const isWindows = process.platform === "win32";
-  // Windows needs help to run `npx`, which is a .cmd file there.
+  // On Windows, use cross-spawn: `npx` is a .cmd file there, which `spawn` cannot run directly.
   const launch = isWindows ? ((await import("cross-spawn")).default as typeof spawn) : spawn;
   const child = launch(command, args, {
     cwd,
@@ -43,7 +43,7 @@ export async function startProcess(
     if (tree?.survey()) tree.signal("SIGKILL");
   });
 
-  // Unread, a full pipe would freeze the server.
+  // Always drain stderr, and keep only its end. A full pipe would block the server.
   let tail: Buffer = Buffer.alloc(0);
   child.stderr.on("data", (chunk: Buffer) => {
     tail = Buffer.concat([tail, chunk]).subarray(-(limits.maxErrorBytes + STDERR_MARGIN_BYTES));
@@ -63,7 +63,7 @@ export async function startProcess(
     child.on("exit", (code, signal) => {
       const end = (): void =>
         resolve(signal ? `it was killed by ${signal}` : `it exited with status ${code}`);
-      // A process that it started may hold the pipes open.
+      // Wait only briefly for `close`, since a process that the server started may keep the pipes open.
       const timer = setTimeout(end, LAST_OUTPUT_MS);
       child.on("close", () => {
         clearTimeout(timer);

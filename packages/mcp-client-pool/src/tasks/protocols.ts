@@ -1,4 +1,4 @@
-// The protocol has had two designs of tasks. They are polled alike, and differ in how questions and results travel.
+// MCP has had two designs of tasks. Both are polled the same way, but deliver questions and results differently.
 import { errorMessage, isRecord, SaddleryError } from "@saddlery/contracts";
 import type { Json } from "../connection/protocol-client.js";
 import type { SendForTask } from "./requests.js";
@@ -8,13 +8,13 @@ export interface FollowedTask {
   send: SendForTask;
   /** Polls without waiting out the interval, since the task has probably moved on. */
   pollSoon(): void;
-  /** These end the call without another poll. */
+  /** `finish` and `fail` end the call without another poll. */
   finish(result: Json): void;
   fail(error: unknown): void;
 }
 
 export interface TaskProtocol {
-  /** Hears of each state of a task that has not ended. */
+  /** Called with each polled state of a task that has not ended. */
   onRunning(state: Json): void;
   /** The tool's result, for a task that is `completed` or `failed`. */
   resultOf(state: Json): Promise<Json>;
@@ -25,7 +25,9 @@ export interface TaskProtocol {
 /** Gives the response to one of a task's `inputRequests`. `withdrawn` aborts if the task no longer asks. */
 export type AnswerInput = (request: unknown, withdrawn: AbortSignal) => Promise<Json>;
 
-/** The server's own word that the task failed. `reasons` are tried in order. */
+/**
+ * Creates the error for a task that the server reports as failed. It quotes the first non-empty string in `reasons`.
+ */
 function taskFailure(...reasons: unknown[]): SaddleryError {
   const reason = reasons.find((text) => typeof text === "string" && text !== "");
   return new SaddleryError("task-failed", reason ? `its task failed: ${reason}` : "its task failed.");
@@ -33,7 +35,7 @@ function taskFailure(...reasons: unknown[]): SaddleryError {
 
 /** The extension of protocol 2026-07-28: a task's state holds its questions and its result. */
 export function extensionTaskProtocol(task: FollowedTask, answerInput: AnswerInput): TaskProtocol {
-  /** A question stays here after its answer, for as long as the task lists it, so that it is asked once. */
+  /** The questions already asked. An answered one stays here while the task lists it, so that it is not asked again. */
   const asked = new Map<string, AbortController>();
 
   async function answer(key: string, request: unknown, withdrawn: AbortSignal): Promise<void> {

@@ -7,7 +7,7 @@ const RETRY_MS = 500;
 /** Sends a request about one task. */
 export type SendForTask = (method: string, params?: Json) => Promise<Json>;
 
-/** Whether a request failed on its way, so that the task may well be running still. */
+/** Whether a request's failure is transient, so that the task may still be running and a retry is worthwhile. */
 function isPassing(error: unknown, { protocol }: ProtocolClient): boolean {
   // In the older protocol a task belongs to its session, which is gone if the server cannot be reached.
   if (error instanceof SaddleryError)
@@ -17,7 +17,10 @@ function isPassing(error: unknown, { protocol }: ProtocolClient): boolean {
   return typeof status === "number" && (status === 429 || (status >= 500 && status <= 599));
 }
 
-/** Unlike the call that made the task, these requests are safe to repeat, and are until `signal` aborts. */
+/**
+ * Creates the function that sends requests about a task. Unlike the call that created the task, these are safe to
+ * repeat, so transient failures are retried until `signal` aborts.
+ */
 export function createTaskSender(
   protocolClient: ProtocolClient,
   taskId: string,

@@ -12,7 +12,10 @@ import {
 } from "./protocols.js";
 import { createTaskSender } from "./requests.js";
 
-/** A server's interval counts within these bounds, so that it neither keeps the host busy nor hides an end for long. */
+/**
+ * The bounds and default for the poll interval. A server's interval is clamped, so that it can neither keep the host
+ * busy nor delay a result for long.
+ */
 const POLL_MS = { least: 100, usual: 1000, most: 30_000 };
 /** How long a connection stays open for `tasks/cancel`. */
 const CANCEL_MS = 1000;
@@ -27,7 +30,7 @@ export interface TaskOptions {
   /** Aborts when the call is given up. */
   signal: AbortSignal;
   answerInput: AnswerInput;
-  /** Hears of each new `statusMessage`. */
+  /** Called with each new `statusMessage`. */
   onStatus(message: string): void;
 }
 
@@ -46,7 +49,7 @@ export function isTaskEnd(error: unknown): boolean {
   return error instanceof SaddleryError && (error.code === "task-failed" || error.code === "task-cancelled");
 }
 
-/** Never rejects: the call has ended already, and the server need not obey. */
+/** Asks the server to cancel a task. Never rejects: the call has already ended, and the server need not comply. */
 export async function cancelTask(protocolClient: ProtocolClient, taskId: string): Promise<void> {
   const signal = AbortSignal.timeout(CANCEL_MS);
   await abortable(protocolClient.request("tasks/cancel", { taskId }, { timeout: CANCEL_MS }), signal).catch(
@@ -70,7 +73,7 @@ function cancellation({ statusMessage }: Json): SaddleryError {
 /** The waits between polls. */
 interface PollTimer {
   wait(ms: number): Promise<void>;
-  /** Cuts the current wait, or else the next, to the least interval. */
+  /** Shortens the current wait, or else the next one, to the minimum interval. */
   hurry(): void;
 }
 
@@ -90,7 +93,10 @@ function createPacer(clock: Clock, ended: AbortSignal): PollTimer {
   };
 }
 
-/** Resolves with the tool's result. Unless `isTaskEnd` holds for what it rejects with, the task may still run. */
+/**
+ * Polls a task, and resolves with the tool's result. After a rejection the task may still be running, unless
+ * `isTaskEnd` is true for the error.
+ */
 export async function followTask(handle: TaskHandle, options: TaskOptions): Promise<Json> {
   const { protocolClient, clock, signal, answerInput, progressToken, onStatus } = options;
   signal.throwIfAborted();
