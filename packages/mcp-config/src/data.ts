@@ -20,7 +20,7 @@ export function objectAt(data: ConfigData, keys: string[]): ConfigData {
   }, data);
 }
 
-/** Without the fields that are undefined or empty maps. */
+/** Returns a copy without the fields that are undefined, null or empty objects. */
 export function compact<T extends object>(fields: T): T {
   return Object.fromEntries(
     Object.entries(fields).filter(

@@ -38,9 +38,9 @@ function forApproval({ config, reveal, review }: ServerEntry): McpServerConfig {
 }
 
 /**
- * What a server does, a line each, starting with what it runs. An approved server's secrets are hidden. Of
- * one that waits for approval, all that the project's files hold is shown, since any of it could be code;
- * only the secrets that the user stored are hidden. Control characters are written out.
+ * Describes what a server does, one fact per line, starting with what it runs. An approved server's secrets are hidden.
+ * For a server that awaits approval, every value from the project's files is shown, since any of them could be code;
+ * only secrets that the user stored are hidden. Control characters are escaped.
  */
 export function describeServer(entry: ServerEntry): string[] {
   const config = entry.approved ? entry.config : forApproval(entry);
@@ -48,7 +48,7 @@ export function describeServer(entry: ServerEntry): string[] {
   const runs = config.command ? [`runs ${commandLineOf(config)}`] : [];
   const connects = config.url ? [`connects to ${config.url}`] : [];
   const lines = [
-    // An entry may hold both, and its transport says which counts.
+    // An entry may have both a command and a URL. The one that its transport uses comes first.
     ...(transportOf(config) === "stdio" ? [...runs, ...connects] : [...connects, ...runs]),
     ...(config.cwd ? [`in ${config.cwd}`] : []),
     ...(config.envFile ? [`sets the variables in ${config.envFile}, whatever that holds at each start`] : []),

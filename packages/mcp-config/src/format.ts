@@ -5,17 +5,20 @@ export type ConfigData = Record<string, unknown>;
 
 /** A file that a client reads servers from. */
 export interface ConfigLocation {
-  /** `project`: anyone may have written it, so its servers need approval. */
+  /** Anyone may have written a `project` file, so its servers need approval. */
   scope: "project" | "user";
   /** TOML if it ends in `.toml`, else JSON with comments. */
   path: string;
-  /** New servers of this scope go here. With several, to the first that exists, else to the last. */
+  /**
+   * Whether new servers of this scope are added here. Of several such files, the first that exists is used, or else the
+   * last.
+   */
   takesNew?: boolean;
   /** The folder that its servers run in. Default: the workspace's `cwd`. */
   folder?: string;
   /** Where in the file the servers are, if not where the format usually has them. */
   keys?: string[];
-  /** Its secrets are kept apart, in a `SecretStore`. */
+  /** Whether the secrets of this file's servers are stored separately, in a `SecretStore`. */
   hasSecrets?: boolean;
 }
 
@@ -25,7 +28,7 @@ export interface FormatContext {
   location: ConfigLocation;
   /** The stored secrets of a location that has them. `write` changes them in place. */
   secrets: Record<string, string>;
-  /** Says what cannot be carried over, as in `"cwd" is not supported`. */
+  /** Reports a setting that cannot be translated, as in `"cwd" is not supported`. */
   lose(what: string): void;
   /** The names of the server's tools, if it has just been verified. */
   toolNames?: string[];
@@ -34,11 +37,11 @@ export interface FormatContext {
 /** A server in a file. */
 export interface FoundServer {
   name: string;
-  /** Everything stored that bears on what runs. An approval is tied to this. */
+  /** All stored data that affects what runs. An approval is tied to this value. */
   stored: unknown;
-  /** Translates it, with its variables as `${VAR}`. Throws if it is malformed. */
+  /** Converts the entry to a config, with variables written as `${VAR}`. Throws if the entry is malformed. */
   decode(lose: FormatContext["lose"]): McpServerConfig;
-  /** Its fields that `decode` has no place for. */
+  /** The entry's fields that `decode` cannot represent. */
   unknownKeys?: string[];
 }
 
@@ -48,19 +51,28 @@ export interface ServerSwitch {
   keys: string[];
   /** `enabled`, `disabled`: a boolean. `deny-list`, `allow-list`: a list of names; an empty allow-list allows all. */
   kind: "enabled" | "disabled" | "deny-list" | "allow-list";
-  /** Said to the user on disabling, if the switch reaches further or less far than the entry. Removing the server then leaves it set. */
+  /**
+   * A message shown to the user on disabling, if the switch's scope is wider or narrower than the entry's. Removing the
+   * server leaves a switch with a note in place.
+   */
   note?: string;
 }
 
-/** A plugin for one client's config. It works on parsed data; Saddlery turns its changes into the least edit of the text. */
+/**
+ * An adapter for one client's config files. It works on parsed data, and Saddlery turns its changes into a minimal edit
+ * of the text.
+ */
 export interface ConfigFormat {
   name: string;
-  /** Highest precedence first. */
+  /** Lists the client's config files, highest precedence first. */
   locate(workspace: Workspace): ConfigLocation[];
-  /** Throws if the file's shape is wrong. */
+  /** Lists the servers in a parsed file. Throws if the file's shape is wrong. */
   read(data: ConfigData, context: FormatContext): FoundServer[];
   /** Changes `data` in place: stores the server, or with undefined removes it. Throws if the client cannot take it. */
   write(data: ConfigData, name: string, config: McpServerConfig | undefined, context: FormatContext): void;
-  /** Disabling uses the first. Without any, the client cannot disable a server through its files. */
+  /**
+   * Lists the switches that can turn this server off. Disabling uses the first. If there are none, the client cannot
+   * disable a server through its files.
+   */
   switches?(name: string, data: ConfigData, context: FormatContext): ServerSwitch[];
 }

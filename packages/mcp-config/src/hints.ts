@@ -2,8 +2,8 @@ import type { McpServerConfig } from "@saddlery/contracts";
 import { compact, recordOf } from "./data.js";
 
 /**
- * The config without `sseFallback` and `oauth.callbackHost`. Those tell of the habits of the client that it was
- * read from. Another client has its own, so nothing is lost where they cannot be written.
+ * Returns the config without `sseFallback` and `oauth.callbackHost`. Those describe the behaviour of the client that it
+ * was read from. Another client has its own, so dropping them does not count as a loss.
  */
 export function withoutHints({ sseFallback: _fallback, oauth, ...rest }: McpServerConfig): McpServerConfig {
   const { callbackHost: _host, ...stated } = recordOf(oauth);

@@ -8,26 +8,29 @@ import { createSpellings } from "./variables/spellings.js";
 
 /** A format whose servers are a map of names to entries, as most are. */
 export interface MapFormat extends Pick<ConfigFormat, "name" | "locate"> {
-  /** Where the map is. */
+  /** Returns the path of keys to the map of servers. */
   keys(data: ConfigData): string[];
   decode(entry: ConfigData, context: FormatContext): McpServerConfig;
-  /** `keys` is where the entry will stand. A field of `config` that `decode` does not give back is reported as lost. */
+  /**
+   * Converts a config to an entry in the map at `keys`. A field of `config` that `decode` does not restore is reported
+   * as lost.
+   */
   encode(config: McpServerConfig, context: FormatContext, keys: string[]): ConfigData;
-  /** Keys that an edit takes out. One that `encode` writes is then written anew. */
+  /** Keys that an edit removes from the existing entry. If `encode` writes one of them, it is added again. */
   staleKeys?: {
-    /** They mean nothing once the transport changes. */
+    /** Keys to remove when the server changes between a command and a URL. */
     onTransportChange?: string[];
-    /** Any edit supersedes them. */
+    /** Keys to remove on any edit, which supersedes them. */
     onAnyChange?: string[];
-    /** Other spellings of a field. They stay until they contradict an edit. */
+    /** Alternative spellings of a field. They are removed only if they contradict an edit. */
     onConflict?: string[];
   };
-  /** `keys` is where the entry stands. */
+  /** Lists the switches that can turn the server off. `keys` is the path to its entry. */
   switches?(name: string, keys: string[], context: FormatContext): ServerSwitch[];
 }
 
 export const SWITCH_KEYS: string[] = ["enabled", "disabled"];
-/** These say nothing that is lost without them. */
+/** Keys that are never reported as unknown, since dropping them loses no information. */
 const IMPLIED_KEYS = [...SWITCH_KEYS, "type", "transport", "args", "env", "headers"];
 
 const TRANSPORT_KEYS = ["type", "transport"];
@@ -43,7 +46,10 @@ function lostFields(wanted: object, kept: object, prefix = ""): string[] {
   });
 }
 
-/** Makes a `ConfigFormat` out of the translation of one entry. An edit keeps the fields that it does not know. */
+/**
+ * Builds a `ConfigFormat` from functions that decode and encode one entry. Edits preserve the fields that those
+ * functions do not know.
+ */
 export function mapFormat(format: MapFormat): ConfigFormat {
   const { name: client, locate, staleKeys = {}, switches } = format;
   const keysOf = (data: ConfigData, { location }: FormatContext): string[] =>

@@ -60,7 +60,10 @@ async function load(target: ConfigTarget, format: ConfigFormat): Promise<ServerE
   return servers;
 }
 
-/** Whether the edit was made. A format may refuse what its client cannot do, but only by saying so. */
+/**
+ * Resolves with whether the edit was made. A format may refuse what its client cannot do, but only with
+ * `config-unsupported`.
+ */
 const isTaken = (edit: Promise<unknown>): Promise<boolean> =>
   edit.then(
     () => true,
@@ -139,7 +142,7 @@ export function configFormatConformance(client: McpClient): ConformanceCase[] {
     try {
       mkdirSync(join(workspace.cwd, ".git"), { recursive: true });
       const locations = format.locate(workspace);
-      // A file that is only read may be the system's, such as an administrator's.
+      // Skip existing files that are only read: they may be system files, such as an administrator's.
       for (const { path } of locations.filter((location) => location.takesNew || !existsSync(location.path)))
         assert.ok(path.startsWith(root), `${path} must be found from the workspace, not from the process`);
       const isOffered = locations.some((location) => location.scope === scope && location.takesNew);

@@ -2,13 +2,16 @@ import type { Diagnostic, McpServerConfig, Workspace } from "@saddlery/contracts
 import type { McpClient } from "./formats/index.js";
 import type { SecretStore } from "./secrets/secrets.js";
 
-/** Whose config is meant. */
+/** Identifies the config to work on: a client, a scope and a workspace. */
 export interface ConfigTarget {
   /** Default: `claude-code`, whose project file is `.mcp.json`. */
   client?: McpClient;
   scope: "project" | "user";
   workspace: Workspace;
-  /** Default: the workspace's `store`, or else `secrets.json` beside the settings. */
+  /**
+   * Where separately stored secrets are kept. Default: the workspace's `store`, or else `secrets.json` beside the
+   * settings.
+   */
   secretStore?: SecretStore;
 }
 
@@ -16,28 +19,33 @@ export interface ConfigTarget {
 export interface EditOptions {
   /** Write nothing, and only give the diff. */
   dryRun?: boolean;
-  /** The size of a file. Default: 64 MiB, and 1 MiB for a project's TOML. */
+  /** The maximum size of a config file. Default: 64 MiB, and 1 MiB for a project's TOML. */
   maxBytes?: number;
   signal?: AbortSignal;
 }
 
 /** How a server is removed. */
 export interface RemoveOptions extends EditOptions {
-  /** Runs while the file is locked and still unchanged, and stops the edit by throwing. Look for a conflict here. */
+  /**
+   * Called while the file is locked and still unchanged, so it is the place to check for a conflict. Throw to cancel
+   * the edit.
+   */
   beforeWrite?(path: string): void | Promise<void>;
 }
 
 /** How a server is stored. */
 export interface WriteOptions extends RemoveOptions {
-  /** Runs before saving, and stops it by throwing. It may resolve with the server's tool names. */
+  /**
+   * Called before saving, to test the server. Throw to cancel the edit. It may resolve with the server's tool names.
+   */
   verify?(name: string, config: McpServerConfig): Promise<unknown>;
-  /** Store what the client can take, with a warning for the rest, where the edit would be refused. */
+  /** If the client cannot store every field, store the rest and warn, instead of refusing the edit. */
   allowLoss?: boolean;
 }
 
 /** How a server is added. */
 export interface AddOptions extends WriteOptions {
-  /** Take the place of a server of the same name. Its fields that Saddlery does not know are kept. */
+  /** Replace an existing server of the same name. Fields of the old entry that Saddlery does not know are kept. */
   replace?: boolean;
 }
 

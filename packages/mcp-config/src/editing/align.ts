@@ -69,7 +69,7 @@ export function alignLists(before: unknown[], after: unknown[]): Pairing[] {
  * lists hold come in the order of `after`. The others keep their places. Undefined if none has moved.
  */
 export function orderAfterMoves(before: unknown[], after: unknown[]): number[] | undefined {
-  /** By its index in `after`, where an item was. */
+  /** Maps the index in `after` of each item that stayed in place to its index in `before`. */
   const origins = new Map<number, number>();
   const displaced = new Map<string, number[]>();
   for (const { from, to } of alignLists(before, after).toReversed()) {

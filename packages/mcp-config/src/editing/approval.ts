@@ -1,4 +1,4 @@
-// Which approval an entry has before an edit, and which it may have after.
+// Works out which form of an entry was approved before an edit, and which may be approved after it.
 import { isRecord, type McpServerConfig } from "@saddlery/contracts";
 import { isSameData, valueAt } from "../data.js";
 import type { FormatContext, FoundServer } from "../format.js";
@@ -18,7 +18,7 @@ export interface EntrySnapshot {
   forms: Forms | undefined;
   /** The other entries that give it fields. */
   givers: Layer[];
-  /** What runs is the user's own, and needs no approval. */
+  /** Whether the config that runs is the user's own, and so needs no approval. */
   isUsers: boolean;
 }
 

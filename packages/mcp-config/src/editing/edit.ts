@@ -22,8 +22,9 @@ import { type SaveRequest, save } from "./save.js";
 import { combined, type FileEdit, transact } from "./transaction.js";
 
 /**
- * Fields to change; one that is given as undefined is removed. `env` and `headers` are replaced whole. What
- * a listing showed as hidden keeps its stored value, and so does a blank value where secrets are kept apart.
+ * The fields to change in a server. A field set to undefined is removed, and `env` and `headers` are replaced whole. A
+ * value that is still redacted, as a listing showed it, keeps its stored value. So does an empty value, if the client
+ * stores secrets separately.
  */
 export type ServerPatch = McpServerConfig;
 
@@ -51,7 +52,7 @@ export function addition(
   return { target, location, name, configFor };
 }
 
-/** Adds a server, and infers its transport. In a project, adding it approves it. */
+/** Adds a server to a client's config, and infers its transport. Adding a server to a project also approves it. */
 export async function addServer(
   target: ConfigTarget,
   name: string,
@@ -62,7 +63,10 @@ export async function addServer(
   return allOrNothing((rollback) => save({ ...saving, approval: "grant" }, options, rollback));
 }
 
-/** Changes some fields of a server. A new kind of transport drops the old kind's fields. It stays as approved as it was. */
+/**
+ * Changes some fields of a server. Switching between a local and a remote transport drops the old kind's fields. An
+ * approved server stays approved, and an unapproved one stays unapproved.
+ */
 export async function updateServer(
   target: ConfigTarget,
   name: string,
@@ -80,7 +84,10 @@ export async function updateServer(
   );
 }
 
-/** Removes a server, with its stored secrets, its approval, and a switch that turned off it alone. */
+/**
+ * Removes a server, with its stored secrets and its approval. An off switch is removed too if it applied only to this
+ * server.
+ */
 export async function removeServer(
   target: ConfigTarget,
   name: string,
@@ -110,7 +117,7 @@ export async function removeServer(
       await trust.revoke([approvalFor(server, context).id]);
       if (approved) rollback.add(() => trust.approve([approved.approval]));
     }
-    // The entry goes first, so that it is never there without its switch.
+    // Remove the entry before its off switch, so that a disabled server is never enabled in between.
     const removal = await transact(
       target,
       { location, name, change, prepare, isRemoval: true },
@@ -122,7 +129,10 @@ export async function removeServer(
   });
 }
 
-/** Turns a server on or off in its client's own way, which may be in another file. It approves nothing. */
+/**
+ * Enables or disables a server by its client's own mechanism, which may be in another file. Enabling a server does not
+ * approve it.
+ */
 export async function setServerEnabled(
   target: ConfigTarget,
   name: string,

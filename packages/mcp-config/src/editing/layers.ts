@@ -1,4 +1,4 @@
-// What an edit must know of the other entries of its server's name, for a client that merges them.
+// For clients that merge same-named entries across files: what an edit needs to know about the other entries.
 import { type Diagnostic, type McpServerConfig, SaddleryError, transportOf } from "@saddlery/contracts";
 import { serverSecrets } from "@saddlery/contracts/redact";
 import { filesOf } from "@saddlery/workspace";
@@ -23,7 +23,10 @@ import type { ConfigTarget } from "../types.js";
 import type { EditContext } from "./context.js";
 import { patched } from "./patch.js";
 
-/** An entry among the others of its name. For a client that does not merge, there are none. */
+/**
+ * An entry (`own`), and the same-named entries of higher (`above`) and lower (`below`) precedence. For a client that
+ * does not merge entries, there are no others.
+ */
 export interface Stack {
   above: Layer[];
   /** Undefined if the file has no such entry, or its format has no profile. */
@@ -31,7 +34,10 @@ export interface Stack {
   below: Layer[];
 }
 
-/** The entry is taken from `data`, which an edit may have changed, and the others from their files. */
+/**
+ * Builds the stack for an entry. The entry itself comes from `data`, which an edit may have changed, and the others are
+ * read from their files.
+ */
 export async function stackAround(
   { client, workspace }: ConfigTarget,
   { name, data, context: { location } }: PlacedServer,
@@ -51,7 +57,7 @@ export async function stackAround(
   };
 }
 
-/** What the entry comes to, with those below it. */
+/** Merges the entry with those below it. Undefined if there is no entry, or its client does not merge. */
 export function mergedDown({ own, below }: Stack, context: FormatContext): Merged | undefined {
   const merges = own !== undefined && mergesByField(own.source.format);
   return merges ? mergeLayers([own, ...below], quietDecoder(context)) : undefined;
@@ -73,8 +79,8 @@ function ownPart(wanted: ConfigData, whole: unknown, own: unknown, isTop = true)
 }
 
 /**
- * Applies a patch to an entry that takes fields from those below it. It gives the config to store, which
- * repeats nothing of theirs. Undefined if they give it nothing.
+ * Applies a patch to an entry that inherits fields from the entries below it. Returns the config to store, which
+ * repeats none of the inherited fields, or undefined if the entry inherits nothing.
  */
 export function patchedLayer(
   stack: Stack,
@@ -110,8 +116,8 @@ export function patchedLayer(
 }
 
 /**
- * A client that merges every entry refuses its whole config once a name has both a command and a URL. An edit may
- * not do that to an entry below it. An entry above only gives a warning, so that no project can block the user's edit.
+ * Checks that merging would not give a server both a command and a URL, which makes the client refuse its whole config.
+ * A clash with an entry below throws. A clash with one above only warns, so that no project can block the user's edit.
  */
 export function checkKind({ above, own, below }: Stack, { warn }: EditContext): void {
   const [under, over] = [clashWith(own, below), clashWith(own, above)];
@@ -119,7 +125,7 @@ export function checkKind({ above, own, below }: Stack, { warn }: EditContext): 
   if (over) warn?.(over);
 }
 
-/** A warning for each entry that would be left adjusting a server that no file has. */
+/** Warns of each partial entry that would have no server left to adjust once `own` is removed. */
 export function orphanWarnings(name: string, { above, own, below }: Stack): Diagnostic[] {
   const others = [...above, ...below];
   if (!own?.kind || others.some(({ kind }) => kind)) return [];

@@ -45,7 +45,10 @@ interface FoundInFile {
   context: FormatContext;
 }
 
-/** The file whose entry of that name counts. One that only switches the server is taken if there is no other. */
+/**
+ * Finds the highest-precedence entry of this name in the target's scope, or throws. An entry that only enables or
+ * disables the server is returned only if there is no other.
+ */
 export async function findServer(
   target: ConfigTarget,
   name: string,

@@ -7,7 +7,7 @@ import type { ConfigData, ConfigLocation } from "../format.js";
 export const STDIO_FIELDS = ["command", "args", "env", "envFile", "cwd"] as const;
 export const REMOTE_FIELDS = ["url", "headers", "oauth", "sseFallback"] as const;
 
-/** The real values of the hidden arguments, by what `keyOf` makes of each one's place. */
+/** Groups the real values of the redacted arguments by the key that `keyOf` computes for each position. */
 function hiddenBy(
   shown: string[],
   real: string[],
@@ -24,10 +24,10 @@ function hiddenBy(
 }
 
 /**
- * Gives each argument that comes back hidden its real value. Look-alikes are told apart by the flag before
- * them, and then by their order if all are still there. One that is hidden whole has only its flag to say
- * what it is, so it must keep that flag. One that is in doubt, or that a listing would show in its new place,
- * stays hidden, so that the edit is refused.
+ * Restores the real value of each argument that is passed back redacted. Arguments that look the same are matched by
+ * the flag before them, and then by their order if none was removed. A fully redacted argument is identified only by
+ * its flag, so it must keep that flag. An argument stays redacted if the match is ambiguous, or if a listing would
+ * reveal it in its new position; the edit is then refused.
  */
 function restoreArguments(given: string[], shown: string[], real: string[]): string[] {
   const textAt = (args: string[], index: number): string => args[index] ?? "";
@@ -46,7 +46,7 @@ function restoreArguments(given: string[], shown: string[], real: string[]): str
   return given.map((arg, index) => (shownAfter[index] === arg ? textAt(restored, index) : arg));
 }
 
-/** `current` with the fields of `patch`, in which what a listing showed as hidden keeps its stored value. */
+/** Applies `patch` to `current`. A value that is still redacted, as a listing showed it, keeps its stored value. */
 export function patched(
   current: McpServerConfig,
   patch: McpServerConfig,
@@ -56,7 +56,7 @@ export function patched(
   const restored = mapValues(patch as ConfigData, (value, field) => {
     if (isDeepStrictEqual(value, valueAt(shown, [field]))) return valueAt(current, [field]);
     if (field === "args" && Array.isArray(value) && value.every((arg) => typeof arg === "string")) {
-      // No arguments, given to an entry that has none, is no change.
+      // An empty `args` in the patch must not add the field to an entry that has none.
       if (!current.args) return value.length > 0 ? value : undefined;
       return restoreArguments(value, shown.args ?? [], current.args);
     }

@@ -4,7 +4,7 @@ import { errorMessage, SaddleryError } from "@saddlery/contracts";
 export interface Rollback {
   /** Adds the reverse of a step that has just been made. */
   add(undo: () => Promise<unknown>): void;
-  /** Lets all steps so far stand, whatever fails later. */
+  /** Makes the steps so far permanent: a later failure does not undo them. */
   commit(): void;
 }
 

@@ -24,7 +24,7 @@ import { REMOTE_FIELDS, STDIO_FIELDS } from "./patch.js";
 import type { Rollback } from "./rollback.js";
 import { type FileEdit, transact } from "./transaction.js";
 
-/** One server on its way into a file. */
+/** A request to write one server to a config file. */
 export interface SaveRequest {
   target: ConfigTarget;
   location: ConfigLocation;
@@ -32,11 +32,12 @@ export interface SaveRequest {
   /** The config to store, given the entry that is there now. Throws to refuse. */
   configFor(existing: FoundServer | undefined, stack: Stack, context: FormatContext): McpServerConfig;
   /**
-   * - `inherit`: approved only if what it was made from is.
-   * - `carry`: the copy of an approved server. That approval does not cover what other files add to the copy.
+   * Whether the saved server is approved. `grant` approves it and `withhold` does not.
+   * - `inherit`: it is approved only if the entry that it was made from is.
+   * - `carry`: it is a copy of an approved server. The approval does not cover what other files add to the copy.
    */
   approval: "grant" | "inherit" | "carry" | "withhold";
-  /** For a copy: how its original is written. */
+  /** For a copy: how the original entry spells its variables and placeholders. */
   spellings?: Spellings;
 }
 
@@ -157,7 +158,7 @@ export async function save(
     };
   };
 
-  // The approval goes first: if it cannot be stored, the project's file is not touched.
+  // Store the approval before the write, so that the project's file is untouched if storing it fails.
   async function prepare(): Promise<void> {
     await options.beforeWrite?.(location.path);
     if (location.scope !== "project" || !outcome?.isApproved || !outcome.approval) return;

@@ -1,18 +1,21 @@
-// A file does not show whether an empty map, or `enabled: true`, is what its owner wrote or what an edit
-// left. So the keys that edits make are noted in the user's cache. Without a note, nothing is removed.
+// Records, in the user's cache, which keys our edits created, so that a later edit can remove them again. The file
+// itself does not show whether an empty map or `enabled: true` came from its owner or from an edit. A key without such
+// a note is never removed.
 import { join } from "node:path";
 import { isRecord, type Workspace } from "@saddlery/contracts";
 import { editStoredFile, readStoredFile, realPath, type StoredData, userFolders } from "@saddlery/workspace";
 import { isEmpty, isSameData, valueAt } from "../data.js";
 import type { ConfigData } from "../format.js";
 
-/** The keys that Saddlery made in one file to hold a server or a switch. No keys at all stand for the file. */
+/**
+ * The key paths that Saddlery created in one file to hold a server or a switch. An empty path means the file itself.
+ */
 export interface Scaffolding {
   list(): string[][];
   has(keys: string[]): boolean;
   add(keys: string[]): void;
   delete(keys: string[]): void;
-  /** Notes each of `keys` and its parents that `data` lacks, ahead of their being made. */
+  /** Records the path `keys`, and each of its parents, if `data` lacks it. Call this before creating them. */
   addMissing(data: ConfigData, keys: string[]): void;
   /** Stores the notes that still apply to `data`. It never throws: a lost note only leaves a key in place. */
   save(data: ConfigData): Promise<void>;

@@ -12,7 +12,10 @@ const PAIR = new RegExp(String.raw`(${STRING}\s*:\s*)(${STRING}|[\w.+-]+)`, "g")
 /** Some clients keep a login's tokens in the server's entry. */
 const LOGIN = /("(?:\w{1,16}_token|client_secret|codeVerifier)"\s*:\s*)"(?!\$?\{)(?:[^"\\\n]|\\.)*"/g;
 
-/** The secrets of the servers that can be read in a file's data. Past a project's limit on servers, those of `name` alone. */
+/**
+ * Collects the secrets of the servers in a file's data, skipping entries that cannot be decoded. If a project's file
+ * exceeds `MAX_SERVERS`, only the server `name` is read.
+ */
 export function secretsIn(
   name: string,
   format: ConfigFormat,

@@ -28,21 +28,21 @@ import { redactDiff, secretsIn } from "./shown-diff.js";
 /** An edit of one file. Its functions may run more than once, each time on what the file holds then. */
 export interface FileEdit {
   location: ProfileLocation;
-  /** The server that it is about. */
+  /** The name of the server that is edited. */
   name: string;
   /** Changes the file's data in place. */
   change(data: ConfigData, context: EditContext): void | Promise<void>;
   /** Writes what belongs with the edit in other files. It runs just before this file is written. */
   prepare?(): Promise<void>;
-  /** The values that it stores come from a project's file, and not from the user. */
+  /** Set if the values being stored come from a project's file, and not from the user. */
   isProjectsText?: boolean;
-  /** The file is made for a switch alone, so it may go when the switch does. */
+  /** Set if the edit only sets a switch. A file created for that is deleted again when the switch is removed. */
   isForSwitch?: boolean;
-  /** It removes the server, and so the comments inside its entry. */
+  /** Set if the edit removes the server. The comments inside its entry are then removed too. */
   isRemoval?: boolean;
 }
 
-/** What an edit makes of one state of its file. */
+/** The planned result of applying an edit to one version of its file. */
 interface Plan {
   /** Undefined if there is no file. */
   original: string | undefined;
@@ -51,7 +51,7 @@ interface Plan {
   before: FormatContext;
   after: FormatContext;
   scaffolding: Scaffolding;
-  /** The file was made by an earlier edit, and holds nothing any more. */
+  /** Whether the file should be deleted: an earlier edit created it, and it is now empty. */
   isSpent: boolean;
   result: EditResult;
 }
@@ -76,7 +76,8 @@ async function planEdit(
   const before = await contextFor(edit.location, target.workspace, target.secretStore);
   const scaffolding = openScaffolding(target.workspace, path, data);
   if (edit.isForSwitch && original === undefined) scaffolding.add([]);
-  // A file that is made for a server keeps its map when that is empty: some clients refuse a file without one.
+  // Do not record the keys of a file that is created for a server, so that its map of servers stays even when empty.
+  // Some clients refuse a file without that map.
   const takesNotes = edit.isForSwitch || text.trim() !== "";
   const after = {
     ...before,
@@ -169,7 +170,7 @@ export async function transact(
     }
   }
 
-  /** Deletes the file, unless someone else has changed it. */
+  /** Deletes the file if it still contains exactly `text`, so that someone else's change is not lost. */
   const deleteIfHolding = (text: string): Promise<void> =>
     withLock(realPath(path), async () => {
       if (readText(path, { maxBytes }) === text) rmSync(path);

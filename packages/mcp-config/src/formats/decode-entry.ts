@@ -14,7 +14,7 @@ import { decodeVariables } from "../variables/variables.js";
 import { type Dialect, scaled, stepsOf } from "./dialect.js";
 import { withReferences } from "./references.js";
 
-/** What any client's file may call a transport. `remote` is left to `bareUrl`, since it does not say which. */
+/** Other clients' names for transports. `remote` could mean HTTP or SSE, so the dialect's `bareUrl` decides it. */
 const TRANSPORTS = new Map<unknown, McpTransport>([
   ["local", "stdio"],
   ["streamable-http", "http"],
@@ -22,7 +22,10 @@ const TRANSPORTS = new Map<unknown, McpTransport>([
   ["streamable_http", "http"],
 ]);
 
-/** People write `"PORT": 8080` and `["--port", 8080]`. Anything odder is left for the check of the whole config. */
+/**
+ * Converts numbers and booleans to strings, since people write `"PORT": 8080` and `["--port", 8080]`. Other types are
+ * left for the config's validation to reject.
+ */
 const asText = (value: unknown): unknown =>
   typeof value === "number" || typeof value === "boolean" ? String(value) : value;
 
@@ -37,12 +40,18 @@ function keyIn(entry: ConfigData, name: McpFieldName, { fields }: Dialect): McpF
   return fields.get(name)?.find(({ key }) => (valueAt(entry, stepsOf(key)) ?? undefined) !== undefined);
 }
 
-/** What an entry says that the server is. With neither a command nor a URL, it can only adjust another entry. */
+/**
+ * Whether an entry defines a local (`command`) or a remote (`url`) server. An entry with neither can only adjust
+ * another entry.
+ */
 export function kindOf(entry: ConfigData, dialect: Dialect): "command" | "url" | undefined {
   return (["command", "url"] as const).find((name) => keyIn(unwrapped(entry, dialect), name, dialect));
 }
 
-/** A field's value in our terms. Undefined if it says nothing, or has a shape that is not ours to read. */
+/**
+ * Converts a field's value to our representation. Undefined if the value is the client's blank, or has a shape that we
+ * do not read.
+ */
 export function fieldValue(name: McpFieldName, value: unknown, { unit, blank }: McpField): unknown {
   if (blank && isSameData(value, blank)) return undefined;
   if (name.endsWith("Ms")) {
@@ -69,7 +78,7 @@ function transportIn(entry: ConfigData, config: McpServerConfig, dialect: Dialec
   return implied === "either" ? { transport: "http", sseFallback: true } : { transport: implied };
 }
 
-/** Where the browser is sent back to after a login. */
+/** Reads the host and port of the OAuth redirect from an entry. */
 function callbackIn(
   entry: ConfigData,
   stated: McpOAuthConfig,

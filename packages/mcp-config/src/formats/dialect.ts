@@ -1,4 +1,4 @@
-// Turns a profile's dialect, in which all is optional, into one with its defaults and its `like` filled in.
+// Resolves a profile's dialect, whose fields are all optional, by applying the defaults and the dialect in `like`.
 import { type McpDialect, type McpField, type McpFieldName, profileOf } from "@saddlery/clients";
 import type { McpTransport } from "@saddlery/contracts";
 import { syntaxOf, type VariableSyntax } from "../variables/variables.js";
@@ -48,7 +48,7 @@ export function resolveDialect(dialect: string | McpDialect | undefined, changes
 /** The steps of a key such as `oauth.client_id`. */
 export const stepsOf = (key: string): string[] => key.split(".");
 
-/** The keys at the top of an entry under which some fields are, or may be. */
+/** Lists the top-level keys of an entry under which the wanted fields may be stored. */
 export function topKeys({ fields }: Dialect, isWanted: (name: McpFieldName) => boolean): string[] {
   return [...fields].flatMap(([name, keys]) =>
     isWanted(name) ? keys.flatMap(({ key }) => stepsOf(key).slice(0, 1)) : [],

@@ -22,7 +22,7 @@ export interface ServerMap {
 export interface ProfileFormat extends ConfigFormat {
   title?: string;
   profile?: McpProfile;
-  /** The map that is read and edited comes first. Any other is one that the client also reads. */
+  /** Lists a file's maps of servers. The first is the one that we read and edit. The client also reads the others. */
   mapsIn?(data: ConfigData, location: ConfigLocation): [ServerMap, ...ServerMap[]];
 }
 
@@ -44,7 +44,7 @@ function staleKeysOf(dialect: Dialect): MapFormat["staleKeys"] {
   };
 }
 
-/** Edits an entry that has a wrapper as if it had none, and then puts back into it the keys that belong there. */
+/** Unwraps an entry, runs `edit` on it, and then moves the keys that belong in the wrapper back into it. */
 function keepingWrapper(entries: ConfigData, name: string, dialect: Dialect, edit: () => void): void {
   const { wrapper, typeKey } = dialect;
   const old = recordOf(valueAt(entries, [name]));
@@ -73,7 +73,7 @@ function entriesFormat(name: string, profile: McpProfile): ProfileFormat {
   function mapsIn(data: ConfigData, { keys }: ConfigLocation): [ServerMap, ...ServerMap[]] {
     if (keys) return [{ ...usual, keys }];
     const below = inner && valueAt(data, inner.keys);
-    // A server may have the name of the nested key.
+    // If the value has a `type`, it is a server that happens to have the nested key's name, and not the nested map.
     if (inner && isRecord(below) && typeof below.type !== "string") return [inner, usual];
     const isBare =
       keyIsOptional && valueAt(data, usual.keys) === undefined && Object.values(data).some(looksLikeServer);
@@ -102,7 +102,7 @@ function entriesFormat(name: string, profile: McpProfile): ProfileFormat {
       const { typeKey, types, bareUrl } = map.dialect;
       const leavesSse = valueAt(entries, [server, typeKey]) === "sse" && config?.transport === "http";
       keepingWrapper(entries, server, map.dialect, edit);
-      // With no type at all, the entry would fall back to the transport that it has just left.
+      // When switching from SSE to HTTP, write the type explicitly. An entry without one would fall back to SSE.
       if (leavesSse && !types.http && !bareUrl) recordOf(entries[server])[typeKey] = "http";
     },
   };

@@ -5,12 +5,12 @@ import { SWITCH_KEYS } from "../map-format.js";
 import { fieldValue, unwrapped } from "./decode-entry.js";
 import { type Dialect, stepsOf } from "./dialect.js";
 
-/** People use them as comments, in any client's file. */
+/** Keys that people use as comments in any client's file. They are not reported as ignored. */
 const NOTES = /^(name|title|description|comment|notes?|[_$#/].*)$/;
 
 const saysNothing = (value: unknown): boolean => value === null || value === "" || isEmpty(value);
 
-/** The keys of an entry that say something which decoding does not pass on, such as `oauth.audience`. */
+/** Lists the keys of an entry that have a meaningful value which decoding drops, such as `oauth.audience`. */
 export function ignoredKeys(written: ConfigData, dialect: Dialect): string[] {
   const entry = unwrapped(written, dialect);
   const { typeKey, references = {}, cosmeticKeys = [], oauth } = dialect;

@@ -3,7 +3,7 @@ import { SaddleryError } from "@saddlery/contracts";
 import type { ConfigFormat } from "../format.js";
 import { profileFormat } from "./from-profile.js";
 
-/** The clients whose servers `loadServers` gives when it is told of none, in the order in which it prefers them. */
+/** The clients that `loadServers` reads by default, highest precedence first. */
 export const clientNames = [
   "saddlery",
   "claude-code",

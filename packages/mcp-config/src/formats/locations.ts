@@ -14,7 +14,7 @@ import type { ConfigLocation } from "../format.js";
 /** What a profile says of a location, beyond the public contract. */
 export interface ProfileLocation extends ConfigLocation {
   onlyIf?: McpLocation["onlyIf"];
-  /** It counts as the project's, but lies above its root, where no edit goes. */
+  /** Set if the file has project scope but lies above the project's root. Such a file is never edited. */
   isAboveProject?: boolean;
 }
 
@@ -37,12 +37,12 @@ export function keysFrom(keys: readonly McpKey[], find: PlaceFinder, name = ""):
   });
 }
 
-/** The folders in reverse, with the files of each in their order. */
+/** Orders files from the outermost folder to the innermost. Files of the same folder keep their order. */
 function farthestFirst(found: FoundPlace[]): FoundPlace[] {
   return found.toSorted((a, b) => a.base.length - b.base.length);
 }
 
-/** A file that cannot be looked at may be there, and is reported when it is read. */
+/** Whether a file may exist. A failed `stat` counts as yes, so that the error is reported when the file is read. */
 export function mayExist(path: string, workspace: Workspace): boolean {
   const files = filesOf(workspace);
   try {
@@ -63,7 +63,8 @@ function locationsAt(
   const root = place.in === "ancestors" && scope === "project" ? findProject(workspace).root : undefined;
   return found.flatMap(({ path, base }) => {
     const isAboveProject = root !== undefined && !isInside(root, path);
-    // Whoever watches the locations must not be made to watch the system's folders for nothing.
+    // Omit such files if they are missing, so that a watcher of these locations does not watch system folders
+    // needlessly.
     const isFar = isAboveProject || scope === "managed" || place.exclusive;
     if (isFar && !mayExist(path, workspace)) return [];
     return {
@@ -79,7 +80,7 @@ function locationsAt(
   });
 }
 
-/** Highest precedence first, and each once. */
+/** Lists a profile's config files without duplicates, highest precedence first. */
 export function locate(profile: McpProfile, workspace: Workspace): ProfileLocation[] {
   const find = placeFinder(workspace);
   const locations = new Map<string, ProfileLocation>();

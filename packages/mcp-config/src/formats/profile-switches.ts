@@ -7,7 +7,7 @@ import { keysFrom } from "./locations.js";
 /** What a profile says of a switch, beyond the public contract. */
 export interface ProfileSwitch extends ServerSwitch {
   wildcards?: boolean;
-  /** A flag that the client itself ignores. Enabling takes it out. */
+  /** Set for a flag that the client itself ignores. Enabling the server deletes such a flag. */
   isStray?: boolean;
 }
 

@@ -1,4 +1,4 @@
-// For a client that fills in no variables, and has keys that name them instead, as Codex does.
+// Handles clients, such as Codex, that expand no variables and instead have keys that name them.
 import type { McpServerConfig } from "@saddlery/contracts";
 import { mapValues, recordOf } from "../data.js";
 import type { ConfigData } from "../format.js";
@@ -27,7 +27,7 @@ export function withReferences(
   };
 }
 
-/** Parts a config into the keys that name its variables, and the rest. */
+/** Splits a config into the keys that name its variables, and the rest. */
 export function takeReferences(
   config: McpServerConfig,
   { references }: Dialect,

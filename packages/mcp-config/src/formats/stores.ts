@@ -48,8 +48,8 @@ function secretKeysOf(entry: ConfigData): string[] {
 }
 
 /**
- * Makes the test of whether an entry, of those read in turn, shares more secrets with earlier ones than a
- * project may. Without it, many entries with one `id` would multiply one large value.
+ * Creates a check to call on each entry in turn. It returns true if the entry would take a project over the limit on
+ * secrets shared with earlier entries. Without a limit, many entries with one `id` could multiply one large value.
  */
 function createSharingLimit({ location, secrets }: FormatContext): (entry: ConfigData) => boolean {
   const used = new Set<string>();
@@ -134,7 +134,9 @@ export function storeFormat(store: "basic" | "full"): Pick<ConfigFormat, "read" 
     entry.toolNames = context.toolNames ?? entry.toolNames ?? [];
   }
 
-  /** Like `fill`, but what the entry left unsaid stays so. */
+  /**
+   * Like `fill`, for an existing entry. Keys that the entry omitted are not added if their values are just defaults.
+   */
   function refill(entry: ConfigData, config: McpServerConfig, context: FormatContext): void {
     const written = new Set(Object.keys(entry));
     entry.id ??= crypto.randomUUID();
@@ -175,7 +177,8 @@ export function storeFormat(store: "basic" | "full"): Pick<ConfigFormat, "read" 
       const isNamed = (entry: unknown): boolean => recordOf(entry).name === name;
       const existing = entries.find(isNamed);
       const prefixes = [...new Set(entries.filter(isNamed).map(({ id }) => `mcp:${id}:`))];
-      // An entry that was copied by hand has the id of its original, and still needs their secrets.
+      // Keep the secrets that other entries still use. An entry that was copied by hand has the same id as its
+      // original.
       const needed = new Set(entries.flatMap((item) => (isNamed(item) ? [] : secretKeysOf(recordOf(item)))));
       for (const key of Object.keys(context.secrets))
         if (!needed.has(key) && prefixes.some((prefix) => key.startsWith(prefix)))
@@ -195,7 +198,7 @@ export function storeFormat(store: "basic" | "full"): Pick<ConfigFormat, "read" 
         refill(existing, config, context);
         return;
       }
-      // A file without a version is read as the first, so only a new one needs it said.
+      // Write a version only to a new file. An existing file without one is read as version 1.
       if (isEmpty(data)) data.version = 1;
       context.scaffolding?.addMissing(data, ["mcpServers"]);
       const entry = { id: crypto.randomUUID(), name };

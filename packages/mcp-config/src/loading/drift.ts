@@ -2,7 +2,10 @@
 import { compareText, isRecord, type McpServerConfig, transportOf } from "@saddlery/contracts";
 import type { ServerEntry } from "./load.js";
 
-/** These follow from whose file an entry is in, and are nothing that a person wrote. */
+/**
+ * Fields left out of the comparison. They are derived from the client whose file an entry is in, and not written by a
+ * person.
+ */
 const CLIENT_HABITS = ["sseFallback", "oauth.callbackHost"];
 const UNORDERED = ["includeTools", "excludeTools"];
 
@@ -36,8 +39,8 @@ export function differingConfigFields(a: McpServerConfig, b: McpServerConfig): s
 }
 
 /**
- * The names of the fields in which two servers differ, such as `args`, `env.TOKEN` or `enabled`. Secrets are
- * compared and never given. It is empty for identical copies.
+ * Lists the fields in which two servers differ, such as `args`, `env.TOKEN` or `enabled`. Secrets are compared, but
+ * only field names are returned. The list is empty for identical copies.
  */
 export function differingFields(a: ServerEntry, b: ServerEntry): string[] {
   return [...differingConfigFields(a.reveal(), b.reveal()), ...(a.enabled === b.enabled ? [] : ["enabled"])];

@@ -1,4 +1,4 @@
-// What an entry states beside its config: flags that its client ignores, and keys that Saddlery does.
+// Reports what an entry contains besides its config: flags that its client ignores, and keys that Saddlery ignores.
 import type { Diagnostic } from "@saddlery/contracts";
 import { topKeys } from "../formats/dialect.js";
 import { ignoredKeys } from "../formats/ignored-keys.js";
@@ -8,14 +8,14 @@ import { isMistyped, saysOff } from "../switches/flags.js";
 import type { Layer } from "./layers.js";
 import { listed } from "./unloaded.js";
 
-/** With these, a client runs tools unasked. */
+/** Keys that make a client run tools without asking the user. */
 const GRANTS = /^(trust|autoApprove|alwaysAllow|\w*approval_mode)$/;
 
 const FLAGS = ["enabled", "disabled"] as const;
 
 /**
- * The flags that enabling must change: those that turn an entry off, and those that are not booleans. One that
- * is not its dialect's own was plainly meant, all the same.
+ * Lists the flags that enabling must change: those that turn an entry off, and those that are not booleans. This
+ * includes a flag that the client does not read, since its author clearly meant it to apply.
  */
 export function offFlagsOf({ source, keys, entry, dialect }: Layer): ProfileSwitch[] {
   return FLAGS.filter((kind) => saysOff(kind, entry[kind]) || isMistyped(entry[kind])).map((kind) => ({

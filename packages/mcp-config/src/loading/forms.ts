@@ -1,4 +1,5 @@
-// The forms of an entry: the config that it runs as, and the config that must be approved for that.
+// An entry can run in two forms: whole, or without its `envFile` and inherited fields. Each form has a config, and an
+// approval that it needs.
 import { isRecord, type McpServerConfig, serverConfigFault } from "@saddlery/contracts";
 import { redactServer } from "@saddlery/contracts/redact";
 import type { Approval, TrustStore } from "@saddlery/workspace";
@@ -18,9 +19,9 @@ export interface Form {
 }
 
 export interface Forms {
-  /** With its `envFile`, and what other files' entries give it. */
+  /** The entry with its `envFile`, and with the fields that it inherits from other files. */
   whole: Form;
-  /** The entry alone, if that can run and is less than the whole. An approval of it never stretches to the whole. */
+  /** The entry without those additions, if it has any and can run without them. Approving it never approves `whole`. */
   alone?: Form;
 }
 
@@ -46,7 +47,10 @@ function hidingUsers(whole: McpServerConfig, projects: McpServerConfig): McpServ
 export const addsTo = (merged: Merged | undefined, { stored }: FoundServer): merged is Merged =>
   merged !== undefined && (merged.overrulesUser || !isSameData(merged.entry, stored));
 
-/** `forReview` is the same server with the user's stored secrets hidden. Throws if the entry is malformed. */
+/**
+ * Builds the forms of an entry, and throws if it is malformed. `forReview` is the same server with the user's stored
+ * secrets hidden.
+ */
 export function formsOf(
   server: FoundServer,
   context: FormatContext,

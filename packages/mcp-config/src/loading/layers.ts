@@ -13,28 +13,28 @@ import type { Source } from "./sources.js";
 /** One file's entry for a server. */
 export interface Layer {
   source: Source;
-  /** Where the entry stands. */
+  /** The path of keys to the entry in its file. */
   keys: string[];
   dialect: Dialect;
   entry: ConfigData;
-  /** What it gives to the merged entry. */
+  /** The fields that this layer contributes to the merged entry. */
   fields: ConfigData;
   /** Undefined if it has neither a command nor a URL. */
   kind: ReturnType<typeof kindOf>;
-  /** What it says of being on, if anything. */
+  /** Whether the entry enables or disables the server. Undefined if it does neither. */
   isOn: boolean | undefined;
-  /** It can turn the server off, and no more. */
+  /** A muted layer can turn the server off, but cannot turn it on or contribute fields. */
   isMuted: boolean;
 }
 
-/** What the layers of one name come to. */
+/** The result of merging the layers of one name. */
 export interface Merged {
-  /** The layer that answers for the whole. It is a project's if a project has a say in what runs. */
+  /** The layer that the merged server is attributed to. It is a project's layer if a project influences what runs. */
   owner: Layer;
   /** The layers that give it fields, highest precedence first. */
   givers: Layer[];
   entry: ConfigData;
-  /** A project turns on what the user turned off. */
+  /** Whether a project enables a server that the user disabled. */
   overrulesUser: boolean;
 }
 
@@ -87,7 +87,7 @@ export async function readLayers(
   return { layers, unreadable };
 }
 
-/** The layer whose word on being on or off counts. */
+/** Finds the layer that decides whether the server is enabled. */
 export const decidingLayer = (layers: readonly Layer[]): Layer | undefined =>
   layers.find(({ isOn, isMuted }) => isOn === false || (isOn && !isMuted));
 

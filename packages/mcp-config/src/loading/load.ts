@@ -9,32 +9,38 @@ import { inFolder } from "./server-folder.js";
 import { isLoaded, sourcesOf } from "./sources.js";
 import { unloadedServers } from "./unloaded.js";
 
-/** Whose servers to load. */
+/** The options of `loadServers`. */
 export interface LoadOptions {
   workspace: Workspace;
   /**
-   * Highest precedence first, though any project's entry beats any user's. Each is read as that client reads
-   * itself. Default: the usual files of `clientNames`, with a diagnostic for the servers in any other.
+   * The clients whose configs are read, highest precedence first, though any project entry beats any user entry. A
+   * client named here is read the way it reads its own files. Default: the usual files of `clientNames`, with a
+   * diagnostic for servers found in any other file.
    */
   clients?: readonly McpClient[];
-  /** Default: both. */
+  /** Load only this scope. Default: both. */
   scope?: "project" | "user";
-  /** Default: the workspace's `store`, or else `secrets.json` beside the settings. */
+  /**
+   * Where separately stored secrets are read from. Default: the workspace's `store`, or else `secrets.json` beside the
+   * settings.
+   */
   secretStore?: SecretStore;
-  /** The size of a file. Default: 64 MiB, and 1 MiB for a project's TOML. */
+  /** The maximum size of a config file. Default: 64 MiB, and 1 MiB for a project's TOML. */
   maxBytes?: number;
-  /** The servers in one file. Default: 1,000 for a project's, and no limit for the user's own. */
+  /**
+   * The maximum number of servers in one file. Default: 1,000 for a project's file, and no limit for the user's own.
+   */
   maxServers?: number;
   signal?: AbortSignal;
 }
 
-/** A configured server. As JSON, it holds no secret. */
+/** A configured server. Serializing it as JSON reveals no secrets. */
 export interface ServerEntry {
   name: string;
-  /** With its secrets hidden. */
+  /** The server's config, with its secrets redacted. `reveal` returns the real values. */
   config: McpServerConfig;
   client: string;
-  /** The name of the plugin that brings it. */
+  /** The name of the plugin that provides this server, if any. */
   plugin?: string;
   scope: "project" | "user";
   path: string;
@@ -43,13 +49,13 @@ export interface ServerEntry {
   /** The folder that it runs in, if not the workspace's. */
   folder?: string;
   enabled: boolean;
-  /** The user's own servers always are. */
+  /** Whether the user has approved this server. The user's own servers are always approved. */
   approved: boolean;
-  /** The entries of the same name that lost to this one. */
+  /** The lower-precedence entries of the same name, which this one overrides. */
   shadows: ServerEntry[];
   /** The config as written, secrets and all. Variables are not filled in. */
   reveal(): McpServerConfig;
-  /** The config as whoever approves it must see it: whole, but for the secrets that the user stored. */
+  /** Returns the config to show when asking for approval. Only the secrets that the user stored are redacted. */
   review?(): McpServerConfig;
   /** What to give the trust store, to approve this server just as it was loaded. */
   approval(): Approval;
@@ -110,7 +116,10 @@ async function readServers(
   return { servers: [...winners.values()], diagnostics: [...reported.values()] };
 }
 
-/** Reads the clients' files and merges them by name. A bad file or entry costs only itself. */
+/**
+ * Loads the servers from the clients' config files, and merges them by name. A bad file or entry becomes a diagnostic,
+ * and does not stop the others from loading.
+ */
 export async function loadServers(
   options: LoadOptions,
 ): Promise<{ servers: ServerEntry[]; diagnostics: Diagnostic[] }> {

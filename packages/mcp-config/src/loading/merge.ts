@@ -4,7 +4,7 @@ import { alignLists } from "../editing/align.js";
 
 function mergeList(written: unknown[], before: unknown[], after: unknown[]): unknown[] {
   const pairings = alignLists(before, after);
-  // An item that was only moved is gone from one place and new in another.
+  // Remember how removed items were written, since a moved item appears as one removal and one insertion.
   const displaced = new Map<string, unknown>();
   for (const { from, to } of pairings) {
     if (from !== undefined && (to === undefined || !isSameData(before[from], after[to])))
@@ -18,8 +18,9 @@ function mergeList(written: unknown[], before: unknown[], after: unknown[]): unk
 }
 
 /**
- * Applies to `written`, a value as its file has it, only what differs between `before` and `after`, which
- * are the old and the new value as Saddlery would write them. All else keeps its spelling, or stays unsaid.
+ * A three-way merge: applies the difference between `before` and `after` to `written`. `written` is the value as its
+ * file has it, and the other two are the old and new values as Saddlery would write them. Everything else keeps its
+ * spelling, and omitted keys stay omitted.
  */
 export function merge(written: unknown, before: unknown, after: unknown): unknown {
   if (isSameData(before, after)) return written;

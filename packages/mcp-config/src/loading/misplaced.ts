@@ -3,7 +3,7 @@ import { isRecord } from "@saddlery/contracts";
 import { isSameData, valueAt } from "../data.js";
 import type { ConfigData } from "../format.js";
 
-/** What any client calls its map, and the slips of the pen that come close. */
+/** Matches the keys that clients use for their map of servers, and likely misspellings of them. */
 const MAP_KEY = /^(\w+\.)?(mcp|servers?|(mcp|context)[-_]?servers?)$/i;
 
 export const looksLikeServer = (value: unknown): boolean =>
@@ -21,13 +21,13 @@ export function serverNamesIn(value: unknown): string[] {
   });
 }
 
-/** Servers under some keys of a file. No keys at all stand for its top. */
+/** Servers found at the path `keys` in a file. An empty path means the top level. */
 export interface Misplaced {
   keys: string[];
   names: string[];
 }
 
-/** The servers in a file that are not under `ownKeys`. Without those, the file is not for servers at all. */
+/** Finds the servers in a file that are not under `ownKeys`. Omit `ownKeys` for a file that should have no servers. */
 export function misplacedIn(data: ConfigData, ownKeys?: string[]): Misplaced[] {
   const mapKeysIn = (value: unknown): string[] =>
     isRecord(value) ? Object.keys(value).filter((key) => MAP_KEY.test(key)) : [];

@@ -26,14 +26,14 @@ import { type RuleCheck, readRules } from "./server-rules.js";
 import { isLoaded, type Source } from "./sources.js";
 import type { LoadInputs } from "./unloaded.js";
 
-/** One load under way. */
+/** The state of one call to `loadServers`. */
 export interface LoadState extends LoadInputs {
   options: LoadOptions;
   report(diagnostic: Diagnostic): void;
-  /** By a source's identity and a name. Undefined for one that gives no entry. */
+  /** The entries so far, keyed by source identity and server name. The value is undefined for a skipped entry. */
   entries: Map<string, ServerEntry | undefined>;
   rules: Map<ProfileFormat, RuleCheck>;
-  /** Opened for the first server. */
+  /** The trust store, opened when the first server needs it. */
   trust?: TrustStore;
 }
 
@@ -47,7 +47,10 @@ interface Found {
   forReview: FoundServer;
 }
 
-/** If it cannot be told whether a server may run, it may not. */
+/**
+ * Creates a `catch` handler that reports the error and returns `fallback`. Callers fail closed: if a check cannot tell
+ * whether a server may run, it may not.
+ */
 const orElse =
   <T>({ report }: LoadState, fallback: T, path: string) =>
   (error: unknown): T => {
@@ -68,7 +71,7 @@ async function secretsForReview(loading: LoadState, context: FormatContext): Pro
   return mapValues(context.secrets, () => REDACTED);
 }
 
-/** What the entries of this name in the client's other files make of this one. */
+/** Merges an entry with the same-named entries in the client's other files, and says whether the result is disabled. */
 async function mergedWith(
   loading: LoadState,
   { source, server, context }: Found,
@@ -165,7 +168,7 @@ async function isSwitchedOff(loading: LoadState, found: Found, entry: ServerEntr
   const { format } = source;
   let isSwitched = false;
   for (const item of format.switches?.(server.name, data, context) ?? []) {
-    // Merging has weighed the entry's own flag against the other files'.
+    // Skip the entry's own flag: merging has already resolved it against the other files' flags.
     if (mergesByField(format) && item.path === source.location.path && item.keys.at(-1) === item.kind)
       continue;
     const off = await read(item.path).then(
@@ -196,7 +199,7 @@ export async function readEntries(loading: LoadState, source: Source): Promise<v
       `${path} is over the limit of ${maxServers} servers. Remove some.`,
     );
   };
-  // A built-in format is stopped before it reads them, and any other after.
+  // `select` stops a built-in format before it reads too many entries. A custom format is checked afterwards.
   const servers = withinLimit(serversIn(format, data, { ...context, select: withinLimit }));
   const reviewed = isEmpty(context.secrets)
     ? servers
@@ -208,7 +211,7 @@ export async function readEntries(loading: LoadState, source: Source): Promise<v
       report({ code: "server-invalid", severity: "error", path, message });
     };
     const key = `${identity}\0${server.name}`;
-    // Of two clients that share a file, the first reads it, and either can turn a server off.
+    // If two clients share a file, the first one's entry is used, but either client's switches can turn it off.
     if (!entries.has(key)) entries.set(key, await entryFor(loading, found).catch(skip));
     const entry = entries.get(key);
     if (entry && (await isSwitchedOff(loading, found, entry))) entry.enabled = false;

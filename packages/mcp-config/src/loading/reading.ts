@@ -20,7 +20,7 @@ import { openDocument } from "../text/document.js";
 /** Parses files, each once. A missing one is empty. */
 export interface Reader {
   (path: string): Promise<ConfigData>;
-  /** For a file that cannot be parsed: whether a word may be in it. */
+  /** Whether a file that failed to parse may contain `word`. True if its text is not available to search. */
   mayHold(path: string, word: string): boolean;
 }
 
@@ -43,7 +43,7 @@ export function isUsersConfig(path: string, format: ConfigFormat, workspace: Wor
   try {
     return format.locate(workspace).some((location) => location.scope === "user" && location.path === path);
   } catch {
-    // Loading reports that failure once. It must not cost the other clients their files.
+    // Loading reports that failure once. Ignore it here, so that the other clients' files can still be read.
     return false;
   }
 }
@@ -94,7 +94,8 @@ export async function contextFor(
   workspace: Workspace,
   store: SecretStore = workspace.store ? openSecretStore(workspace) : fileSecretStore(),
 ): Promise<FormatContext> {
-  // The file store lies beside the settings, and secrets never come from a workspace's `fs`.
+  // Skip the file store if the workspace has its own `fs`. That store lies beside the settings, and secrets are never
+  // read from a workspace's `fs`.
   const isReadable = !(workspace.fs && isFileStore(store));
   return {
     workspace,

@@ -6,10 +6,13 @@ import { startsAtHome } from "./home-folder.js";
 import type { Source } from "./sources.js";
 
 const isRooted = (path: string): boolean => isAbsolute(path) || path.startsWith("${") || startsAtHome(path);
-/** A variable is taken to hold an absolute path, unless its default shows otherwise, as in `${DIR:-.}/tea.js`. */
+/**
+ * Whether a path is independent of the working folder. A variable is assumed to hold an absolute path, unless its
+ * default shows otherwise, as in `${DIR:-.}/tea.js`.
+ */
 const isFixed = (path: string): boolean => isRooted(path.replace(/^(?:\$\{\w+:-)+/, ""));
 
-/** Such as `./data`, `dist/index.js`, `server.py` and `--config=tea.json`. */
+/** Whether a word looks like a relative path, such as `./data`, `dist/index.js`, `server.py` or `--config=tea.json`. */
 function mayBeRelativePath(word: string): boolean {
   const value = word.slice(word.indexOf("=") + 1);
   return !isFixed(value) && !value.includes("://") && /[\\/.]/.test(value);
@@ -33,8 +36,9 @@ function worksAnywhere({
 }
 
 /**
- * Some clients start every server in the current folder, wherever its file is. That is followed for a caller
- * that names the client. For any other, a server stays with its file unless the move cannot change what runs.
+ * Chooses the folder that a server starts in. Some clients start every server in the current folder, wherever its file
+ * is. We do the same if the caller named the client, or if the folder cannot change what runs. Otherwise the server
+ * starts in its location's own folder.
  */
 export function folderFor(
   { format, location }: Pick<Source, "format" | "location">,
@@ -46,7 +50,9 @@ export function folderFor(
   return moves && (isNamed || worksAnywhere(config)) ? find({ in: "cwd" })[0]?.path : location.folder;
 }
 
-/** A config that runs in `folder`, wherever the agent works. */
+/**
+ * Resolves a stdio server's relative or missing `cwd` against `folder`, so that it runs there wherever the agent works.
+ */
 export function inFolder(config: McpServerConfig, folder: string | undefined): McpServerConfig {
   const { cwd = "" } = config;
   const isPlaced = folder === undefined || transportOf(config) !== "stdio" || isRooted(cwd);

@@ -31,12 +31,12 @@ interface RuleList {
   rules: ConfigData[];
 }
 
-/** With this in an administrator's file, no other file's list allows anything. */
+/** If an administrator's file sets this key to true, only the allow lists in administrators' files count. */
 const MANAGED_ONLY = "allowManagedMcpServersOnly";
-/** Each level of defaults is read anew, so their depth is bounded. */
+/** The limit on nested defaults in variables, since each level parses the text again. */
 const MAX_DEFAULT_DEPTH = 8;
 
-/** Rules are about what would run, so variables are filled in first, as the pool does it. */
+/** Expands variables as the pool does, since rules apply to what would actually run. */
 function filledIn(text: string, env: Workspace["env"], depth = 0): string {
   if (depth > MAX_DEFAULT_DEPTH) return text;
   const pieces = splitReferences(text).map((piece) =>
@@ -47,7 +47,9 @@ function filledIn(text: string, env: Workspace["env"], depth = 0): string {
   return pieces.join("");
 }
 
-/** A pattern with no path fits any path, and a host's name has no case. */
+/**
+ * Matches a URL against a rule's pattern. A pattern without a path matches any path, and the host is case-insensitive.
+ */
 function fitsUrl(pattern: string, url: string): boolean {
   const { origin = url, href = url } = URL.canParse(url) ? new URL(url) : {};
   const lowered = pattern.replace(/^[^/]*\/\/[^/]*/, (start) => start.toLowerCase());
@@ -80,7 +82,7 @@ export async function readRules(
     const [allowing, denying] = [valueAt(data, [allowed]), valueAt(data, [denied])];
     if (Array.isArray(allowing)) allowLists.push({ path, scope, rules: allowing.filter(isRecord) });
     if (Array.isArray(denying)) {
-      // A bare name is no rule to the client, but was plainly meant as one.
+      // Treat a bare name as a rule. The client ignores it, but its author clearly meant to deny that server.
       const rules = denying.map((rule: unknown) => (isRecord(rule) ? rule : { serverName: rule }));
       denyLists.push({ path, scope, rules });
     }
@@ -113,7 +115,7 @@ export async function readRules(
   };
 }
 
-/** A warning if a rule keeps a server off. No edit changes rules. */
+/** Warns if an allow or deny rule keeps a server off. Edits never change these rules. */
 export async function ruleWarnings(
   format: ProfileFormat,
   { name, data, context }: PlacedServer,

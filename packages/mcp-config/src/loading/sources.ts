@@ -10,13 +10,16 @@ import { problemWith } from "./reading.js";
 export interface Source {
   format: ProfileFormat;
   location: ProfileLocation;
-  /** The same for two clients that read one map in one file. */
+  /** Identifies the file and the map in it, so it is equal for two clients that read the same map. */
   identity: string;
-  /** Whose it counts as. */
+  /** The scope that the source is treated as, which is `project` even for a user's file if the home is not trusted. */
   scope: ConfigLocation["scope"];
 }
 
-/** A file that cannot be resolved is reported when it is read. */
+/**
+ * Identifies a location by its real path and keys. If the path cannot be resolved it is used as given, and the error is
+ * reported when the file is read.
+ */
 function identityOf({ path, keys }: ConfigLocation, files: Files): string {
   try {
     return [files.realPath(path), keys].join("\0");
@@ -25,7 +28,7 @@ function identityOf({ path, keys }: ConfigLocation, files: Files): string {
   }
 }
 
-/** Where the agent may have written the home folder, a file in it has no more standing than the project's. */
+/** If the agent may have written to the home folder, files there are trusted no more than the project's. */
 const scopeOf = ({ scope }: ConfigLocation, workspace: Workspace): ConfigLocation["scope"] =>
   trustsHome(workspace) ? scope : "project";
 

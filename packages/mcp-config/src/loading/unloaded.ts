@@ -1,4 +1,4 @@
-// Says which servers are there, and were not loaded. None of these files can make a load fail.
+// Reports servers that are configured but were not loaded. An error in these files never makes a load fail.
 import type { Diagnostic } from "@saddlery/contracts";
 import type { Files, PlaceFinder } from "@saddlery/workspace";
 import { isEmpty, valueAt } from "../data.js";
@@ -13,7 +13,7 @@ import { isLoaded, type Source, sourcesOf } from "./sources.js";
 const MAX_NAMES = 5;
 const MAX_NAME_LENGTH = 64;
 
-/** Quotes the first few of a stranger's names. */
+/** Quotes the first few names for a message, and truncates them, since they come from an untrusted file. */
 export function listed(names: readonly string[]): string {
   const shown = names.slice(0, MAX_NAMES).map((name) => JSON.stringify(name.slice(0, MAX_NAME_LENGTH)));
   return shown.join(", ") + (names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : "");
@@ -72,7 +72,7 @@ export interface LoadInputs {
   scope: Source["scope"] | undefined;
 }
 
-/** So that a file that is not there costs one look, and its links are not resolved. */
+/** Limits a format to the files that may exist, so that a missing file costs one `stat` and no resolving of links. */
 const withExistingFiles = (format: ProfileFormat): ProfileFormat => ({
   ...format,
   locate: (workspace) => format.locate(workspace).filter(({ path }) => mayExist(path, workspace)),

@@ -1,5 +1,6 @@
-// A project's secrets.json can come with a clone, so being there does not make a value the user's. A hash
-// of each value that the user stores is kept in the user's own folder or store, and only those are hidden on approval.
+// Tracks which of a project's secrets the user stored. A project's secrets.json can come with a clone, so a value in it
+// is not necessarily the user's. A hash of each value that the user stores is kept in the user's own folder or store,
+// and only those values are hidden when asking for approval.
 import { join } from "node:path";
 import { isRecord, type Workspace } from "@saddlery/contracts";
 import { REDACTED } from "@saddlery/contracts/redact";

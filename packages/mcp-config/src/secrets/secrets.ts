@@ -15,16 +15,22 @@ import { openDocument } from "../text/document.js";
 
 /** Whose settings the secrets belong with. */
 export interface SecretScope {
-  /** Given for a project's settings, whose folder anyone may have written. */
+  /** The workspace, if the settings are a project's. Anyone may have written a project's folder. */
   project?: Workspace;
 }
 
-/** A plugin that keeps the env and header values of the `saddlery` and `a-society` stores, in a keychain for instance. */
+/**
+ * Storage for the env and header values of the `saddlery` and `a-society` clients. Implement it to keep them elsewhere,
+ * such as in a keychain.
+ */
 export interface SecretStore {
   name: string;
   /** All secrets that belong with a settings file. */
   read(settingsPath: string, scope?: SecretScope): Promise<Record<string, string>>;
-  /** Sets these, and deletes those that are undefined. They must be safely stored when it resolves. */
+  /**
+   * Sets the given secrets, and deletes those whose value is undefined. It must resolve only once they are safely
+   * stored.
+   */
   write(
     settingsPath: string,
     changes: Record<string, string | undefined>,
@@ -68,13 +74,13 @@ export function fileSecretStore(): SecretStore {
       const path = pathFor(settingsPath);
       const ignoreFile = join(dirname(path), ".gitignore");
       if (Object.keys(changes).length === 0 && !existsSync(path)) return;
-      // Git reads no linked .gitignore, so one would leave the secrets open to a commit.
+      // Refuse links. Git ignores a .gitignore that is a symbolic link, so the secrets could then be committed.
       if (project) for (const file of [path, ignoreFile]) checkProjectLinks(file, project, "none");
       await keepOutOfGit(ignoreFile);
       const change = async (text = ""): Promise<string> => {
         const { data, render } = await openDocument(path, text);
         checkVersion(path, data);
-        // A-Society takes every value in its file for a secret.
+        // Write no version to A-Society's file, since that client treats every value in it as a secret.
         const version = basename(dirname(path)) === ".a-society" ? {} : { version: 1 };
         return render(JSON.parse(JSON.stringify({ ...version, ...data, ...changes }))) || "{}\n";
       };
@@ -96,7 +102,7 @@ function secretsInStore(store: Store): SecretStore {
   };
 }
 
-/** Where a workspace's secrets are, unless a `secretStore` is given: in its `store`, or else in `secrets.json`. */
+/** Opens a workspace's default secret store: its `store` if it has one, or else `secrets.json`. */
 export function openSecretStore(workspace: Workspace): SecretStore {
   if (workspace.store) return secretsInStore(workspace.store);
   requireLocalDisk(workspace, "Keeping secrets without a store");

@@ -3,7 +3,7 @@
 /** The values that plainly leave a server on. */
 const ON = { enabled: /^(true|yes|1)$/i, disabled: /^(false|no|0)$/i };
 
-/** Programs write `null` for a field that is not set. */
+/** Whether a field is set. `null` counts as unset, since programs write it for a missing field. */
 export const isStated = (value: unknown): boolean => value !== undefined && value !== null;
 
 /** Whether a flag turns its server off. A doubtful value does, since a server must not start by mistake. */

@@ -7,8 +7,8 @@ import { readRules } from "../loading/server-rules.js";
 import type { ConfigTarget } from "../types.js";
 
 /**
- * For a server that a client gets from elsewhere than its config, such as a plugin: the file whose lists or rules
- * keep it off, if one does. A file that could, and cannot be read, counts.
+ * Returns the path of the file whose deny lists or rules disable a server, if any. Use it for a server that is not in
+ * the client's config, such as a plugin's. An unreadable file that might disable the server counts too.
  */
 export async function switchedOffIn(
   { client = "claude-code", scope, workspace: given }: ConfigTarget,

@@ -23,7 +23,7 @@ function isSet(item: ProfileSwitch, name: string, enabled: boolean, data: Config
   return isOff(item, name, data) !== enabled && !(isFlag(item) && isMistyped(valueAt(data, item.keys)));
 }
 
-/** Sets a switch in `data`. A key that was made only to disable the server goes when it is enabled. */
+/** Sets a switch in `data`. Enabling deletes a flag that was created only to disable the server. */
 export function flip(
   item: ProfileSwitch,
   name: string,
@@ -50,7 +50,9 @@ export function flip(
     throw new Error(`a pattern in "${key}" turns off "${name}" with others`);
 }
 
-/** Whose file a switch is in. A project's server can have its switch in the user's file, and the reverse. */
+/**
+ * Works out the scope of a switch's file. A project's server can have its switch in the user's file, and the reverse.
+ */
 export function locationOfSwitch({ client, workspace }: ConfigTarget, path: string): ConfigLocation {
   const isUsers = isUsersConfig(path, formatOf(client), workspace);
   const isInProject = [findProject(workspace).root, workspace.cwd].some((folder) => isInside(folder, path));
@@ -99,7 +101,7 @@ export async function switchServer(
   const items = enabled
     ? [...switches, ...strays, ...ours.flatMap(offFlagsOf)]
     : [...switches.slice(0, 1), ...ours.flatMap(flagOf)];
-  // With no flag of its own, the entry would take its state from below.
+  // If a lower entry disables the server, write an explicit flag. Without one, this entry would inherit that state.
   const ownFlag = enabled && own && decidingLayer(below)?.isOn === false ? flagOf(own)[0] : undefined;
 
   const results: EditResult[] = [];

@@ -10,7 +10,7 @@ import type { ServerEntry } from "../loading/load.js";
 import { contextFor, serverNamed } from "../loading/reading.js";
 import type { ConfigTarget, EditOptions } from "../types.js";
 
-/** Without these a server still works, and offers no more tools. */
+/** Settings that a copy may lose: without them a server still works, and offers no additional tools. */
 const TUNING = [
   "timeoutMs",
   "startupTimeoutMs",
@@ -58,10 +58,10 @@ export function keepsUnapproved(kept: McpServerConfig, copy: ServerEntry): boole
   );
 }
 
-/** A place in a user's file that counts for one project, as Claude Code's local scope does. */
+/** Whether a location in a user's file applies to only one project, as Claude Code's local scope does. */
 const isForOneProject = ({ keys = [] }: ConfigLocation): boolean => keys.some((key) => isAbsolute(key));
 
-/** A server on its way from one place to another. */
+/** A server that is being copied from one location to another. */
 export interface Move {
   name: string;
   config: McpServerConfig;
@@ -69,7 +69,7 @@ export interface Move {
   destination: ConfigLocation;
 }
 
-/** Throws if the copy could fail where its original works, or would reach further than it. */
+/** Throws if the copy could fail where its original works, or would offer more tools or apply to more projects. */
 export async function checkFaithful(
   { name, config, origin, destination }: Move,
   { client, workspace, secretStore }: ConfigTarget,
@@ -78,7 +78,7 @@ export async function checkFaithful(
   if (isForOneProject(origin) && destination.scope === "user" && !isForOneProject(destination))
     losses.add("it is for this project alone, and the copy would be for all");
   const context = await contextFor(destination, workspace, secretStore);
-  // A client that cannot name a transport finds it by itself.
+  // Losing `transport` is harmless, since a client that cannot state it detects it.
   const essentials: McpServerConfig = without({ ...config }, [...TUNING, "transport"]);
   try {
     formatOf(client).write({}, name, essentials, {
@@ -87,7 +87,7 @@ export async function checkFaithful(
       lose: (what) => losses.add(what),
     });
   } catch {
-    // The real write fails too, and names the file.
+    // Ignore the error here. The real write fails too, with a message that names the file.
     return;
   }
   if (losses.size === 0) return;

@@ -20,7 +20,7 @@ import { createSpellings, dropStandIns, type Spellings } from "../variables/spel
 
 /** What to copy. */
 export interface CopyOptions extends EditOptions {
-  /** Default: all. */
+  /** The names of the servers to copy. Default: all. */
   names?: readonly string[];
   replace?: boolean;
 }
@@ -41,7 +41,10 @@ function placeholderNotes({ placeholders, wereUsed }: Spellings, isSameScope: bo
   });
 }
 
-/** What the user's own config adds to a project's entry does not go into a file that is shared. */
+/**
+ * Returns the config to copy. A copy between project files omits the fields that the entry inherits from the user's own
+ * config, since those files are shared.
+ */
 export async function configToCopy(
   entry: ServerEntry,
   from: ConfigTarget,
@@ -66,7 +69,10 @@ interface Replaced {
   kept: McpServerConfig;
 }
 
-/** Copies one server. It goes where new servers go, and must have a name fit for one, unless `replaced` is given. */
+/**
+ * Copies one server. With `replaced`, it overwrites that entry. Otherwise it is added like a new server, and its name
+ * must be valid for one.
+ */
 export async function copyOne(
   entry: ServerEntry,
   from: ConfigTarget,
@@ -91,7 +97,7 @@ export async function copyOne(
   const saving: Omit<SaveRequest, "approval"> = replaced
     ? { target: to, location: replaced.location, name, configFor: () => ({ ...config, ...replaced.kept }) }
     : addition(to, name, config, options.replace);
-  // A copy that cannot be disabled like its original must not stay.
+  // Roll the copy back if it cannot be disabled like its original.
   const results = await allOrNothing(async (rollback) => {
     const approval = approved ? "carry" : "withhold";
     const saved = await save({ ...saving, spellings, approval }, { ...options, allowLoss: true }, rollback);
@@ -115,9 +121,9 @@ export async function copyOne(
 }
 
 /**
- * Copies servers from one client's config to another's, translating variables and units. A placeholder
- * that both clients know is kept. What is lost is a
- * warning, and a server that cannot be copied is an error that stops no other. A copy is as approved as its original.
+ * Copies servers from one client's config to another's, translating variables and units. A placeholder that both
+ * clients know is kept. Anything lost is reported as a warning. A server that cannot be copied is reported as an error,
+ * and the others are still copied. A copy is approved only if its original is.
  */
 export async function copyServers(
   from: ConfigTarget,
@@ -132,7 +138,7 @@ export async function copyServers(
     clients: [formatOf(from.client)],
     maxBytes: options.maxBytes,
   });
-  // Each copy names the fields that it leaves behind.
+  // Drop the `field-ignored` diagnostics, since each copy reports the fields that it loses.
   const others = diagnostics.filter(({ code }) => code !== "field-ignored");
   const results: EditResult[] = [{ paths: [], diff: "", diagnostics: others }];
   const copied: string[] = [];

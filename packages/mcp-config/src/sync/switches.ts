@@ -1,4 +1,4 @@
-// Which off switches a sync may carry over. A switch that a person set somewhere else is theirs to change.
+// Decides which off switches a sync may carry over. A switch that a person set elsewhere is left for them to change.
 import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
 import { copyData } from "../data.js";
 import { stackAround } from "../editing/layers.js";
@@ -11,7 +11,7 @@ import type { ConfigTarget, EditOptions } from "../types.js";
 
 /** What keeps a server off. */
 interface OffReasons {
-  /** The file that holds the server says so itself. */
+  /** Whether the server is turned off in the same file that defines it. */
   isInOwnFile: boolean;
   /** A warning for each switch that is not the flag in its entry. */
   others: Diagnostic[];

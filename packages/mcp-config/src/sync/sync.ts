@@ -15,7 +15,7 @@ import { checkSwitchInScope, holdsOn } from "./switches.js";
 
 /** What to bring into agreement. */
 export interface SyncOptions extends EditOptions {
-  /** Default: all. */
+  /** The names of the servers to sync. Default: all. */
   names?: readonly string[];
   /** The servers to leave as they are, on both sides. */
   except?: readonly string[];
@@ -79,7 +79,7 @@ async function update(source: ServerEntry, copy: ServerEntry, sync: Sync): Promi
   const wanted = { ...source.reveal(), ...(await keptSettings(source, copy.reveal(), from, options)) };
   const fields = differingConfigFields(wanted, copy.reveal());
   if (fields.length === 0) return [];
-  // The copy is changed in its own file, and is switched in a step of its own.
+  // Update the copy in the file that holds it. Enabling or disabling it is a separate step.
   const { server, context } = await findServer(to, source.name, options);
   const { location } = context;
   // Use only what the copy's own entry states. Fields that it inherits from other files, which may be the user's,
@@ -99,7 +99,10 @@ async function update(source: ServerEntry, copy: ServerEntry, sync: Sync): Promi
   return [{ change: { name: source.name, action: "update", fields }, result }];
 }
 
-/** A switch outside the source's own file may be one person's, so it does not go into a project's files. */
+/**
+ * Disables the copy. A switch outside the source's own file may be personal, so it is not carried into a project's
+ * files; the result then has only a warning.
+ */
 async function disable({ name }: ServerEntry, copy: ServerEntry, { from, to, options }: Sync): Promise<Step> {
   const { isInOwnFile, others } = await holdsOn(from, name, options);
   if (!isInOwnFile && to.scope === "project") {
@@ -110,7 +113,7 @@ async function disable({ name }: ServerEntry, copy: ServerEntry, { from, to, opt
   return { change: { name, action: "disable" }, result: await setServerEnabled(to, name, false, options) };
 }
 
-/** Only the flag in the copy's own entry is lifted, and only if nothing else keeps it off. */
+/** Enables the copy by clearing the flag in its own entry, but only if nothing else keeps it disabled. */
 async function enable({ name, approved }: ServerEntry, { to, options }: Sync): Promise<Step> {
   const { isInOwnFile, others } = await holdsOn(to, name, options);
   if (!isInOwnFile || others.length > 0) return { result: saying(...others) };
@@ -128,7 +131,7 @@ async function* stepsFor(
   sync: Sync,
 ): AsyncIterable<Step> {
   if (!copy) {
-    // A server that is off agrees with one that is not there.
+    // Do not add a disabled server: a missing copy already agrees with it.
     if (source.enabled) yield await add(source, sync);
     return;
   }
@@ -150,7 +153,10 @@ async function* stepsForSurplus(
   yield { result: saying({ code: "server-surplus", severity: "info", path, message }) };
 }
 
-/** A source that is unreadable or missing looks like one without servers, and would take all of the target's. */
+/**
+ * Throws unless the source loaded without errors and has servers. An unreadable or missing source looks empty, so
+ * pruning would remove all of the target's servers.
+ */
 function checkPrunable(
   { servers, diagnostics }: Awaited<ReturnType<typeof loadServers>>,
   from: ConfigTarget,
@@ -176,9 +182,10 @@ function unconfirmedNotes({ client }: ConfigTarget, paths: string[]): Diagnostic
 }
 
 /**
- * Makes one client's servers agree with another's: it adds those that are missing, updates those that differ, and
- * turns them on or off alike. With `dryRun`, no `changes` and no error means that they agree as far as the target can.
- * A server that cannot be brought into agreement is an error that stops no other. A copy is as approved as its original.
+ * Makes the servers of `to` match those of `from`: adds the missing ones, updates those that differ, and enables or
+ * disables them to match. With `dryRun`, a result with no `changes` and no error means that they match as far as the
+ * target allows. A server that cannot be synced is reported as an error, and the others are still synced. A copy is
+ * approved only if its original is.
  */
 export async function syncServers(
   from: ConfigTarget,
@@ -199,7 +206,7 @@ export async function syncServers(
     if (options.except?.includes(name)) continue;
     const [original, copy] = [originals.get(name), copies.get(name)];
     try {
-      // Two clients may read one file, and an entry agrees with itself.
+      // Skip an entry that both clients read from the same file.
       if (original && copy && from.scope === to.scope && realPath(original.path) === realPath(copy.path))
         continue;
       if (original) for await (const step of stepsFor(original, copy, sync)) steps.push(step);

@@ -9,7 +9,9 @@ export interface Brackets extends Span {
 
 /** How a new member is written. */
 export interface NewMember {
-  /** Its text. With `indent` it starts a line that is indented so, and may take several. */
+  /**
+   * Returns the member's text. If `indent` is given, the text starts a line with that indentation, and may span lines.
+   */
   text(indent?: string): string;
   /** One level of indentation. */
   unit: string;
@@ -46,7 +48,7 @@ function append(text: string, brackets: Brackets, member: NewMember): string {
       ? splice(text, close, close, eol + inner + member.text(inner) + eol + outer)
       : splice(text, from, from, member.text());
   }
-  // After the last member's comma and comments, so that they stay with it.
+  // Insert after the last member's comma and comments, so that they stay with that member.
   const at = marks.at(-1)?.end ?? from;
   const hasComma = marks.some(isComma);
   const written =

@@ -58,7 +58,7 @@ export function changesBetween(
     }
   }
 
-  /** Removals come last, so that no table is ever empty on the way, and gone. */
+  /** Removals come last, since a table that became empty midway could disappear from the text. */
   function compareMaps(path: Path, before: object, after: object): void {
     for (const [key, value] of Object.entries(after)) {
       const old = valueAt(before, [key]);

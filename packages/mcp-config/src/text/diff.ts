@@ -1,4 +1,4 @@
-/** No one reads a longer hunk, and a file on one line would make it as long as the file. */
+/** The largest hunk that is shown. Nobody reads a longer one, and in a single-line file it would be the whole file. */
 const MAX_HUNK_CHARACTERS = 256 * 1024;
 /** Texts are compared in pieces first, which is many times faster than by character. */
 const STRIDES = [65_536, 256, 1];

@@ -6,16 +6,19 @@ import { applyChange, changesBetween } from "./changes.js";
 import { LimitFault, type Syntax, SyntaxFault } from "./syntax.js";
 
 export interface RenderOptions {
-  /** Each of these maps and lists that is left with no member and no comment is removed, from the data too. */
+  /**
+   * The paths of maps and lists to remove if they end up with no members and no comments. They are deleted from `next`
+   * too.
+   */
   disposable?: readonly string[][];
-  /** Whether a field that goes leaves behind the comments that had a line to themselves inside it. */
+  /** Whether to keep the whole-line comments inside a field that is removed. */
   keepsComments?: boolean;
 }
 
 /** A config file's text, and its value. */
 export interface Document {
   data: ConfigData;
-  /** The text, changed as little as will make it hold `next`. */
+  /** Returns the text with the smallest changes that make it parse to `next`. */
   render(next: ConfigData, options?: RenderOptions): string;
 }
 
@@ -63,7 +66,7 @@ function withoutBare(syntax: Syntax, text: string, data: ConfigData, paths: read
   return edited;
 }
 
-/** A parser loads with the first file of its kind that exists or is written. */
+/** Parses a config file's text for reading and editing. The JSON or TOML parser is imported on first use. */
 export async function openDocument(path: string, text: string, maxBytes?: number): Promise<Document> {
   const syntax = path.endsWith(".toml") ? (await import("./toml.js")).toml : (await import("./json.js")).json;
   const sizeLimit = Math.max(maxBytes ?? 0, syntax.maxBytes);
@@ -100,7 +103,7 @@ export async function openDocument(path: string, text: string, maxBytes?: number
         if (changes.length === 0) return text;
         const changed = changes.reduce((source, step) => applyChange(syntax, source, step), text);
         const edited = withoutBare(syntax, changed, next, disposable);
-        // Whatever the editor got wrong must not reach the file.
+        // Parse the result again and compare, so that a faulty edit never reaches the file.
         if (isSameData(settled(parse(edited)), settled(next))) return edited;
       } catch (error) {
         if (error instanceof LimitFault) throw refusal(error, path, text, maxValues);

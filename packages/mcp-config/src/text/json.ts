@@ -1,4 +1,5 @@
-// `JSON.parse` gives the values, and jsonc-parser says where a fault is. Its editor moves and deletes comments.
+// Parses and edits JSON with comments. `JSON.parse` produces the values, and jsonc-parser only locates syntax errors.
+// Its editor is not used, because it moves and deletes comments.
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { MAX_CHANGES, MAX_CONFIG_BYTES } from "../limits.js";
 import { insertMember, removeMember } from "./brackets.js";
@@ -16,7 +17,7 @@ import {
   splice,
 } from "./syntax.js";
 
-/** Where a path ends. Of two properties with one name, the last counts. */
+/** The member that a path points to, and its container. Of two properties with one name, the last counts. */
 interface Place {
   container: Container;
   key: string | number;
@@ -72,7 +73,7 @@ function set(text: string, path: Path, value: unknown): string {
 function remove(text: string, path: Path): string {
   const place = placeOf(text, path);
   if (!place) return text;
-  // Without the last property of a name, an earlier one would come to light.
+  // Remove every property of this name. Otherwise an earlier duplicate would take effect.
   const count = place.container.members.filter(({ key }) => key === place.key).length;
   if (count > MAX_CHANGES) throw new LimitFault("changes");
   let edited = text;
@@ -84,7 +85,10 @@ function remove(text: string, path: Path): string {
   return edited;
 }
 
-/** The message of `JSON.parse` is not used: it can quote the text, which may hold secrets. */
+/**
+ * Throws a `SyntaxFault` for the first error. The message of `JSON.parse` is not used, since it can quote the text,
+ * which may contain secrets.
+ */
 function throwFirstFault(text: string): never {
   visit(
     text,

@@ -13,7 +13,10 @@ interface Item extends Span {
   trail: string;
 }
 
-/** A comment that ends a line is about the item before it, and any other after a comma about the item after. */
+/**
+ * Finds an item's span, including its comments. A comment that ends a line belongs to the item before it. Any other
+ * comment after a comma belongs to the next item.
+ */
 function itemAt(text: string, { members, ...list }: Brackets, member: Span, index: number): Item {
   const gapStart = members[index - 1]?.end ?? list.start + 1;
   const before = marksIn(text, gapStart, member.start);
@@ -40,7 +43,7 @@ function itemAt(text: string, { members, ...list }: Brackets, member: Span, inde
   };
 }
 
-/** The text of `item` in the place of another. It gets the line ends that keep its comments its own. */
+/** Renders `item` at the position of `place`, adding line breaks where needed to keep its comments attached to it. */
 function inPlaceOf(text: string, place: Item, item: Item): string {
   const newLine = (): string => lineEndOf(text) + indentAt(text, place.start);
   const opening = hasBreak(item.lead) && !startsLine(text, place.start) ? newLine() : "";

@@ -22,11 +22,11 @@ export interface Syntax {
   remove(text: string, path: Path): string;
   /** Puts the items of a list in an order, given as their present indexes. Each takes its comments along. */
   reorder(text: string, path: Path, order: number[]): string;
-  /** Copies the comments that have a line to themselves inside a value to just before it, where they outlast it. */
+  /** Copies the whole-line comments inside a value to just before it, so that they survive the value's removal. */
   liftComments(text: string, path: Path): string;
   /** The text of a value. Undefined if it is not written in one piece, as a TOML table is not. */
   sourceOf(text: string, path: Path): string | undefined;
-  /** The data as it reads back, where the syntax cannot keep all of it. */
+  /** Normalizes data to what parsing would return, for a syntax that cannot represent all of it. */
   settled?(data: ConfigData): ConfigData;
   /** Whether a path can lead on into an item of a list. If not, a changed item is set whole. */
   editsInsideItems: boolean;

@@ -1,4 +1,5 @@
-// The parser's own `getStaticTOMLValue` assigns through `__proto__`, so a file could change `Object.prototype`.
+// Converts a TOML syntax tree to data. The parser's own `getStaticTOMLValue` is not used: it assigns through
+// `__proto__`, so a file could change `Object.prototype`.
 import type { AST } from "toml-eslint-parser";
 import type { ConfigData } from "../format.js";
 import { MAX_DEPTH } from "../limits.js";

@@ -105,7 +105,7 @@ function liftComments(text: string, path: Path): string {
   // From the last to the first, so that the offsets of the others hold.
   for (const { start, end } of spans.sort((a, b) => b.start - a.start)) {
     const inside = parts.comments.filter((comment) => comment.start > start && comment.end <= end);
-    // Above the whole line, since an inline table has no room for a comment.
+    // Put the comments above the whole line, since an inline table cannot contain one.
     const firstWord = text.lastIndexOf("\n", start) + 1 + indentAt(text, start).length;
     edited = copyCommentLines(edited, inside, firstWord);
   }
@@ -140,7 +140,8 @@ function remove(text: string, path: Path): string {
   const nodes = nodesOf(outline(text), path);
   if (nodes.length > MAX_CHANGES) throw new LimitFault("changes");
   const [first] = nodes;
-  // Dotted keys can give an inline table several pairs to lose, and each removal moves its neighbours' commas.
+  // Remove one pair at a time and parse again. With dotted keys an inline table may have several pairs to remove, and
+  // each removal moves its neighbours' commas.
   if (first?.type === "TOMLKeyValue" && first.parent.type === "TOMLInlineTable") {
     const edited = removeInline(text, first.parent, first);
     return nodes.length > 1 ? remove(edited, path) : edited;
@@ -151,7 +152,7 @@ function remove(text: string, path: Path): string {
     .reduce((edited, node) => removeLines(edited, node.range, node.type === "TOMLTable" ? 2 : 1), text);
 }
 
-/** The last line end stays last, or stays missing. */
+/** Appends a table at the end of the text, preserving whether the text ends with a newline. */
 function appendTable(text: string, path: Path, values: ConfigData): string {
   const eol = lineEndOf(text);
   const table = [
@@ -196,7 +197,9 @@ function addPair(text: string, path: Path, value: unknown): string {
   );
 }
 
-/** A table that only its children implied is gone with the last of them. */
+/**
+ * Drops empty tables before data is compared. A table that only its children implied disappears with the last of them.
+ */
 function withoutEmptyTables(data: ConfigData): ConfigData {
   const entries = Object.entries(data).map(([key, value]) => [
     key,
@@ -212,13 +215,15 @@ export const toml: Syntax = {
   remove,
   liftComments,
   parse(text, maxValues) {
-    // Every value follows one of these. Those in strings and comments count too, which is near enough.
+    // Estimate the number of values by the characters that precede one. Those in strings and comments are counted too,
+    // which is close enough.
     if (text.split(/[,=[]/, maxValues + 2).length > maxValues + 1) throw new LimitFault("values");
     try {
       return dataOf(parseTOML(text));
     } catch (error) {
       if (error instanceof ParseError) throw new SyntaxFault(error.message.toLowerCase(), error.index);
-      // The parser recurses into arrays, and passes each character of a value as an argument.
+      // A `RangeError` is a stack overflow: the parser recurses into arrays, and passes each character of a value as an
+      // argument.
       throw error instanceof RangeError ? new LimitFault("stack") : error;
     }
   },

@@ -8,11 +8,13 @@ export interface Placeholder {
   kind: "folder" | "stand-in";
 }
 
-/** How one entry writes its texts. Decoding loses that, and an edit or a copy must not. */
+/**
+ * Records how one entry's strings were written before decoding, so that an edit or a copy can write them the same way.
+ */
 export interface Spellings {
-  /** They hold only in a file of this syntax. */
+  /** The syntax that the strings were written in. They are reused only in a file with the same syntax. */
   syntax?: VariableSyntax;
-  /** Each text as it is read, and as it is written. */
+  /** Maps each decoded string to its original text. */
   sources: Map<string, string>;
   placeholders: Map<string, Placeholder>;
   /** Whether an entry has been encoded with them. */
@@ -42,14 +44,14 @@ export function withPlaceholders(
   spellings: Spellings,
   spell: (decoded: string) => string,
 ): string {
-  // The longest first, since the project's folder may lie in the home folder.
+  // Replace the longest first, since the project's folder may lie inside the home folder.
   const placeholders = [...spellings.placeholders.values()].sort(
     (a, b) => b.decoded.length - a.decoded.length,
   );
   return placeholders.reduce((current, { source, decoded, kind }) => {
     if (kind === "stand-in") return current.replaceAll(spell(decoded), () => source);
     if (decoded === "/") return current;
-    // A folder counts only as the start of a path, and only up to the end of a name.
+    // Replace a folder only at the start of a path, and only if the match ends with a whole path segment.
     const folder = decoded.replace(/\W/g, "\\$&");
     return current.replace(new RegExp(`(?<![\\w.~}-])${folder}(?=$|[\\\\/:;,\\s"'])`, "g"), () => source);
   }, text);

@@ -7,7 +7,10 @@ export interface Reference {
 /** An escaped reference, the start of a reference, or a closing brace. */
 const TOKEN = /\$\$\{\w+(?::-[^}]*)?\}|\$\{(\w+)(\}|:-)|\}/g;
 
-/** Parts a text in our syntax into plain text, with its escapes undone, and its outermost references. It takes linear time. */
+/**
+ * Splits a text in our syntax into plain text, with its escapes undone, and its outermost references. It takes linear
+ * time.
+ */
 export function splitReferences(text: string): (string | Reference)[] {
   const pieces: (string | Reference)[] = [];
   let done = 0;

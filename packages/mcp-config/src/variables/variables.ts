@@ -23,7 +23,9 @@ export interface VariableSyntax {
 
 const OURS = /\$(\$)?\{(\w+)(?::-([^}]*))?\}/g;
 
-/** Parts a text after its last `}`. No reference can end in the rest, and looking for one there takes quadratic time. */
+/**
+ * Splits a text after its last `}`. No reference can end in the rest, and looking for one there takes quadratic time.
+ */
 function atLastBrace(text: string): [head: string, rest: string] {
   const end = text.lastIndexOf("}") + 1;
   return [text.slice(0, end), text.slice(end)];
@@ -34,7 +36,7 @@ function literal(text: string): string {
   return head.replace(OURS, (whole) => `$${whole}`) + rest;
 }
 
-/** What only the client itself can fill in becomes a variable, so that it is never sent as it stands. */
+/** Replaces a placeholder that only the client can expand with a variable, so that it is never sent literally. */
 function standIn(found: string, { lose, spellings, nameStandIn }: DecodeContext): string {
   const decoded = `\${${nameStandIn(found)}}`;
   lose(`${found} is filled in by that client alone, and is read as ${decoded}`);
@@ -51,7 +53,7 @@ function folder(found: string, { workspace, spellings }: EditContext): string {
 const braces = (variable: string, fallback?: string): string =>
   `\${${variable}${fallback === undefined ? "" : `:-${fallback}`}}`;
 
-/** For a client whose own syntax is ours, with more. */
+/** Converts `$VAR` and `%VAR%` to `${VAR}`, for a client that accepts them in addition to our syntax. */
 function decodeShell(text: string, forms: readonly VariableForm[], { workspace }: DecodeContext): string {
   const hasPercent = forms.includes("%VAR%") && (workspace.platform ?? process.platform) === "win32";
   const braced = hasPercent ? text.replace(/%(\w+)%/g, "$${$1}") : text;
