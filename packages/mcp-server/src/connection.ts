@@ -1,4 +1,4 @@
-// One client on one transport, in either era of the protocol.
+// Serves one client on one transport, in the older or the newer protocol.
 import type { Transport as SdkTransport, Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { callerOf, isHandshake } from "./http/caller.js";
@@ -27,7 +27,10 @@ export function connect(
     return createClientState(await (source as OpenSession)(callerOf(firstMessage)), options);
   }
 
-  /** Called twice for a client that tries the newer protocol and falls back. It keeps its session. */
+  /**
+   * Creates the SDK server. This runs twice for a client that tries the newer protocol and falls back, and both servers
+   * use the same session.
+   */
   async function serverForEra(): Promise<Server> {
     opening ??= open();
     const client = await opening;
@@ -41,7 +44,7 @@ export function connect(
     if (!given) await client?.session.close?.();
   }
 
-  // The SDK tells its factory nothing of the client, so the messages are seen on their way to it.
+  // Wrap the transport to capture the first message, since the SDK tells its server factory nothing about the client.
   const observed: Transport = {
     start: () => transport.start(),
     send: (message) => transport.send(message),

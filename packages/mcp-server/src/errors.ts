@@ -20,7 +20,10 @@ export function isForbidden(error: unknown): boolean {
   return error instanceof SaddleryError && error.code === "skill-forbidden";
 }
 
-/** Throws again, with MCP's code for an unknown or forbidden prompt or resource where it is one. */
+/**
+ * Rethrows an error. One that the request caused, such as an unknown or forbidden prompt or resource, becomes MCP's
+ * "invalid params".
+ */
 export function rethrowForClient(error: unknown): never {
   throw error instanceof SaddleryError && BAD_REQUEST.includes(error.code)
     ? invalidParams(error.message)

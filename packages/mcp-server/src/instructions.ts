@@ -1,4 +1,4 @@
-// A server's `instructions`. Clients that defer tools show the model nothing else at first.
+// Builds the server's `instructions`. Clients that defer tools show the model nothing else at first.
 import { KEPT_UP_FRONT } from "./options.js";
 import { INSTRUCTIONS_TOOL, quote } from "./server-instructions.js";
 import { SEARCH_SKILLS, skillsForModel, skillToolName } from "./skills/skill-tools.js";
@@ -40,7 +40,10 @@ async function skillsLine({ skills, registry }: ServedSession, maxLength: number
   return `${head}${namesWithin(names, maxLength - head.length - 1)}.`;
 }
 
-/** The skills' names come first. A server's text is quoted whole or not at all, and `announced` has those that are. */
+/**
+ * Builds the `instructions` text, starting with the skills' names. Each pooled server's instructions are quoted whole
+ * or omitted, and `announced` lists the quoted ones.
+ */
 export async function instructionsOf(
   session: ServedSession,
   { maxInstructionsLength = KEPT_UP_FRONT }: ServeOptions,

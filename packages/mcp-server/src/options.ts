@@ -1,9 +1,12 @@
 import { SaddleryError } from "@saddlery/contracts";
 import type { FetchHandlerOptions } from "./types.js";
 
-/** The most that every known client keeps of `instructions`, and of a description that is sent with each request. */
+/**
+ * The most characters that every known client keeps of `instructions`, and of a tool description that is sent with each
+ * request.
+ */
 export const KEPT_UP_FRONT = 4096;
-/** The most that every known client keeps of a description that the model has searched for. */
+/** The most characters that every known client keeps of a tool description that the model found by searching. */
 export const KEPT_ON_DEMAND = 16_384;
 
 /** A shorter text would have no room to say how to find what it leaves out. */

@@ -11,7 +11,10 @@ import type {
   Transport,
 } from "./types.js";
 
-/** Serves one client over any transport, such as one end of an in-memory pair. A given session is left open. */
+/**
+ * Serves one client over any transport, such as one end of an in-memory pair. If you pass a session rather than a
+ * function that opens one, it is not closed when the connection ends.
+ */
 export async function serveTransport(
   session: ServedSession | OpenSession,
   transport: Transport,
@@ -22,7 +25,10 @@ export async function serveTransport(
   return connect(session, transport, options);
 }
 
-/** Serves the client on this process's stdin and stdout, until stdin ends. A given session is left open. */
+/**
+ * Serves the client on this process's stdin and stdout, until stdin ends. If you pass a session rather than a function
+ * that opens one, it is not closed when the connection ends.
+ */
 export async function serveStdio(
   session: ServedSession | OpenSession,
   options: ServeOptions = {},

@@ -1,4 +1,5 @@
-// What pooled servers say about using them. MCP has no way to change `instructions`, so a tool carries the rest.
+// Passes on the instructions of pooled servers. MCP cannot change `instructions` after the handshake, so a tool carries
+// those that the handshake missed.
 import { escapeAttribute, type Tool, textResult } from "@saddlery/contracts";
 import { KEPT_UP_FRONT } from "./options.js";
 import type { ClientState } from "./server.js";
@@ -7,14 +8,20 @@ export const INSTRUCTIONS_TOOL = "read_server_instructions";
 
 const LINE_BREAK = /\r\n|[\n\v\f\r\x85\u2028\u2029]/;
 
-/** Every line is marked, and no tag can be closed, so the text can pose neither as ours nor as the client's. */
+/**
+ * Quotes a server's instructions. Every line is prefixed and closing tags are escaped, so that the text cannot pose as
+ * ours or as the client's.
+ */
 export function quote({ server, text }: { server: string; text: string }): string {
   const lines = text.trim().replaceAll("</", "<\\/").split(LINE_BREAK);
   const heading = `The MCP server "${escapeAttribute(server)}" says this about its own tools:`;
   return [heading, ...lines.map((line) => `> ${line}`)].join("\n");
 }
 
-/** There is one only while some server's instructions came too late for the handshake, or did not fit. */
+/**
+ * Builds the tool that returns the instructions that came too late for the handshake, or did not fit in it. Undefined
+ * if there are none.
+ */
 export function instructionsTool({ session, announced }: ClientState): Tool | undefined {
   const missed = session.serverInstructions?.().filter(({ server, text }) => announced?.get(server) !== text);
   if (!missed?.length) return undefined;

@@ -29,12 +29,12 @@ export function createClientState(
 ): ClientState {
   if (typeof session?.registry?.list !== "function")
     throw new SaddleryError("usage", "A session to serve needs a registry, as in { registry }.");
-  // A client runs code with tools of its own, which no registry of ours sees.
+  // Require approval for remote skills, since a client can run code with its own tools, which our registry never sees.
   session.skills?.askBeforeRemoteSkills?.();
   return { session, options, approvals };
 }
 
-/** Only a server that will answer a handshake needs `instructions`. */
+/** Creates an SDK server for a client. `instructions` are built only if the server will answer a handshake. */
 export async function createServer(client: ClientState, forHandshake: boolean): Promise<Server> {
   const { session, options } = client;
   const { serverInfo = { name: "saddlery", version: manifest.version }, skillsExtension = true } = options;
@@ -60,7 +60,7 @@ export async function createServer(client: ClientState, forHandshake: boolean): 
   return server;
 }
 
-/** Returns a function that stops it. */
+/** Calls `onChange` whenever one of the session's lists changes. Returns a function that unsubscribes. */
 export function followLists({ registry, skills }: ServedSession, onChange: (list: List) => void): () => void {
   const stopTools = registry.subscribe?.(() => onChange("tools"));
   const stopSkills = skills?.subscribe(() => {

@@ -5,7 +5,10 @@ import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { connect } from "./connection.js";
 import type { Connection, OpenSession, ServedSession, ServeOptions } from "./types.js";
 
-/** The end of stdin is held back while the session opens, so that a handshake from a pipe still gets its answer. */
+/**
+ * Connects to stdin and stdout. The end of stdin is delayed while the session opens, so that a handshake from a pipe
+ * still gets its answer.
+ */
 export function connectStdio(source: ServedSession | OpenSession, options: ServeOptions): Connection {
   let opening: ReturnType<OpenSession> | undefined;
   const openAndNote: OpenSession = (caller) => {

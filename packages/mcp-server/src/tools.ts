@@ -7,7 +7,10 @@ import { refuseCursor } from "./skills/cursors.js";
 import { withFittedSkillTools } from "./skills/skill-tools.js";
 
 const ALWAYS_LOAD = "anthropic/alwaysLoad";
-/** These point to resources of the tool's own server, which a client cannot read through us. */
+/**
+ * `_meta` keys that are dropped. They point to resources of the tool's own server, which a client cannot read through
+ * us.
+ */
 const APP_KEYS = ["ui", "ui/resourceUri", "openai/outputTemplate"];
 
 /**
@@ -28,7 +31,7 @@ function definitionOf(tool: Tool): McpTool {
   };
 }
 
-/** A tool of the registry's keeps its name. */
+/** Returns our instructions tool, if it is needed. A registry tool with the same name takes precedence. */
 function ownTool(client: ClientState, listed: Tool[]): Tool | undefined {
   return listed.some(({ name }) => name === INSTRUCTIONS_TOOL) ? undefined : instructionsTool(client);
 }

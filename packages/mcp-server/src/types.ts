@@ -1,7 +1,7 @@
 import type { CallContext, Caution, Diagnostic, Tool, ToolResult } from "@saddlery/contracts";
 import type { CatalogSkill } from "@saddlery/skills-core";
 
-/** What is needed of a registry. The one from `createRegistry` fits. */
+/** The part of a tool registry that the server uses. The result of `createRegistry` satisfies it. */
 export interface ServedRegistry {
   list(): Promise<Tool[]>;
   check(
@@ -12,7 +12,7 @@ export interface ServedRegistry {
   subscribe?(onChange: () => void): () => void;
 }
 
-/** What is needed of a skill session. The one from `createSkillSession` fits. */
+/** The part of a skill session that the server uses. The result of `createSkillSession` satisfies it. */
 export interface ServedSkills {
   tools(): Promise<Tool[]>;
   listing(options?: { maxTokens?: number }): { text: string };
@@ -37,7 +37,7 @@ export interface ServedSkills {
   askBeforeRemoteSkills?(): void;
 }
 
-/** What one client is offered. A host's session fits, and so does `{ registry }`. */
+/** The tools and skills offered to one client. Pass a host's session, or just `{ registry }`. */
 export interface ServedSession {
   registry: ServedRegistry;
   /**
@@ -47,16 +47,18 @@ export interface ServedSession {
   skills?: ServedSkills;
   /** What the servers behind the registry say about using them. */
   serverInstructions?(): { server: string; text: string }[];
-  /** Called when the client has gone, on a session that an `OpenSession` gave. */
+  /** Called when the client disconnects, but only if the session came from an `OpenSession` function. */
   close?(): unknown;
 }
 
 /** Who a session is for. */
 export interface Caller {
-  /** From its `clientInfo`, if it sent one. That is the client's own claim, so grant nothing by it. */
+  /**
+   * The name in the client's `clientInfo`, if it sent one. The client chooses it, so never use it for authorization.
+   */
   name?: string;
   version?: string;
-  /** Over HTTP, what `identify` gave. */
+  /** Over HTTP, the value that `identify` returned. */
   id?: string;
 }
 
@@ -67,21 +69,38 @@ export type OpenSession = (caller: Caller) => ServedSession | Promise<ServedSess
 export interface ServeOptions {
   /** What clients are told of this server. Default: `saddlery`, and this package's version. */
   serverInfo?: { name: string; version: string };
-  /** In characters. Skills that do not fit are left to `search_skills`. Default: 4,096. */
+  /**
+   * The maximum length of the server's `instructions`, in characters. The model can find skills that do not fit with
+   * `search_skills`. Default: 4,096.
+   */
   maxInstructionsLength?: number;
-  /** Of the `skill` tool, in characters. Its listing is shortened to fit. Default: 16,384. */
+  /**
+   * The maximum length of the `skill` tool's description, in characters. Its listing of skills is shortened to fit.
+   * Default: 16,384.
+   */
   maxDescriptionLength?: number;
-  /** False leaves a policy's "ask" to the registry's own `consent`. Default: true. */
+  /**
+   * Whether to ask the client's user when a policy says "ask". With `false`, the registry's own `consent` handles it.
+   * Default: true.
+   */
   askClient?: boolean;
-  /** A sentence on how to allow a tool, for the error of a call that no rule allows and nobody approved. */
+  /**
+   * Returns a sentence that tells the user how to allow a tool. It is added to the error for a call that no rule allows
+   * and nobody approved.
+   */
   howToAllow?(tool: string): string;
-  /** False does not offer MCP's skills extension, for a client that would list each skill twice. Default: true. */
+  /**
+   * Whether to offer MCP's skills extension. Turn it off for a client that would list each skill twice. Default: true.
+   */
   skillsExtension?: boolean;
-  /** A skill with more files, its SKILL.md included, gets no manifest. Default: 512, which every client accepts. */
+  /**
+   * A skill with more files, counting its SKILL.md, is left out of the skills extension. Default: 512, which every
+   * client accepts.
+   */
   maxSkillFiles?: number;
-  /** A skill with more bytes in all gets no manifest. Default: 16 MiB, the extension's limit. */
+  /** A skill with more bytes in total is left out of the skills extension. Default: 16 MiB, the extension's limit. */
   maxSkillBytes?: number;
-  /** A skill that takes longer to read gets no manifest. Default: 10,000. */
+  /** A skill that takes longer to read is left out of the skills extension. Default: 10,000. */
   skillTimeoutMs?: number;
   /**
    * Called with why a skill or a file is left out, or what was changed in a header, each time a client asks for
@@ -95,13 +114,16 @@ export interface ServeOptions {
 /** How sessions are kept over HTTP. */
 export interface FetchHandlerOptions extends ServeOptions {
   /**
-   * Names the client behind a request, as from its verified token. A session serves only the name that opened it.
-   * Requests without a session id, as all are in protocol 2026-07-28, share a session if they have the same name
-   * and `clientInfo`. Without a name, each of those gets a session of its own, which ends with it. To refuse a
-   * request, throw the `Response` for it.
+   * Returns an id for the client behind a request, for example from its verified token. A session serves only the id
+   * that opened it. To refuse a request, throw the `Response` to send.
+   * Requests without a session id, which is all of them in protocol 2026-07-28, share a session if they have the same
+   * client id and `clientInfo`. Without a client id, each such request gets its own session, which ends with it.
    */
   identify?(request: Request): string | undefined | Promise<string | undefined>;
-  /** A further client takes the place of the longest idle one, and gets status 503 if none is idle. Default: 1,000. */
+  /**
+   * The maximum number of sessions. At the limit, a new client replaces the session that has been idle longest, or gets
+   * status 503 if none is idle. Default: 1,000.
+   */
   maxSessions?: number;
   /** A session ends after this long with no open request or stream. Default: an hour. */
   idleMs?: number;
@@ -109,7 +131,10 @@ export interface FetchHandlerOptions extends ServeOptions {
   maxRequestBytes?: number;
 }
 
-/** Streamable HTTP, at whatever path it is mounted. It checks no token and no origin: do that in front of it. */
+/**
+ * A streamable HTTP endpoint that works at any path. It checks neither tokens nor the origin, so do that before you
+ * call it.
+ */
 export interface FetchHandler {
   fetch(request: Request): Promise<Response>;
   /** Ends every session. Later requests get status 503. */
@@ -128,7 +153,7 @@ export interface Transport {
 
 /** One client's connection. */
 export interface Connection {
-  /** Resolves once either side has ended it, and the session is closed. */
+  /** Resolves once either side has ended the connection, and any session that was opened for it is closed. */
   closed: Promise<void>;
   close(): Promise<void>;
 }

@@ -1,4 +1,5 @@
-// The questions that wait for an answer. Each has a random ticket, which is good once, and only for its own call.
+// Tracks the approval questions that await an answer. Each has a random, single-use ticket that is valid only for its
+// own call.
 import { createHash, randomUUID } from "node:crypto";
 import { compareText, isRecord } from "@saddlery/contracts";
 
@@ -16,7 +17,7 @@ export interface Approvals {
   redeem(ticket: unknown, call: Call): boolean;
 }
 
-/** A client may send the same input again with its keys in another order. */
+/** Hashes a call with its keys sorted, since a client may send the same input again with the keys in another order. */
 function fingerprintOf({ name, input }: Call): string {
   const sorted = (_key: string, value: unknown): unknown =>
     isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;

@@ -1,4 +1,5 @@
-// Puts a policy's "ask" to the client's user. The SDK sends the question in the form that the client's protocol has.
+// Asks the client's user when a policy's decision is "ask". The SDK sends the question in the form that the client's
+// protocol version uses.
 import {
   CLIENT_CAPABILITIES_META_KEY,
   type InputRequiredResult,
@@ -14,7 +15,10 @@ import type { Call } from "./approvals.js";
 
 type Decision = Awaited<ReturnType<ServedRegistry["check"]>>;
 
-/** With `approved`, the call goes to the registry, which has the last word. */
+/**
+ * The result of seeking approval. With `approved`, true or false, the call goes on to the registry, which makes the
+ * final decision.
+ */
 export type Outcome = { approved: boolean } | { question: InputRequiredResult } | { refusal: ToolResult };
 
 const QUESTION = "approval";
@@ -23,11 +27,14 @@ function canAsk(server: Server, { mcpReq }: ServerContext): boolean {
   const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
   const capabilities = envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
   const elicitation = isRecord(capabilities) ? capabilities.elicitation : undefined;
-  // An empty object means forms.
+  // An empty `elicitation` capability means that the client supports forms.
   return isRecord(elicitation) && (elicitation.form !== undefined || elicitation.url === undefined);
 }
 
-/** The whole input, since its end matters as much as its start. Characters that hide or reorder text are spelled out. */
+/**
+ * Formats a call's input for the user. Nothing is truncated, since its end matters as much as its start. Characters
+ * that hide or reorder text are escaped.
+ */
 function shown(input: unknown): string {
   const spelled = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
   return JSON.stringify(input ?? {}, undefined, 2).replace(/[\p{Cf}\x7f-\x9f\u2028\u2029]/gu, spelled);
@@ -36,7 +43,7 @@ function shown(input: unknown): string {
 function questionFor(call: Call, { reason }: Decision, ticket: string): InputRequiredResult {
   const question = inputRequired.elicit({
     message: `Run ${call.name} with this input?\n${shown(call.input)}\nYou are asked because ${redactText(reason)}.`,
-    // A client may accept a form without fields by itself, so there is one.
+    // Include one field, since a client may accept a form without fields without showing it to the user.
     requestedSchema: {
       type: "object",
       properties: { allow: { type: "boolean", title: "Run it once", default: true } },
@@ -62,7 +69,7 @@ export async function seekApproval(
 ): Promise<Outcome> {
   if (options.askClient === false) return { approved: false };
   const { signal, inputResponses } = context.mcpReq;
-  // An answer without a good ticket counts for nothing, and the user is asked anew.
+  // Ignore an answer without a valid ticket. The user is then asked again.
   const isAnswered = approvals.redeem(context.mcpReq.requestState(), call);
   const answer = isAnswered ? inputResponses?.[QUESTION] : undefined;
   const refuse = (why: string): Outcome => ({ refusal: errorResult(`${call.name} was not run: ${why}`) });

@@ -20,7 +20,7 @@ import { createHttpSessions } from "./sessions.js";
 const SERVER_ERROR = -32000;
 const SESSION_NOT_FOUND = -32001;
 
-/** The client's name is part of the key, so a session id is of no use to another client. */
+/** The key includes the client's id from `identify`, so that another client cannot use the session id. */
 const keyOfSession = (sessionId: string, id: string | undefined): string =>
   JSON.stringify(["session", id, sessionId]);
 
@@ -44,7 +44,9 @@ async function readBody(request: Request, maxBytes: number): Promise<{ body: unk
 export function httpHandler(open: OpenSession, options: FetchHandlerOptions): FetchHandler {
   const { identify, maxRequestBytes = DEFAULT_MAX_REQUEST_BODY_SIZE } = options;
   const sessions = createHttpSessions(options);
-  /** The answer to a question comes in a new request, so sessions that last for one request must share these. */
+  /**
+   * Approval tickets shared by all single-request sessions, since the answer to a question arrives in a new request.
+   */
   const transientApprovals = createApprovals();
   let isClosed = false;
 
@@ -105,7 +107,7 @@ export function httpHandler(open: OpenSession, options: FetchHandlerOptions): Fe
     if (read instanceof Response) return read;
     const { body } = read;
     const isLegacy = await isLegacyRequest(request, body);
-    // Nothing is awaited between this and the table, so no session opens after `close()`.
+    // Nothing is awaited between this check and adding a session, so no session can open after `close()`.
     if (isClosed) return errorResponse(503, SERVER_ERROR, "This server is closed.");
     const caller = { ...callerOf(body), ...(id !== undefined && { id }) };
     const sessionId = request.headers.get("mcp-session-id");

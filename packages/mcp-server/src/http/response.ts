@@ -3,7 +3,7 @@ export function errorResponse(status: number, code: number, message: string): Re
   return Response.json({ jsonrpc: "2.0", id: null, error: { code, message } }, { status });
 }
 
-/** The same response. `onEnd` is called once: when all of it is made, or its client has gone. */
+/** Wraps a response so that `onEnd` is called once: when the body is complete, or the client has disconnected. */
 export function onResponseEnd(request: Request, response: Response, onEnd: () => void): Response {
   if (!response.body || !response.headers.get("content-type")?.startsWith("text/event-stream")) {
     onEnd();

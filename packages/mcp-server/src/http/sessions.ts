@@ -5,12 +5,12 @@ import type { FetchHandlerOptions } from "../types.js";
 import type { Endpoint } from "./endpoints.js";
 import { onResponseEnd } from "./response.js";
 
-/** `setTimeout` takes a longer delay for none. */
+/** The longest delay that `setTimeout` accepts. With a longer one, it fires at once. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
 
 interface Entry {
   endpoint: Promise<Endpoint>;
-  /** Its open requests and streams. */
+  /** The number of open requests and streams. */
   busy: number;
   /** It ends as soon as it is idle. */
   isTransient: boolean;
@@ -19,9 +19,12 @@ interface Entry {
 
 export interface HttpSessions {
   has(key: string): boolean;
-  /** False if there is no room. Give the session its first request at once. */
+  /**
+   * Adds a session, or returns false if there is no room. Call `fetch` right afterwards: a session's idle timer starts
+   * only when a request ends.
+   */
   add(key: string, open: () => Promise<Endpoint>, options?: { isTransient: boolean }): boolean;
-  /** The session must be there. Rejects if it fails to open. */
+  /** Passes a request to a session, which must exist. Rejects if the session fails to open. */
   fetch(key: string, request: Request, body: unknown): Promise<Response>;
   end(key: string): Promise<void>;
   endAll(): Promise<void>;
@@ -29,7 +32,7 @@ export interface HttpSessions {
 
 export function createHttpSessions(options: FetchHandlerOptions): HttpSessions {
   const { maxSessions = 1000, idleMs = 3_600_000 } = options;
-  /** Those that are idle are in the order in which they became so. */
+  /** The sessions by key. Idle ones are in the order in which they became idle, so the first is the one to evict. */
   const entries = new Map<string, Entry>();
 
   async function end(key: string): Promise<void> {

@@ -1,4 +1,5 @@
-// Cursors for lists of skills. One names the last skill of its page, so a list that changes skips and repeats nothing.
+// Cursors for lists of skills. A cursor names the last skill of its page, so that nothing is skipped or repeated if the
+// list changes between pages.
 import { Buffer } from "node:buffer";
 import { compareText } from "@saddlery/contracts";
 import { invalidParams } from "../errors.js";
@@ -7,7 +8,7 @@ const PREFIX = "after:";
 
 const foreignCursor = (): Error => invalidParams("This cursor is not one of ours. List again without one.");
 
-/** UTF-16 carries any name, also one with a lone surrogate. */
+/** Encodes the name as UTF-16, which preserves any string, even one with a lone surrogate. */
 function cursorAfter(name: string): string {
   return PREFIX + Buffer.from(name, "utf16le").toString("base64url");
 }
@@ -28,7 +29,7 @@ export function nextCursor(items: { name: string }[], count: number): string | u
   return last && cursorAfter(last.name);
 }
 
-/** For a list that has one page. An empty cursor counts as none. */
+/** Throws if a cursor is given for a list that has only one page. An empty cursor counts as none. */
 export function refuseCursor(cursor: string | undefined): void {
   if (cursor) throw foreignCursor();
 }

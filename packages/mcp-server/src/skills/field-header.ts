@@ -36,12 +36,15 @@ function shellValue({ program, before, after, onError, onComplete }: SkillShell)
   return hasCommands ? { before, after, on_error: onError, on_complete: onComplete } : program;
 }
 
-/** A header's scalars are all text, but a loader written in JavaScript may give any. */
+/**
+ * A JSON replacer that turns scalars into strings. A header's scalars are all text, but a loader written in JavaScript
+ * may supply any type.
+ */
 function scalarAsText(_key: string, value: unknown): unknown {
   return ["number", "boolean", "bigint"].includes(typeof value) ? String(value) : value;
 }
 
-/** All but the name and the description, such that `parseSkill` reads the same fields from it. */
+/** Builds a header from which `parseSkill` reads the same fields. It omits the name and the description. */
 export function headerOfFields(fields: SkillFields): Header {
   const values = {
     ...fields,

@@ -7,7 +7,8 @@ import { refuseCursor } from "./cursors.js";
 export function servePrompts(server: Server, skills: ServedSkills): void {
   server.setRequestHandler("prompts/list", async ({ params }) => {
     refuseCursor(params?.cursor);
-    // This brings the session up to date with the rules, which decide what is a command.
+    // Called for its side effect: it updates the session from the current rules, which decide which skills are
+    // commands.
     await skills.tools();
     return {
       prompts: skills.commands().map(({ name, description, argumentHint }) => ({

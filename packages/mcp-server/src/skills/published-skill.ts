@@ -6,7 +6,7 @@ import { documentOf, type SkillDocument } from "./skill-document.js";
 import { skillsForModel, skillToolName } from "./skill-tools.js";
 import { addressOfSkill, parseUri, SKILL_FILE, type SkillAddress } from "./skill-uri.js";
 
-/** The extension's limits, up to which every client takes a skill. */
+/** The limits in the skills extension. Every client accepts a skill that is within them. */
 export const MAX_SKILL_FILES = 512;
 export const MAX_SKILL_BYTES: number = 16 * 1024 * 1024;
 
@@ -91,7 +91,10 @@ async function requireAllowed({ skills, registry }: SkillsContext, name: string)
     throw new SaddleryError("skill-forbidden", `The skill "${name}" is not allowed: ${reason}.`);
 }
 
-/** For one of `skillsForModel`. Rejects with `skill-forbidden`. */
+/**
+ * Checks that the client may read a skill from `skillsForModel`, and wraps it for serving. Rejects with
+ * `skill-forbidden` otherwise.
+ */
 export async function publish(context: SkillsContext, skill: CatalogSkill): Promise<PublishedSkill> {
   await requireAllowed(context, skill.name);
   if (skill.remote && !skill.remote.files)
@@ -116,7 +119,7 @@ export async function resolveUri(
   const skill = all.find((item) => item.name === name) ?? all.find((item) => item.aliases?.includes(name));
   if (skill) return { target: await publish(context, skill), name, path };
   await requireAllowed(context, name);
-  // The session says whether the skill is unknown or withheld, and why.
+  // Ask the session for the body, so that it throws the right error if the skill is unknown or withheld.
   await context.skills.body(name, { by: "model", signal });
   return { name, path };
 }

@@ -7,7 +7,10 @@ import type { SkillEntry } from "./skill-entry.js";
 import { fileUri, SKILL_FILE } from "./skill-uri.js";
 import { writeYaml } from "./write-yaml.js";
 
-/** Rejects for a header that clients would refuse, since it cannot be mended without fetching the file. */
+/**
+ * Builds the entry for a pooled server's skill. Rejects if clients would refuse its header, which cannot be repaired
+ * without fetching the file.
+ */
 export async function remoteEntry(
   { skill, address, paths }: PublishedSkill,
   { header, files = [] }: RemoteSkill,

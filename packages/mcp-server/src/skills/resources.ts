@@ -77,7 +77,8 @@ export function serveResources(server: Server, context: SkillsContext): void {
         reportFileLeftOut(context, skill, errorMessage(error));
         return [];
       });
-      // The extension names a SKILL.md after its skill. Clients of the protocols before it know it by its path.
+      // The extension names a SKILL.md resource after its skill. Clients of the older protocols identify it by its
+      // path.
       const isModern = envelope !== undefined;
       const mainName = isModern ? address.name : `${skill.name}/${SKILL_FILE}`;
       const others = paths.map((path) => resourceOf(target, path, `${skill.name}/${path}`));

@@ -1,4 +1,4 @@
-// A skill's SKILL.md as it is served: the file itself where every client can read that, and else with a new header.
+// Builds the SKILL.md that is served: the original file if every client can read it, or else one with a new header.
 import { Buffer } from "node:buffer";
 import { errorMessage, isRecord, SaddleryError } from "@saddlery/contracts";
 import { type Header, type HeaderValue, parseFrontmatter } from "@saddlery/frontmatter";
@@ -8,7 +8,7 @@ import { addressOf, SKILL_FILE } from "./skill-uri.js";
 import { type ValidHeader, validHeader } from "./valid-header.js";
 import { writeYaml } from "./write-yaml.js";
 
-/** The fields in which `[city]` is text, as `parseSkill` has it. */
+/** The fields in which a value like `[city]` is text rather than a YAML list, as in `parseSkill`. */
 const PROSE_KEYS = [
   "when_to_use",
   "when-to-use",
@@ -45,7 +45,10 @@ function agrees(typed: unknown, text: HeaderValue | undefined): boolean {
   return theirs.length === ours.size && theirs.every(([key, value]) => agrees(value, ours.get(key)));
 }
 
-/** A source may change what it has read from a file, and the file may have changed since. The catalog is right. */
+/**
+ * Whether a file's text still matches the catalog's skill. A source may alter what it read, or the file may have
+ * changed since. If they differ, the catalog's version is served.
+ */
 async function saysTheSame(text: string, skill: Skill, body: string): Promise<boolean> {
   const { skill: parsed } = await parseSkill(text, { name: skill.name });
   if (!parsed || (await parsed.body()) !== body) return false;
@@ -65,7 +68,10 @@ async function asWritten(skill: Skill, text: string): Promise<SkillDocument | un
   return { frontmatter, changes: [], bytes: Buffer.from(head + filled(skill, rest)) };
 }
 
-/** A client that left a placeholder as it is would run `${CLAUDE_SKILL_DIR}/x.sh` as `/x.sh`. */
+/**
+ * Fills in the skill's folder in its body. A client that left the placeholder would run `${CLAUDE_SKILL_DIR}/x.sh` as
+ * `/x.sh`.
+ */
 function filled({ name, folder }: Skill, body: string): string {
   return fillSkillFolder({ name, folder: folder || addressOf(name).root }, body);
 }
@@ -90,7 +96,9 @@ async function withNewHeader(
   }
 }
 
-/** `body` is the skill's, which the caller has read through the session's guards. */
+/**
+ * Builds the SKILL.md to serve. The caller must have read `body` through the session, so that its access checks apply.
+ */
 export async function documentOf(skill: Skill, body: string, signal: AbortSignal): Promise<SkillDocument> {
   const text = await skill.fileText?.({ signal });
   if (text === undefined || !(await saysTheSame(text, skill, body)))

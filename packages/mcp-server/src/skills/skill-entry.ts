@@ -31,7 +31,10 @@ function fileEntry(uri: string, bytes: Uint8Array): FileEntry {
   return { uri, digest: `sha256:${createHash("sha256").update(bytes).digest("hex")}`, size: bytes.length };
 }
 
-/** It holds one file at a time. One that cannot be read is left out, since the client could not read it either. */
+/**
+ * Builds a skill's entry, keeping only one file in memory at a time. An unreadable file is left out, since the client
+ * could not read it either.
+ */
 async function readEntry(
   context: SkillsContext,
   target: PublishedSkill,

@@ -6,15 +6,20 @@ import { itemsAfter, nextCursor } from "./cursors.js";
 import { type PublishedSkill, publish, report, type SkillsContext } from "./published-skill.js";
 import { skillsForModel } from "./skill-tools.js";
 
-/** The SDK's client follows at most 64 pages, and over stdio takes a message of at most 10 MiB. */
+/**
+ * The size of a page, in skills and in characters. The SDK's client follows at most 64 pages, and over stdio accepts a
+ * message of at most 10 MiB.
+ */
 const SKILLS_A_PAGE = 256;
 const FULL_PAGE_LENGTH = 2_000_000;
-/** Slow skills make a page short, so that a client does not give up on it. */
+/** A page ends early after this long, so that slow skills do not make the client time out. */
 const PAGE_MS = 10_000;
 /** This bounds memory and open files. */
 const SKILLS_AT_ONCE = 8;
 
-/** What `describe` gives for each skill after the cursor. A skill that fails is reported, and costs no other. */
+/**
+ * Collects what `describe` returns for one page of skills after the cursor. A skill that fails is reported and skipped.
+ */
 export async function pageOfSkills<Item>(
   context: SkillsContext,
   { cursor, signal }: { cursor?: string; signal: AbortSignal },

@@ -1,4 +1,5 @@
-// The skill tools as clients need them: with a listing that no client cuts, and loaded from the start.
+// Adapts the skill tools to MCP clients: the listing is sized so that no client truncates it, and the tools are loaded
+// from the start.
 import type { Tool } from "@saddlery/contracts";
 import { estimateTokens } from "@saddlery/contracts/tokens";
 import type { CatalogSkill } from "@saddlery/skills-core";
@@ -31,12 +32,15 @@ function listingWithin(skills: ServedSkills, maxLength: number): string {
 
 function fittedDescription(skills: ServedSkills, description: string, maxLength: number): string {
   if (description.length <= Math.min(maxLength, KEPT_UP_FRONT)) return description;
-  // This comes first, so that it is there wherever a client cuts.
+  // Put the notice first, so that it survives wherever a client truncates the description.
   const notice = `If the list below is cut short, find the other skills with ${SEARCH_SKILLS}.\n`;
   return notice + listingWithin(skills, maxLength - notice.length);
 }
 
-/** A long listing is left to the client's tool search, since more of it is kept that way. */
+/**
+ * Fits the skill tools' descriptions to the limit, and marks the short ones `alwaysLoad`. A long one is left to the
+ * client's tool search, since clients keep more of a description that is found that way.
+ */
 export async function withFittedSkillTools(
   tools: Tool[],
   skills: ServedSkills,

@@ -9,7 +9,9 @@ export const SKILL_FILE = "SKILL.md";
 const SCHEME = "skill://";
 const VALID_NAME = /^[a-z0-9]+(?:-[a-z0-9]+)*$/;
 const MAX_NAME_LENGTH = 64;
-/** No valid name has a dot, so no skill's own URI starts like this. */
+/**
+ * The prefix for the URIs of renamed skills. It cannot clash with another skill's URI, since no valid name has a dot.
+ */
 const RENAMED = "renamed.";
 
 /** Where a skill is served. */
@@ -20,7 +22,7 @@ export interface SkillAddress {
   root: string;
 }
 
-/** The nearest valid name. One that has lost letters ends in some of `hash`, so that it stays distinct. */
+/** Converts a name to the closest valid one. If letters are lost, part of `hash` is appended to keep it distinct. */
 function validName(name: string, hash: string): string {
   const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const slug = plain.match(/[a-z0-9]+/g)?.join("-") ?? "";
@@ -34,7 +36,9 @@ function hashOf(name: string): string {
   return createHash("sha256").update(Buffer.from(name, "utf16le")).digest("hex").slice(0, 16);
 }
 
-/** It depends on the name alone, so no other skill can change a URI or take it over. */
+/**
+ * Computes a skill's served name and URI from its name alone, so that no other skill can change or take over the URI.
+ */
 export function addressOf(name: string): SkillAddress {
   if (name.length <= MAX_NAME_LENGTH && VALID_NAME.test(name)) return { name, root: SCHEME + name };
   const hash = hashOf(name);
@@ -42,7 +46,10 @@ export function addressOf(name: string): SkillAddress {
   return { name: valid, root: `${SCHEME}${RENAMED}${hash}/${valid}` };
 }
 
-/** A pooled server's skill is passed on unchanged, so its folder has the name in its header. */
+/**
+ * Like `addressOf`, for any skill. A pooled server's skill is passed on unchanged, so its folder must be named after
+ * the `name` in its header.
+ */
 export function addressOfSkill({ name, remote }: Pick<Skill, "name" | "remote">): SkillAddress {
   if (!remote) return addressOf(name);
   const own = String(remote.header.name);
@@ -64,8 +71,8 @@ function stepsOf(uri: string): string[] {
 }
 
 /**
- * The catalog's name for the skill that a URI points into, and the path within it. A URI may also start with any
- * name or alias as the catalog has it, so the name given need not be one of `skills`.
+ * Splits a URI into the catalog's name for its skill and the path within that skill. A URI may also start with any
+ * catalog name or alias, so the returned name need not be in `skills`.
  */
 export function parseUri(
   uri: string,

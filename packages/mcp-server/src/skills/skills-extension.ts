@@ -11,7 +11,7 @@ import { fileUri, SKILL_FILE } from "./skill-uri.js";
 
 export const SKILLS_EXTENSION = { "io.modelcontextprotocol/skills": { directoryRead: true } };
 
-/** Files can change at any moment, and each client's list follows its own rules. */
+/** Tells clients not to cache or share a result: files can change at any moment, and each client has its own rules. */
 const UNCACHED = { ttlMs: 0, cacheScope: "private" };
 
 type Params = { uri?: string; cursor?: string };
@@ -38,7 +38,7 @@ async function getSkill(context: SkillsContext, uri: string, signal: AbortSignal
   return entryOf(context, target, signal);
 }
 
-/** A folder is known by the files in it, so one that has none to serve does not exist. */
+/** Lists a folder of a skill. Folders are derived from file paths, so one with no files to serve does not exist. */
 async function readDirectory(context: SkillsContext, uri: string, signal: AbortSignal): Promise<Resource[]> {
   const { target, path } = await resolveUri(context, uri, signal);
   const notFolder = (): Error => invalidParams(`${uri} is not a folder of a skill.`);

@@ -7,7 +7,7 @@ import { addressOf } from "./skill-uri.js";
 const MAX_DESCRIPTION_LENGTH = 1024;
 const MAX_COMPATIBILITY_LENGTH = 500;
 const KEPT_PREFIX = "saddlery/";
-/** These are set anew, so another spelling of one would repeat it. */
+/** Keys that `validHeader` writes itself. They are not copied in any letter case, which would duplicate them. */
 const REPLACED_KEY = /^(?:name|description|compatibility|metadata)$/i;
 const FLAG_KEY = /^(?:user[-_]?invo[ck]able|disable[-_]?model[-_]?invocation|background|template)$/i;
 const TEXT_KEY = /^(?:license|version|author|model|agent|argument[-_]?hint|when[-_]?to[-_]?use)$/i;
@@ -16,11 +16,11 @@ const QUOTED_WORD = /(?:([\w-]+)["']?:[ \t]*)?["']([\w.+-]+)["']/g;
 /** A header with JSON's types. */
 export interface ValidHeader {
   frontmatter: Record<string, unknown>;
-  /** Each thing that a client will see otherwise than it was written. */
+  /** Describes each way in which the served header differs from the written one. */
   changes: string[];
 }
 
-/** The limits count characters, and not UTF-16 units. */
+/** Truncates a text with an ellipsis. The standard's limits count code points, not UTF-16 units. */
 function shortened(text: string, maxLength: number): string {
   const characters = [...text];
   return characters.length <= maxLength ? text : `${characters.slice(0, maxLength - 1).join("")}…`;
@@ -37,8 +37,8 @@ function asString(value: unknown): string {
 }
 
 /**
- * Our parser keeps every scalar as text. This gives one the type that YAML would, unless its author quoted it in
- * `source`, or the type would lose something, as a number does of `1.10`.
+ * Returns a function that gives header values their YAML types, since our parser keeps every scalar as text. A value
+ * stays text if it was quoted in `source`, or if converting would change it, as with `1.10`.
  */
 function typedFrom(source: string): (value: HeaderValue, key?: string) => unknown {
   const quoted = new Set([...source.matchAll(QUOTED_WORD)].map(([, key = "", word]) => `${key}:${word}`));
@@ -54,7 +54,10 @@ function typedFrom(source: string): (value: HeaderValue, key?: string) => unknow
   };
 }
 
-/** `written` is the header as parsed, and `source` its text, if it had one. Name and description are the skill's. */
+/**
+ * Makes a header valid. `written` is the parsed header, and `source` its text, if it had any. The name and description
+ * are taken from `skill`.
+ */
 export function validHeader(skill: Skill, written: Header, source = ""): ValidHeader {
   const typed = typedFrom(source);
   const changes: string[] = [];

@@ -4,14 +4,14 @@ import { isRecord } from "@saddlery/contracts";
 const PLAIN = /^[A-Za-z](?:[\w ,./()-]*[\w.)])?$/;
 /** YAML 1.1 takes more words for booleans than 1.2 does. */
 const KEYWORD = /^(?:true|false|null|yes|no|on|off|y|n)$/i;
-/** JSON leaves these as they are, but YAML forbids them, or some parser ends a line at them or makes spaces of them. */
+/** Characters that JSON leaves unescaped, but that YAML forbids, or that some parser reads as a line end or a space. */
 const NEEDS_ESCAPE = /[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]/g;
 
 function escaped(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
-/** Also for an empty list or map. */
+/** Writes a scalar, or an empty list or map. */
 function scalar(value: unknown): string {
   if (typeof value === "string" && PLAIN.test(value) && !KEYWORD.test(value)) return value;
   return JSON.stringify(value).replace(NEEDS_ESCAPE, escaped);
