@@ -1,8 +1,8 @@
 import type { RemoteSkillId } from "@saddlery/skills-core";
 
 /**
- * What a trust store keeps of the user's approval of a server's skill. Any change to the skill's files needs a new
- * one. Undefined for a skill that its server makes on demand, since that has no content to approve.
+ * Builds the trust store record for the user's approval of a server's skill. Any change to the skill's files needs a
+ * new approval. Returns undefined for a skill that its server generates on demand, which has no content to approve.
  */
 export function skillApproval({
   server,

@@ -1,11 +1,11 @@
-// Finds the files of a skill that its server makes on demand, and so lists no files for.
+// Discovers the files of a skill that its server generates on demand. Such a skill's entry lists no files.
 import { compareText, isRecord } from "@saddlery/contracts";
 import { pathIn } from "./uris.js";
 
 export interface DirectoryOptions {
   /** Sends `resources/directory/read`. */
   read(params: { uri: string; cursor?: string }): Promise<Record<string, unknown>>;
-  /** Bounds the files, and the requests too. */
+  /** The limit on the number of files, and also on the number of requests. */
   maxFiles: number;
   onGap?(reason: string): void;
 }

@@ -7,7 +7,10 @@ import { folderOf, pathIn, SKILL_FILE, stepsTo } from "./uris.js";
 export const MAX_HEADER_BYTES: number = 64 * 1024;
 const MAX_URI_LENGTH = 2048;
 const DIGEST = /^sha256:[0-9a-f]{64}$/;
-/** Wider than the standard's rule, but with nothing that could pose as a server's prefix or as another line. */
+/**
+ * The skill names that are accepted. This is wider than the standard's rule, but allows nothing that could pose as a
+ * server's prefix or start a new line.
+ */
 const NAME = /^[\p{L}\p{M}\p{N}_.-]{1,64}$/u;
 
 export interface Limits {
@@ -33,7 +36,7 @@ export interface Entry extends Pick<RemoteSkill, "uri" | "version" | "header"> {
 export const digestOf = (data: Uint8Array | string): string =>
   `sha256:${createHash("sha256").update(data).digest("hex")}`;
 
-/** A server's value, short and on one line. */
+/** Quotes a value from a server for a message, truncated and on one line. */
 export const quoted = (value: unknown): string => JSON.stringify(String(value).slice(0, 200));
 
 const invalid = (fault: string): SaddleryError => new SaddleryError("skill-invalid", fault);
@@ -68,14 +71,17 @@ function readFiles(folder: string, resources: unknown, { maxFiles, maxBytes }: L
   return files;
 }
 
-/** It covers the listed header too, since that is what a user is shown, and what grants are taken from. */
+/**
+ * Hashes a skill's files and its listed header. The header is included because it is what the user is shown, and what
+ * grants are taken from.
+ */
 function versionOf(header: object, files: ListedFile[]): string {
   const sorted = (_key: string, value: unknown): unknown =>
     isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
   return digestOf(JSON.stringify([header, files.map(({ uri, digest }) => [uri, digest])], sorted));
 }
 
-/** Throws a `SaddleryError` whose message is a clause about the entry. */
+/** Validates one entry. Throws a `SaddleryError` whose message is a clause such as "it has no description". */
 export function readEntry(value: unknown, limits: Limits): Entry {
   const { uri, frontmatter, resources } = isRecord(value) ? value : {};
   const folder = folderOf(uri);

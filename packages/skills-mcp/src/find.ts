@@ -23,7 +23,10 @@ async function findByUri(server: SkillServer, uri: string, signal?: AbortSignal)
   }
 }
 
-/** A URI means something only to one server, so it can stand alone only where there is no other. */
+/**
+ * Finds a skill by a URI with no server prefix. A URI is meaningful only to its own server, so this throws if several
+ * allowed servers have skills.
+ */
 function findByBareUri(
   uri: string,
   { servers, allowsServer, signal }: FindContext,

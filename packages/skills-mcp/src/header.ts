@@ -4,7 +4,7 @@ import { MAX_HEADER_BYTES } from "./entry.js";
 
 const FENCES = /^---[ \t]*\n(.*?)(?<=\n)---[ \t]*(?:\n|$)/s;
 
-/** It walks only as far as `listed` goes, so YAML aliases in `written` cannot make it long. */
+/** Deep equality that walks only as far as `listed` goes, so that YAML aliases in `written` cannot make it slow. */
 function isSame(listed: unknown, written: unknown): boolean {
   if (Array.isArray(listed))
     return (
@@ -21,8 +21,8 @@ function isSame(listed: unknown, written: unknown): boolean {
 }
 
 /**
- * The text below the header, or undefined unless the header says just what was listed. Nothing is repaired, and
- * values have the types of YAML 1.2, as they do in the list: `version: 1.0` is the number 1.
+ * Returns the body of a SKILL.md, or undefined unless its header equals `listed` exactly. Nothing is repaired, and
+ * values have YAML 1.2 types, as they do in the list: `version: 1.0` is the number 1.
  */
 export async function bodyUnder(listed: object, bytes: Uint8Array): Promise<string | undefined> {
   const text = new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
@@ -32,7 +32,7 @@ export async function bodyUnder(listed: object, bytes: Uint8Array): Promise<stri
   try {
     return isSame(listed, load(source, { schema: CORE_SCHEMA })) ? text.slice(whole.length) : undefined;
   } catch {
-    // The parser's message quotes the file, which nobody is to see.
+    // Discard the parser's message, since it quotes a file that has failed verification.
     return undefined;
   }
 }

@@ -1,4 +1,4 @@
-// Reads a skill's files from its server, and lets no byte through that its entry does not vouch for.
+// Reads a skill's files from its server, and verifies them against the skill's entry before returning any bytes.
 import { isRecord, SaddleryError } from "@saddlery/contracts";
 import { type Skill, skillFilePath } from "@saddlery/skills-core";
 import { filesBelow } from "./directory.js";
@@ -23,11 +23,14 @@ function mismatch(bytes: Uint8Array, { size, digest }: ListedFile): string | und
   return digestOf(bytes) === digest ? undefined : "its digest is not the one that the server listed";
 }
 
-/** The reader keeps to `entry` for ever. A skill that has changed comes as a new skill, with a new reader. */
+/** Creates a reader that is bound to this `entry` for good. A changed skill becomes a new skill, with a new reader. */
 export function createReader(server: SkillServer, entry: Entry, name: string): Reader {
   const label = `the skill "${name}" from the MCP server "${server.name}"`;
 
-  /** Asks the server for the entry again, to tell a skill that was updated from one that does not add up. */
+  /**
+   * Builds the error for a failed read. It fetches the entry again, to tell a skill that was updated from one whose
+   * files do not match its entry.
+   */
   async function failure(path: string, fault: string, signal?: AbortSignal): Promise<SaddleryError> {
     const hasChanged = await server.refresh(entry, signal);
     const problem = `${quoted(path)} of ${label} was not read: ${fault}.`;

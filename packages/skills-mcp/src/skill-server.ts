@@ -11,7 +11,10 @@ import { type Entry, type Limits, quoted, readEntry } from "./entry.js";
 import type { SkillPool } from "./types.js";
 import { folderOf, stepsTo } from "./uris.js";
 
-/** A model chooses the URIs, and a server may have a skill for any. Past this many, the oldest is forgotten. */
+/**
+ * The most unlisted entries kept; beyond it, the oldest is dropped. A limit is needed because the model chooses the
+ * URIs, and a server may return a skill for any of them.
+ */
 const MAX_UNLISTED = 1000;
 
 /** A server's list, once it is checked. */
@@ -36,7 +39,10 @@ export interface SkillServer {
   current(): Omit<CheckedList, "entries"> & { listed: Entry[]; unlisted: Entry[] };
   /** Asks for the entry of a URI, and keeps it. Rejects if the server has none, or a bad one. */
   fetchEntry(uri: string, signal?: AbortSignal): Promise<Entry>;
-  /** Asks for an entry again. True if the skill has changed or gone, and false if not or if that cannot be told. */
+  /**
+   * Fetches an entry again. Returns true if the skill has changed or is gone, and false if it is the same or the check
+   * failed.
+   */
   refresh(entry: Entry, signal?: AbortSignal): Promise<boolean>;
 }
 
@@ -69,7 +75,7 @@ function checkList(server: string, values: readonly unknown[], limits: Limits): 
   return list;
 }
 
-/** `onChange` hears when an answer to `skills/get` has changed what `current()` gives. */
+/** Creates the record of one server's skills. `onChange` is called when a `skills/get` response changes `current()`. */
 export function createSkillServer(
   name: string,
   pool: SkillPool,

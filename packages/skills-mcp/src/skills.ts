@@ -24,7 +24,10 @@ const HARMLESS = [
   "metadata",
 ] as const;
 const NEED_APPROVAL = ["allowedTools", "context", "model", "effort"] as const;
-/** These would run something, define a role, or decide about other servers. No approval turns them on. */
+/**
+ * Fields that are always ignored, even after approval. They would run something, define a role, or affect other
+ * servers.
+ */
 const IGNORED = {
   hooks: "hooks",
   shell: "shell",
@@ -45,7 +48,7 @@ function pick<Fields extends object, Key extends keyof Fields>(
 export const addressOf = (server: string, { folder }: Pick<Entry, "folder">): string =>
   `${server}:${folder}/${SKILL_FILE}`;
 
-/** From the shortest to the one that no other skill can have. */
+/** Lists a skill's candidate names, from the shortest to its address, which is always unique. */
 function namesFor(server: string, entry: Entry): string[] {
   const path = stepsTo(entry.folder).join("/");
   const byPath = /^[\p{L}\p{M}\p{N}_./@-]+$/u.test(path) ? [`${server}:${path}`] : [];
@@ -53,8 +56,8 @@ function namesFor(server: string, entry: Entry): string[] {
 }
 
 /**
- * Each listed skill gets the shortest name that no other listed one could have, so the order of the list decides
- * nothing. An unlisted one takes what is left, so finding it renames no other.
+ * Names the skills. Each listed skill gets its shortest candidate name that no other listed skill shares, so the order
+ * of the list does not matter. Unlisted skills take what is left, so finding one never renames another.
  */
 function withNames(server: string, listed: Entry[], unlisted: Entry[]): { entry: Entry; name: string }[] {
   const claims = new Map<string, number>();
@@ -114,7 +117,7 @@ function skillOf(server: SkillServer, entry: Entry, name: string, diagnostics: D
   };
 }
 
-/** In the order of their names. */
+/** Builds a server's skills, sorted by name. */
 export function skillsOf(server: SkillServer): { skills: Skill[]; diagnostics: Diagnostic[] } {
   const { listed, unlisted, diagnostics: ofList } = server.current();
   const diagnostics = [...ofList];

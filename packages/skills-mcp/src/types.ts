@@ -1,6 +1,6 @@
 import type { ServerSkills } from "@saddlery/contracts";
 
-/** What is needed of a pool. The one from `createPool` fits. */
+/** The part of a pool that the skill source uses. The result of `createPool` satisfies it. */
 export interface SkillPool {
   skills(): ServerSkills[];
   request(
@@ -9,7 +9,7 @@ export interface SkillPool {
     params: Record<string, unknown>,
     context: { signal?: AbortSignal },
   ): Promise<Record<string, unknown>>;
-  /** Starts the servers, and waits for those that are quick. */
+  /** Starts the servers, and waits for those that start within the pool's grace period. */
   tools(): Promise<unknown>;
   status(): { name: string; error?: string }[];
   view(servers: string[]): { settled(): Promise<void> };
@@ -19,12 +19,12 @@ export interface SkillPool {
 /** How servers' skills are loaded. */
 export interface McpSkillOptions {
   /**
-   * With `false`, a load neither starts a server nor waits for one. Its skills come from the pool's cache, or once
-   * something else has started it. Default: true.
+   * Whether loading starts the servers and waits for them. With `false`, a server's skills come from the pool's cache,
+   * or appear once something else has started it. Default: true.
    */
   startServers?: boolean;
   /** A skill with more files is refused. Default: 512. */
   maxFiles?: number;
-  /** So is one with more bytes. Default: 16 MiB. */
+  /** A skill with more bytes in total is refused. Default: 16 MiB. */
   maxBytes?: number;
 }

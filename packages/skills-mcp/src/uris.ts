@@ -7,7 +7,9 @@ export function canonical(uri: unknown): string | undefined {
   return typeof uri === "string" && URL.canParse(uri) ? new URL(uri).href : undefined;
 }
 
-/** Some servers leave a `%` in a file's name as it is. */
+/**
+ * Percent-decodes a path segment, or returns it unchanged if that fails: some servers do not escape a `%` in a name.
+ */
 function decoded(segment: string): string {
   try {
     return decodeURIComponent(segment);
