@@ -40,7 +40,7 @@ export interface Place {
   variableIsList?: boolean;
   /** Environment variables, any of which turns this place off when it is `1` or `true`. */
   unless?: readonly string[];
-  /** Turns this place off when the project's root has this path, as a worktree may have a folder of its own. */
+  /** Turns this place off if the project's root contains this path, as when a worktree has its own copy of a folder. */
   unlessRootHas?: string;
   /** Used instead of this place on macOS. */
   darwin?: Place;

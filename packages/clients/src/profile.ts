@@ -19,9 +19,11 @@ export interface ClientProfile {
   shortName?: string;
   /** Other names that `findProfile` accepts for it. */
   aliases?: readonly string[];
-  /** Its name in a sentence. Default: `name`. */
+  /** The client's display name, as used in messages. Default: `name`. */
   title?: string;
-  /** The files that its other settings are in, highest precedence first. TOML by the name's ending, else JSON. */
+  /**
+   * The client's settings files, highest precedence first. A file is TOML if it ends in `.toml`, and otherwise JSON.
+   */
   settings?: readonly ScopedPlace[];
   skills?: SkillsProfile;
   instructions?: InstructionsProfile;
@@ -32,11 +34,11 @@ export interface ClientProfile {
   plugins?: readonly ScopedPlace[];
   pluginInstalls?: PluginInstallsProfile;
   pluginFormat?: PluginFormatProfile;
-  /** It keeps settings, secrets and skills in `.<name>/`, in the shape of Saddlery's own store. */
+  /** Set if the client keeps settings, secrets and skills in `.<name>/`, in the format of Saddlery's own store. */
   store?: {
     /** It has a store for the user too, beside the project's. */
     hasUserScope?: boolean;
-    /** The client itself keeps other keys in the settings file, which are no mistake. */
+    /** The client keeps other keys in the same settings file, so unknown keys are not mistakes. */
     isShared?: boolean;
     /** No role has a skill or a server until it is chosen. */
     choosesPerRole?: boolean;
@@ -45,9 +47,9 @@ export interface ClientProfile {
   asMcpClient?: {
     /** The `name` in its `clientInfo`. */
     announcesAs?: string;
-    /** How long it waits for a server's tools. After that it sends its first model request without them. */
+    /** How long the client waits for a server's tools before it sends its first model request without them. */
     patienceMs?: number;
-    /** It leaves out a tool whose name a model's API would refuse, where others shorten the name. */
+    /** The client drops a tool whose name a model's API would refuse. Other clients shorten the name. */
     skipsUnfitNames?: boolean;
   };
 }

@@ -22,7 +22,7 @@ import { vscode } from "./profiles/vscode.js";
 import { windsurf } from "./profiles/windsurf.js";
 import { zed } from "./profiles/zed.js";
 
-/** Every tool that Saddlery knows. Later releases add to them. */
+/** The profiles of all clients that Saddlery knows. Later releases may add more. */
 export const clientProfiles: readonly ClientProfile[] = [
   saddlery,
   claudeCode,

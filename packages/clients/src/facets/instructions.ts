@@ -2,9 +2,9 @@ import type { Evidence, Place, ScopedPlace } from "../place.js";
 
 /** Options for one entry of a profile's `global`, `project` or `nested` list. */
 export interface InstructionEntryOptions {
-  /** Limits a project's entry to these folders. Default: every folder that is read. */
+  /** Limits a project entry to these folders. Default: every folder that is read. */
   in?: readonly ("root" | "cwd")[];
-  /** It is not checked in, so a worktree inside its main checkout also gets the copy that is there. */
+  /** The file is not checked in, so a worktree inside its main checkout also reads the main checkout's copy. */
   isUntracked?: boolean;
   /** A global entry that an administrator wrote. No exclusion applies to it. */
   isManaged?: boolean;
@@ -12,7 +12,7 @@ export interface InstructionEntryOptions {
   imports?: false;
   /** Replaces the profile's `strips`. */
   strips?: InstructionsProfile["strips"];
-  /** A file is not sent if its text already has been. */
+  /** Skips a file whose text is already in the prompt. */
   skipsRepeats?: boolean;
   /** The preset `all` reads this entry too, after its own files. It reports the entries that it does not read. */
   inAll?: boolean;
@@ -23,7 +23,7 @@ export interface InstructionFiles<Where> extends InstructionEntryOptions {
   files: readonly Where[];
   /** An empty file also counts as the first, so the later alternatives are not read. */
   emptyCounts?: boolean;
-  /** They are not read if their own folder, or one that is read at the start, has one of these files. */
+  /** The files are skipped if one of these exists in their own folder, or in a folder that is read at the start. */
   unless?: readonly string[];
 }
 
@@ -40,9 +40,9 @@ export type RuleField = "paths" | "applyTo" | "globs" | "alwaysApply" | "trigger
 /** A folder of rules, one to a file. */
 export interface RuleFolder<Where> extends InstructionEntryOptions {
   rules: Where;
-  /** How the names of its files end. Default: `.md`, in any case. */
+  /** The file name suffixes of rules. Default: `.md`, in any letter case. */
   endings?: readonly string[];
-  /** Its sub-folders are not searched. */
+  /** If true, sub-folders are not searched. */
   isFlat?: boolean;
   /** Sub-folders that hold something else than rules. */
   except?: readonly string[];
@@ -60,12 +60,12 @@ export interface RuleFolder<Where> extends InstructionEntryOptions {
   globStyle?: "gitignore" | "gitignore-folders" | "whole-path";
 }
 
-/** What a client looks for in a project's folder. A text is the name of one file. */
+/** What a client looks for in a project's folder. A string is the name of one file. */
 export type ProjectInstructions = string | InstructionFiles<string> | RuleFolder<string>;
 
 /** How `@path` brings in another file. */
 export interface InstructionImports {
-  /** How many imports may follow each other. */
+  /** The maximum depth of nested imports. */
   depth: number;
   /**
    * How strictly an import must be written. By default it may stand in brackets, or have spaces if it has its own line.
@@ -80,15 +80,18 @@ export interface InstructionImports {
   onlyInCwd?: boolean;
   /** A global file imports only from its own folder, or from the repository that it is in. */
   confinesGlobal?: boolean;
-  /** An imported file whose header has `globs` waits for a file that they match. */
+  /** An imported file whose header has `globs` is loaded only once a matching file is touched. */
   waitsForGlobs?: boolean;
 }
 
 /** A value in a client's settings. The first file that has it counts, unless the setting says otherwise. */
 export interface InstructionSetting {
-  /** The keys that lead to it. `{project}` stands for the path of `cwd`, else of the root, else of its main checkout. */
+  /**
+   * The path of keys to the value. `{project}` stands for the path of `cwd`, else of the root, else of its main
+   * checkout.
+   */
   key: readonly string[];
-  /** The client does not take it from a project's file. */
+  /** The client ignores this setting in a project's files. */
   ignoresProject?: boolean;
 }
 
@@ -125,7 +128,7 @@ export interface InstructionSettings {
   /** Replaces `maxProjectBytes`. */
   maxProjectBytes?: InstructionSetting;
   switches?: readonly InstructionSwitch[];
-  /** Settings and variables that bring instructions in a way that Saddlery does not have. They are reported. */
+  /** Settings and variables that add instructions in a way that Saddlery does not support. They are reported if set. */
   unsupported?: readonly (InstructionSetting | { variable: string })[];
 }
 
@@ -140,7 +143,7 @@ export interface InstructionsProfile {
   nested?: readonly ProjectInstructions[];
   /** Also read the folders above the root: all, those up to the home folder, or all if there is no repository. */
   ancestors?: "all" | "home" | "without-git";
-  /** Only a file in `cwd` or below brings instructions when touched, and the globs of global rules start at `cwd`. */
+  /** Only touching a file in or below `cwd` loads more instructions, and the globs of global rules start at `cwd`. */
   staysInCwd?: boolean;
   /**
    * The order of the project's files in the prompt. The nearest prevails in any order.
@@ -150,7 +153,10 @@ export interface InstructionsProfile {
    * - `by-entry`: the first entry in every folder, then the second.
    */
   order?: "root-first" | "nearest-first" | "by-path" | "by-entry";
-  /** A nested folder's rules for a touched file follow that folder's files, and so precede the rules from above. */
+  /**
+   * When a file is touched, a nested folder's rules come right after that folder's files, and so before the rules of
+   * the folders above.
+   */
   keepsRulesWithFolder?: boolean;
   /** What is taken out of each file: its YAML header, and HTML comments that stand as blocks of their own. */
   strips?: readonly ("header" | "comments")[];
@@ -159,6 +165,6 @@ export interface InstructionsProfile {
   /** The limit on the size of all the project's files together. Files get their space in the order of the prompt. */
   maxProjectBytes?: number;
   settings?: InstructionSettings;
-  /** It also reads the known clients' `inAll` entries and settings, and reports the rest of their files. */
+  /** Also reads the known clients' `inAll` entries and settings, and reports the rest of their files. */
   includesOthers?: boolean;
 }

@@ -34,9 +34,9 @@ export type McpFieldName =
 
 /** How an entry holds one field. */
 export interface McpField {
-  /** A dot goes one level down, as in `oauth.client_id`. */
+  /** The field's key in the entry. A dot separates nested keys, as in `oauth.client_id`. */
   key: string;
-  /** For a time. `whole-seconds` are rounded up when written. Default: `milliseconds`. */
+  /** The unit of a duration. `whole-seconds` are rounded up when written. Default: `milliseconds`. */
   unit?: "milliseconds" | "seconds" | "whole-seconds";
   /** For `oauth.scope`: it is written as a list, and not as words with spaces between. */
   isList?: boolean;
@@ -44,7 +44,7 @@ export interface McpField {
   blank?: readonly string[];
   /** For `url`: the transport that this key implies. A server of that transport is written under it. */
   transport?: McpTransport;
-  /** It is understood, and never written. */
+  /** The key is read, but never written. */
   readOnly?: boolean;
 }
 
@@ -53,29 +53,35 @@ export interface McpDialect {
   /** The name of a known client, whose dialect this one adjusts. */
   like?: string;
   /**
-   * The key of each field, besides the usual five. Of several, the first that an entry has is read. `false`
-   * takes a field away. A field that has no key is reported when read, and refused when written.
+   * The key of each field, in addition to the five usual ones. If several keys are given, the first that an entry has
+   * is read. `false` removes a field. A field without a key is reported when read, and refused when written.
    */
   fields?: { readonly [Name in McpFieldName]?: string | McpField | readonly McpField[] | false };
-  /** The first is the one that is written. Default: `${VAR}` and `${VAR:-default}`. */
+  /**
+   * The variable syntaxes that the client expands. The first is used for writing. Default: `${VAR}` and
+   * `${VAR:-default}`.
+   */
   variables?: readonly VariableForm[];
-  /** The only fields in which a variable may be written anew. It is read in any. Default: all. */
+  /** The only fields into which a new variable may be written. Variables are read in every field. Default: all. */
   variablesIn?: readonly McpFieldName[];
   /** The key in an entry that turns it off: `enabled: false` or `disabled: true`. */
   flag?: "enabled" | "disabled";
-  /** The client heeds the other of those two keys as well. Saddlery always does, and says so where the client may not. */
+  /**
+   * The client honours both `enabled` and `disabled`, not just its `flag`. Saddlery always honours both, and reports it
+   * where the client may not.
+   */
   heedsBothFlags?: boolean;
-  /** A server of any other is refused. Default: all. */
+  /** The transports that the client supports. Writing a server with any other is refused. Default: all. */
   transports?: readonly McpTransport[];
   /** The key that names the transport. Default: `type`. */
   typeKey?: string;
-  /** What is written there. A transport that is left out is not named. Default: each by its own name. */
+  /** The value of `typeKey` for each transport. If one is omitted, no type is written for it. Default: its own name. */
   types?: { readonly [Transport in McpTransport]?: string };
   /** An entry that is edited is given its type, if it had none. */
   requiresType?: boolean;
   /**
-   * What a `url` speaks when its transport is not named. `either` tries HTTP and then SSE, and a server with
-   * `sseFallback` is then written with no type. By default such a `url` is read so too, but a type is written.
+   * The transport of a `url` whose entry names none. `either` tries HTTP and then SSE, and a server with `sseFallback`
+   * is then written with no type. By default such a `url` is read as `either`, but a type is written.
    */
   bareUrl?: "http" | "sse" | "either";
   /** `command` is a list that holds the arguments too. */
@@ -89,7 +95,7 @@ export interface McpDialect {
   /** The names in `includeTools` and `excludeTools` may hold `*`. */
   toolWildcards?: boolean;
   oauth?: {
-    /** What the redirect address calls this machine, which is how a `clientId` was registered. */
+    /** The loopback host in the redirect URL, which must match the one that a `clientId` was registered with. */
     callbackHost?: "127.0.0.1" | "localhost";
     /** The key of a whole redirect address, whose host and port are used. */
     redirectKey?: string;

@@ -4,8 +4,8 @@ import type { McpDialect } from "./mcp-dialect.js";
 export type * from "./mcp-dialect.js";
 
 /**
- * One segment of the way to a value in a config file. It is a literal key, a key that is the path of a place, or a
- * key that is the server's name.
+ * One segment of the path to a value in a config file: a literal key, a place whose path is the key, or the server's
+ * name.
  */
 export type McpKey = string | Place | { server: "name" | "lowercase-name" };
 
@@ -26,20 +26,20 @@ export interface McpLocation extends ScopedPlace {
    * A file that two locations share is read if either says so.
    */
   onlyIf?: "named" | "unnamed" | "never";
-  /** If it exists, no location after it counts. */
+  /** If this file exists, all later locations are ignored. */
   exclusive?: boolean;
-  /** Of its several folders, the farthest has the highest precedence. */
+  /** If the place stands for several folders, the outermost has the highest precedence. */
   farthestFirst?: boolean;
 }
 
 /** A value outside a server's entry that can turn the server off. */
 export interface McpSwitch {
-  /** Default: the file that holds the server. */
+  /** The files that hold the switch. Default: the file that holds the server. */
   files?: readonly Place[];
   key: readonly McpKey[];
   /** `enabled`, `disabled`: a boolean. `deny-list`, `allow-list`: a list of names, or a map by name; an empty allow-list allows all. */
   kind: "enabled" | "disabled" | "deny-list" | "allow-list";
-  /** It applies only to the servers of this scope. */
+  /** Limits the switch to servers of this scope. */
   scope?: "project" | "user";
   /** The names in its list may hold `*` and `?`. */
   wildcards?: boolean;
@@ -81,8 +81,9 @@ export interface McpProfile {
   /** Disabling uses the dialect's `flag`, or else the first of these. With neither, it is refused. */
   switches?: readonly McpSwitch[];
   /**
-   * Lists of rules, each with a `serverName`, a `serverCommand` or a `serverUrl`, under these keys of these files.
-   * The files' lists are joined. A server is off if a denied rule fits it, or if there is an allowed list and none does.
+   * Allow and deny lists, under the keys `allowed` and `denied` of `files`. Each rule has a `serverName`, a
+   * `serverCommand` or a `serverUrl`, and the files' lists are joined. A server is off if a deny rule matches it, or if
+   * there is an allow list and none of its rules matches.
    */
   rules?: { files: readonly ScopedPlace[]; allowed: string; denied: string };
   /** Files that people put servers in, though the client does not look there. Those servers are reported. */

@@ -2,11 +2,11 @@ import type { Evidence } from "../place.js";
 
 /** What a client checks before it lets one of its allow rules count. Where a check fails, the call asks. */
 export interface AllowLimits {
-  /** No rule allows writing these. They are patterns as in .gitignore, in any letter case. */
+  /** Paths that no rule can allow writing to. They are patterns as in .gitignore, and match in any letter case. */
   protectedPaths?: readonly string[];
   /** Under a rule with a pattern, the files that these programs name must lie in the working folders. */
   fileCommands?: readonly string[];
-  /** Commands, with `*` for any text, that no rule with a wildcard allows. */
+  /** Commands that an allow rule with a wildcard never covers. In this list, `*` matches any text. */
   exactOnly?: readonly string[];
   /** The variables that a command may set under a rule with a wildcard. */
   safeVariables?: readonly string[];
@@ -35,7 +35,7 @@ export interface ClientRules {
   deny: readonly string[];
   /** The working folder, and those that the settings add to it. */
   folders: readonly string[];
-  /** No allow rule holds for a file outside `folders`. */
+  /** If true, allow rules do not apply to files outside `folders`. */
   isConfined?: boolean;
   limits?: AllowLimits;
 }

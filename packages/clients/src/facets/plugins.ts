@@ -19,7 +19,7 @@ export interface PluginVariables {
   settingEnvPrefix?: string;
   /** A local server also gets the folders as environment variables. */
   isExported?: boolean;
-  /** They are also filled in the text of skills, commands and roles. */
+  /** The variables are also expanded in the text of skills, commands and roles. */
   fillsText?: boolean;
 }
 
@@ -27,9 +27,9 @@ export interface PluginVariables {
 export interface PluginPartPlace {
   /** The manifest's field that names other paths. */
   key?: string;
-  /** From the plugin's root. */
+  /** The default paths, relative to the plugin's root. */
   defaults: readonly string[];
-  /** The manifest's paths add to the defaults, where they would replace them. */
+  /** If true, the manifest's paths are added to the defaults instead of replacing them. */
   adds?: boolean;
 }
 
@@ -38,7 +38,7 @@ export interface PluginFormatProfile {
   evidence: Evidence;
   /** A folder that has several manifests is read in the format of the lowest rank. */
   rank: number;
-  /** From the plugin's root. */
+  /** The path of the manifest, relative to the plugin's root. */
   manifest: string;
   /** A folder with no manifest of any format is a plugin if it has parts in the default places. */
   manifestIsOptional?: boolean;
@@ -48,12 +48,12 @@ export interface PluginFormatProfile {
   namePattern?: string;
   /** A path in the manifest must start with `./`. */
   pathsStartWithDot?: boolean;
-  /** A skill is listed under its folder's name, and also answers to its header's. */
+  /** A skill is listed under its folder's name. The name in its header works too. */
   namesSkillsByFolder?: boolean;
   parts: Partial<Record<"skills" | "commands" | "roles" | "rules" | "servers" | "hooks", PluginPartPlace>>;
   /** The field that declares settings, and its shape: a map by key, a list by `envVar`, or a JSON Schema. */
   settings?: { key: string; shape: "map" | "list" | "schema" };
-  /** What the client acts on and Saddlery does not, by its field in the manifest or its path. */
+  /** Features that the client runs and Saddlery does not, each detected by a manifest field or a path. */
   notRun?: readonly { what: string; key?: string; path?: string }[];
   variables: PluginVariables;
   /** A server's relative `cwd` starts at the plugin's root. */
@@ -86,11 +86,14 @@ export type PluginInstallsProfile = {
       optionsKey: string;
     }
   | {
-      /** `<marketplace>/<plugin>/<version>`. A table for each id in the client's settings has `enabled`. */
+      /**
+       * Plugins are in `<marketplace>/<plugin>/<version>`. The client's settings have a table for each id, with an
+       * `enabled` flag.
+       */
       layout: "versions";
       data: Place;
       switchesKey: string;
-      /** The table below it that switches each of the plugin's servers. */
+      /** The key, in a plugin's table, of the table that enables or disables each of its servers. */
       serversKey: string;
     }
   | {

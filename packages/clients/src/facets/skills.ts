@@ -16,17 +16,20 @@ export interface SkillDialect {
   arguments?: ArgumentSyntax;
   /** Every skill runs in a sub-agent, with its body as the system prompt and its arguments as the task. */
   alwaysForks?: boolean;
-  /** A sub-agent without `allowed-tools` gets its parent's tools. It holds in the client's folders under any convention. */
+  /**
+   * A sub-agent without `allowed-tools` gets its parent's tools. This applies to skills in the client's folders under
+   * any convention.
+   */
   inheritsTools?: boolean;
 }
 
 /** What a folder of skills may hold. */
 export interface SkillLayout {
-  /** Folders below the location. Default: 6. */
+  /** How many levels of folders below the location are searched. Default: 6. */
   maxDepth?: number;
   /** Any `*.md` outside a skill's folder is a skill too. */
   flat?: boolean;
-  /** Names directly in the folder to pass over. */
+  /** Names to skip, directly in the folder. */
   exclude?: readonly string[];
   /** Links that leave the folder are ignored. */
   confined?: boolean;
@@ -54,7 +57,7 @@ export interface SkillFolderSetting {
   key: readonly string[];
   /** Where a relative path starts. Default: `root`. */
   from?: Base;
-  /** Only the file of highest precedence counts. Default: the lists of all files add up. */
+  /** Only the file of highest precedence counts. By default, the lists of all files are combined. */
   replaces?: boolean;
 }
 
@@ -71,9 +74,9 @@ export interface SkillLocation extends Place, SkillLayout {
    * - `collection`: skills that were installed in bulk, which under `all` come after the others.
    */
   kind?: "skills" | "commands" | "subfolders" | "collection";
-  /** The short name of the tool whose folder this is, or null for nobody's. Default: this client. */
+  /** The short name of the client that owns this folder, or null if none does. Default: this client. */
   owner?: string | null;
-  /** Takes the place of `in` and `path`. Each folder then has the scope of the file that names it. */
+  /** A setting that lists the folders, in place of `in` and `path`. Each has the scope of the file that names it. */
   setting?: SkillFolderSetting;
   /** The paths in `variable` are separated by commas. */
   variableHasCommas?: boolean;
@@ -92,13 +95,13 @@ export type SkillState = "on" | "name-only" | "user-only" | "off";
 /** A setting that turns skills off. */
 export type SkillSwitch = {
   key: readonly string[];
-  /** The client takes no notice of it in a project's files. */
+  /** The client ignores this setting in a project's files. */
   ignoredInProjects?: boolean;
 } & (
   | {
       /** A list of names. The lists of all files add up. */
       shape: "names";
-      /** Default: `off`. */
+      /** The state that the listed skills get. Default: `off`. */
       state?: SkillState;
       /** Names are compared in lower case, with a hyphen for each character that a file name cannot hold. */
       isLoose?: boolean;
@@ -120,9 +123,9 @@ export type SkillSwitch = {
   | {
       /** One value for all skills, or for those in the locations of one `owner` and `scope`. */
       shape: "flag";
-      /** The value that sets it, alone or in a list. */
+      /** The value that activates the switch, either alone or as an item of a list. */
       is: boolean | string;
-      /** Default: `off`. */
+      /** The state that the skills get. Default: `off`. */
       state?: SkillState;
       owner?: string;
       scope?: SkillLocation["scope"];
@@ -131,15 +134,18 @@ export type SkillSwitch = {
 
 /** A YAML file in a skill's folder that says how the skill may be used. */
 export interface SkillPolicyFile {
-  /** Below the skill's folder. */
+  /** The file's path, relative to the skill's folder. */
   path: string;
-  /** `false` here keeps the skill from the model. */
+  /** The path of keys to a flag in the file. If the flag is `false`, the skill is hidden from the model. */
   modelMayInvoke: readonly string[];
-  /** A list at `key` that is not empty and lacks `name` turns the skill off for this client. */
+  /** If the list at `key` is not empty and does not include `name`, the skill is off for this client. */
   products?: { key: readonly string[]; name: string };
 }
 
-/** How a client finds and reads skills. Its layout holds under its own convention, unless a location has another. */
+/**
+ * How a client finds and reads skills. The layout options here apply under the client's own convention, unless a
+ * location overrides them.
+ */
 export interface SkillsProfile extends SkillLayout, SkillDialect {
   evidence?: Evidence;
   /** Highest precedence first. */
@@ -155,10 +161,13 @@ export interface SkillsProfile extends SkillLayout, SkillDialect {
   switches?: readonly SkillSwitch[];
   /** Environment variables that hold settings as JSON, ahead of all files. With `key`, they hold that one setting. */
   settingsVariables?: readonly { name: string; key?: string }[];
-  /** Settings that bring it skills and that Saddlery does not follow. They are reported. */
+  /** Settings that add skills for the client, but that Saddlery does not support. They are reported. */
   unsupportedSettings?: readonly (readonly string[])[];
   policyFile?: SkillPolicyFile;
-  /** An HCL-like file, in the home folder and at the root, whose `skill_dirs` are its folders. The later wins. */
+  /**
+   * The path of an HCL-like config file, in the home folder and at the project's root, whose `skill_dirs` lists the
+   * client's skill folders. The later wins.
+   */
   configFile?: string;
   /** Skills in folders that the host names, as with `skillDirs`, are treated as this client's own. */
   ownsHostFolders?: boolean;
@@ -166,6 +175,6 @@ export interface SkillsProfile extends SkillLayout, SkillDialect {
   runtimeRootVariable?: string;
   /** The name of the tool that loads a skill. Default: `skill`. */
   toolName?: string;
-  /** A templated skill stays raw unless the session's role asks for templates. */
+  /** A templated skill is not rendered unless the session's role asks for templates. */
   templatesNeedRole?: boolean;
 }

@@ -104,7 +104,7 @@ export const claudeCode: ClientProfile = {
   skills: {
     evidence: "run",
     rank: 1,
-    // Unlike most, it lets a personal skill beat the project's.
+    // Unlike in most clients, a personal skill overrides the project's.
     locations: [
       { scope: "managed", in: claudeManaged, path: ".claude/skills", ...claudeSkills },
       { scope: "user", in: claudeConfig, path: "skills", ...claudeSkills },

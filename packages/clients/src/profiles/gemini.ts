@@ -136,7 +136,7 @@ export const gemini: ClientProfile = {
       },
       { files: geminiSwitchFiles, key: ["mcp", "excluded"], kind: "deny-list" },
       { files: geminiSwitchFiles, key: ["mcp", "allowed"], kind: "allow-list" },
-      // An administrator's server takes the place of any other of its name.
+      // An administrator's server replaces any other of the same name, so its map acts as a deny list.
       { files: [geminiOverrides], key: ["mcpServers"], kind: "deny-list" },
     ],
   },

@@ -57,7 +57,7 @@ export const opencode: ClientProfile = {
   skills: {
     evidence: "run",
     rank: 4,
-    // Which of two skills with one name it takes changes from run to run, so here the more specific place wins.
+    // opencode's choice between two skills with one name varies from run to run, so here the more specific place wins.
     locations: [
       { scope: "host", in: { variable: "OPENCODE_CONFIG_DIR" }, path: ["skills", "skill"], inAll: "last" },
       { ...opencodeProjectSkills, path: ".opencode/skills" },
