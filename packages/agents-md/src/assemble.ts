@@ -10,13 +10,13 @@ import type { Instruction, InstructionSource, LoadedInstructions, Prompt, Prompt
 export interface AssembleOptions
   extends Omit<FileSourceOptions, "workspace" | "maxBytes">,
     Omit<RenderOptions, "instructions"> {
-  /** Default: this process's. */
+  /** The folders and environment to read from. Default: this process's. */
   workspace?: Workspace;
-  /** Least specific first. Default: `instructionFiles` with these same options. */
+  /** Where instructions come from, least specific first. Default: `instructionFiles` with these same options. */
   sources?: InstructionSource[];
-  /** Go before `sources`, as the least specific. A plugin's rules are given so. */
+  /** Extra sources that come before `sources`, and so are the least specific. A plugin's rules are passed here. */
   baseSources?: InstructionSource[];
-  /** From `saveState()`, to go on with a conversation. */
+  /** The result of an earlier `saveState()`, to resume that conversation. */
   state?: PromptState;
   signal?: AbortSignal;
 }
@@ -32,7 +32,10 @@ export interface AssembledPrompt extends Prompt {
    * been given yet, to add to the conversation. Its `text` is empty if there are none.
    */
   onFileTouched(path: string): Promise<Prompt>;
-  /** All that applies to the paths touched so far, to add to a history that was compacted. With `messages`, only what they lack. */
+  /**
+   * Returns all the instructions for the paths touched so far, to add again after the history was compacted. If you
+   * pass `messages`, additions that they still contain are left out.
+   */
   reinject(options?: { messages?: readonly unknown[] }): Prompt;
   saveState(): PromptState;
 }

@@ -1,13 +1,18 @@
-/** A host's conversations mostly have the same few prompts. */
+/** A small cache is enough, since a host's conversations mostly share a few prompts. */
 const MAX_ENTRIES = 12;
 
-/** Lets conversations share what is made of equal files. Files are still read each time, so nothing goes stale. */
+/** Lets conversations share the work done on identical files. Files are still read each time, so nothing goes stale. */
 export interface PromptCache {
-  /** The value that was made for an equal key, if it is still kept. `key` is compared as JSON. */
+  /**
+   * Returns the value cached for an equal key, or else calls `make` and caches the result. Keys are compared as JSON.
+   */
   remember<Value>(key: unknown, make: () => Value): Value;
 }
 
-/** For the `cache` option of many calls of `assemblePrompt`, which then keep and render equal text once. */
+/**
+ * Creates a cache to pass as the `cache` option of many `assemblePrompt` calls, so that identical text is stored and
+ * rendered only once.
+ */
 export function createPromptCache(): PromptCache {
   const entries = new Map<string, unknown>();
   return {

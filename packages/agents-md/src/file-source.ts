@@ -12,9 +12,11 @@ import type { InstructionSource, LoadedInstructions } from "./types.js";
 /** Which files are read. */
 export interface FileSourceOptions {
   workspace: Workspace;
-  /** `all`, which is the default, any name of a known client, or a profile of your own. */
+  /**
+   * Which client's conventions to follow: `all` (the default), any name of a known client, or a profile of your own.
+   */
   preset?: PresetName | (string & {}) | ClientProfile;
-  /** False leaves out the project's files, for a host that asks before it trusts one. */
+  /** Set to false to skip the project's files, for a host that asks before it trusts a project. */
   project?: boolean;
   /** Also read the folders above the project's root. Default: if the client does. */
   ancestors?: boolean;
@@ -22,9 +24,9 @@ export interface FileSourceOptions {
   allowOutside?(path: string): boolean | Promise<boolean>;
   /** The prompt's budget. If it is set, it replaces a client's own default limit on a project's files. */
   maxBytes?: number;
-  /** Default: 4 MiB. */
+  /** The maximum size of one instruction file. Default: 4 MiB. */
   maxFileBytes?: number;
-  /** Default: the preset's, which is 5 under `all`. */
+  /** The maximum depth of nested imports. Default: the preset's, which is 5 under `all`. */
   maxImportDepth?: number;
   /** How many different `@words` are looked up in one conversation. Default: 10,000. */
   maxImports?: number;
@@ -71,7 +73,10 @@ function startOf({ plan, collected }: Conversation, hostsBudget: number | undefi
   return { ...collected, ...withinLimit(collected.instructions, bytes, source) };
 }
 
-/** The instruction files around a workspace. It looks only for known names, so a project's size does not matter. */
+/**
+ * Creates the source that reads a workspace's instruction files. It looks only for known names, so a project's size
+ * does not matter.
+ */
 export function instructionFiles(options: FileSourceOptions): InstructionSource {
   const { workspace, project = true, ancestors, systemRoot, maxFileBytes, maxImports } = options;
   const preset = presetOf(options.preset);

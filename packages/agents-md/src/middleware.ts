@@ -20,9 +20,9 @@ function pathsIn(tool: Tool, fields: string[], given: unknown): string[] {
 }
 
 /**
- * A middleware for a registry. When a tool that declares `subject.paths` succeeds, its result starts with the
- * instructions that newly apply to those paths. They come first so that they are not cut from a long result.
- * `subjects` is as in a policy: it declares them by tool name, as for the tools of an MCP server.
+ * Creates a middleware for a tool registry. When a tool that declares `subject.paths` succeeds, the instructions that
+ * newly apply to those paths are added to its result. They go first, so that truncating a long result does not remove
+ * them. As in a policy, `subjects` declares subjects by tool name, such as for an MCP server's tools.
  */
 export function nestedInstructions(
   prompt: {
@@ -36,7 +36,7 @@ export function nestedInstructions(
   const named = Object.entries(subjects);
   async function withInstructions(paths: string[], running: Promise<ToolResult>): Promise<ToolResult> {
     const result = await running;
-    // A refused call must not show what lies in a folder that it may not touch.
+    // Add nothing to a failed call: a refused call must not reveal the instructions in a folder that it may not touch.
     if (result.isError) return result;
     const texts: string[] = [];
     for (const path of paths) texts.push((await prompt.onFileTouched(path)).text);

@@ -5,9 +5,12 @@ import type { Instruction, LoadedInstructions, PromptState } from "./types.js";
 export interface Nested {
   /** What applies to a path and has not been given yet. */
   forPath(path: string): Promise<LoadedInstructions>;
-  /** All that applies to the paths touched so far, in the additions that it came in. What was owed counts as given from then on. */
+  /**
+   * Returns all the instructions for the paths touched so far, grouped as they were added. Any that were still to be
+   * given count as given from then on.
+   */
   recall(): Instruction[][];
-  /** What went wrong as a state's paths were touched again. */
+  /** The problems found while replaying the touched paths of a saved state. */
   diagnostics: Diagnostic[];
   saveState(): PromptState;
 }
@@ -33,8 +36,9 @@ export function checkState(state: PromptState): void {
 }
 
 /**
- * With a `state`, its paths are touched again, so that the sources know what they have given. Whatever has been
- * written or changed since is owed to the model, and comes with the next touch or recall.
+ * Tracks the nested instructions of one conversation. With a `state`, its paths are touched again, so that the sources
+ * know what they have already given. Instructions that were added or changed since then are given with the next touch
+ * or recall.
  */
 export async function followNested(
   find: (path: string) => Promise<LoadedInstructions>,

@@ -14,7 +14,9 @@ import { whyLeftOut } from "./settings/left-out.js";
 import { closedFoldersOf, listsOf, type Plan } from "./settings/plan.js";
 import type { Preset } from "./settings/presets.js";
 
-/** A conversation after one step. A step makes a new one, since `readFiles` may run it several times. */
+/**
+ * A conversation's state after one step. Each step returns a new object, since `readFiles` may run it several times.
+ */
 export interface Conversation {
   plan: Plan;
   progress: Progress;
@@ -36,7 +38,10 @@ function labelOf(path: string, root: string, home: string): string {
   return isInside(home, path) ? `~/${relative(home, path).replaceAll(sep, "/")}` : path;
 }
 
-/** The folders from a root down to a path. They end above a dependency, which must not add instructions. */
+/**
+ * Lists the folders from `root` down to `path`. It stops at `.git`, and at `node_modules`: a dependency must not add
+ * instructions.
+ */
 function foldersTo(root: string, path: string): string[] {
   const folders = [root];
   for (const step of relative(root, path).split(sep).filter(Boolean)) {
@@ -142,7 +147,7 @@ export async function touch(
 
   const isStart = (folder: string): boolean => plan.folders.includes(folder);
   const isFile = reader.attempt(path, () => files.typeOf(path)) === "file";
-  // A folder above `cwd` that the start left out stays out.
+  // Skip the folders above `cwd` that were not read at the start.
   const folders = foldersTo(plan.root, isFile ? dirname(path) : path).filter(
     (folder) => options.project && (isStart(folder) || !isInside(folder, plan.cwd)),
   );

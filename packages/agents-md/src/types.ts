@@ -7,9 +7,9 @@ export type Layer = "invariants" | "global" | "repository" | "turn";
 export interface Instruction {
   layer: "global" | "repository";
   text: string;
-  /** Names it in the manifest. */
+  /** Identifies the instruction in the prompt's `files` manifest. */
   path: string;
-  /** Names it to the model. Default: `path`. */
+  /** The name shown to the model. Default: `path`. */
   label?: string;
   /** The folder or the globs that it is for. */
   governs?: string;
@@ -18,7 +18,7 @@ export interface Instruction {
    * what all others leave. Default: 0.
    */
   priority?: number;
-  /** The most that is kept of it, and the name of the limit that says so. */
+  /** The most bytes of the text to keep, and the name of that limit for messages. */
   limit?: { bytes: number; name: string };
 }
 
@@ -43,9 +43,9 @@ export interface ManifestEntry {
 export interface LoadedInstructions {
   /** Least specific first, or else each with a `priority`. */
   instructions: Instruction[];
-  /** The budget that its user has asked for. It counts if the host sets no `maxBytes`. */
+  /** The budget that the user's settings ask for. It applies if the host sets no `maxBytes`. */
   maxBytes?: number;
-  /** The files that it passed over. */
+  /** The files that the source found but did not load. */
   skipped?: ManifestEntry[];
   diagnostics?: Diagnostic[];
   /** Gives what applies to a path and has not been given yet. */
@@ -63,7 +63,7 @@ export interface Section {
   /** `preamble` tells the model how the layers relate. */
   layer: Layer | "preamble";
   path?: string;
-  /** With its tags. */
+  /** The section's text, including its enclosing tags. */
   text: string;
 }
 
@@ -71,7 +71,7 @@ export interface Section {
 export interface Prompt {
   /** The sections, with a blank line between them. Empty if there is nothing to say. */
   text: string;
-  /** All but a `turn` section are the same bytes, whatever the turn. */
+  /** The parts of the prompt. Only the `turn` section depends on the turn; the others stay byte-identical. */
   sections: Section[];
   files: ManifestEntry[];
   diagnostics: Diagnostic[];

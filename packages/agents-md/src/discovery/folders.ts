@@ -118,7 +118,7 @@ async function readEntry(
     if (isFileInstead && reader.attempt(rules, () => reader.files.stat(rules))?.type === "file") return;
     return readRules(reader, { ...entry, rules }, origin);
   }
-  // A name that an earlier entry has is that entry's.
+  // Skip the names in `unlessBeside`, since an earlier entry already reads them.
   const names = entry.files.filter((name) => !entry.unlessBeside?.includes(name));
   return readFirst(reader, plan, {
     paths: names.map((name) => join(folder, name)),

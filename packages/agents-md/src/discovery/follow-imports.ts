@@ -9,7 +9,7 @@ import type { Reader } from "./reader.js";
 const typeAt = (reader: Reader, path: string): string | undefined =>
   reader.attempt(path, () => reader.files.stat(path))?.type;
 
-/** Why the client would not follow a mention, though its author meant `written`. */
+/** Returns why the client would not import a mention whose author meant the path `written`, if it would not. */
 function faultOf({ options }: Reader, { word, before }: Mention, written: string): string | undefined {
   const { spelling, onlyRelative } = options.imports;
   if (onlyRelative && (isAbsolute(written) || written.startsWith("~"))) return "its path is not relative";

@@ -3,10 +3,10 @@ import { join, sep } from "node:path";
 import type { Files, FolderEntry } from "@saddlery/workspace";
 import type { Report } from "../settings/stated.js";
 
-/** For all the globs of one prompt together. */
+/** The most folder entries that are examined, for all the globs of one prompt together. */
 const MAX_ENTRIES = 200_000;
 const MAX_DEPTH = 6;
-/** A longer glob takes longer to match, so an entry counts several times. */
+/** A longer glob takes longer to match, so each entry counts once for every this many characters of the glob. */
 const USUAL_GLOB_LENGTH = 32;
 
 /** A glob's plain start, and its names from the first that has a wildcard. */

@@ -33,7 +33,7 @@ export function globalOrigin(
   return { ...origin, layer: "repository", governs: ".", boundary };
 }
 
-/** Tells of the user's files that were passed over only because a project's list of names took the place of theirs. */
+/** Warns of the user's files that were skipped only because a project's list of file names replaced the user's. */
 function reportDisplaced(reader: Reader, fileNames: Choices["fileNames"], find: PlaceFinder): void {
   for (const names of fileNames.filter(({ isProjects }) => isProjects)) {
     const [folder] = names.globalFolder ? find(names.globalFolder) : [];
@@ -60,7 +60,7 @@ export async function readHome(reader: Reader, plan: Plan, find: PlaceFinder): P
     const [folder] = names.globalFolder ? pathsOf(names.globalFolder) : [];
     if (folder === undefined) continue;
     for (const path of names.value.map((name) => join(folder, name))) {
-      // A client's folder holds its logins too.
+      // Only the user's settings may name a file in the client's folder, since that folder also holds its logins.
       if (!names.isProjects)
         await readFirst(reader, plan, { paths: [path], originOf: () => globalOrigin(reader, plan, folder) });
       else if (!known.has(path) && isPresent(reader, path))

@@ -2,20 +2,20 @@
 
 /** An `@word` outside code, which is an import if it names a file. */
 export interface Mention {
-  /** What it may mean, likeliest first. */
+  /** The paths that the mention may mean, likeliest first. */
   candidates: string[];
   /** All that follows the @, up to a space. */
   word: string;
   /** The character before the @, if there is one. */
   before: string;
   line: number;
-  /** It is plainly a path, so a missing file is worth a warning. */
+  /** Whether the word is clearly a path, so that a missing file deserves a warning. */
   isPath: boolean;
 }
 
 /** No system opens a longer path. */
 const MAX_PATH_LENGTH = 4096;
-/** The lookbehind lets only the start of a run be tried. */
+/** Matches trailing punctuation. The lookbehind tries only the start of a run, which keeps the match linear. */
 const CLOSING_PUNCTUATION = /(?<![.,;:!?)\]"'*。，])[.,;:!?)\]"'*。，]+$/;
 
 /** Blanks out comments, and keeps their line breaks. One that is never closed is plain text. */

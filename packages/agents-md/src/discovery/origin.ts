@@ -6,17 +6,17 @@ import type { Instruction } from "../types.js";
 export interface Origin
   extends Pick<Instruction, "layer" | "governs" | "priority">,
     Pick<InstructionEntryOptions, "imports" | "strips"> {
-  /** Whose place it is in. */
+  /** Who controls the place where the file was found. */
   scope: ScopedPlace["scope"];
   /** The folder that it applies to, where its globs start. */
   folder: string;
-  /** The folder that it may not reach out of. The user's own files have none. */
+  /** The folder outside which the file may not link or import. The user's own files have none. */
   boundary?: string;
   /** Set for a rule that is for some files only. */
   isFor?(path: string): boolean;
   /** It is in a folder of rules, so its header is taken off before it is added. */
   isRule?: boolean;
-  /** It is not sent if its text has been: from anywhere, or from its own folder. */
+  /** Skips the file if the same text has already been sent: from any folder, or (`beside`) from its own. */
   skipsRepeats?: "anywhere" | "beside";
 }
 

@@ -20,7 +20,7 @@ export interface Candidates {
   paths: string[];
   originOf(path: string): Origin;
   emptyCounts?: boolean;
-  /** Gives a file that takes the place of them all, if there is one. It is asked only if one of them exists. */
+  /** Returns a file that supersedes all of `paths`, if there is one. It is called only if one of them exists. */
   rival?(): string | undefined;
 }
 

@@ -23,7 +23,7 @@ export interface Progress {
 
 export interface ReaderOptions {
   files: Files;
-  /** It is not changed. */
+  /** The progress of the earlier steps. The reader copies it, and does not change it. */
   progress?: Progress;
   /** What the step is about: `cwd`, or the touched file. */
   pathInHand: string;
@@ -53,9 +53,9 @@ export interface Reader {
   leavesOut(path: string, origin: Origin): boolean;
   /** Skips a file that has been added under any name, and says whether it did. */
   isDuplicate(path: string, origin: Origin): boolean;
-  /** Reports, unless just the same has been reported in this step. */
+  /** Adds a diagnostic, unless an identical one has been reported in this step. */
   report(diagnostic: Diagnostic): void;
-  /** Gives undefined, and reports, if the file system fails. */
+  /** Runs `look`. If it throws, reports the error and returns undefined. */
   attempt<T>(path: string, look: () => T): T | undefined;
   /** Whether this is the first time that a path is offered. */
   isNew(path: string): boolean;
@@ -95,7 +95,7 @@ export function createReader(options: ReaderOptions): Reader {
     try {
       return look();
     } catch (error) {
-      // One folder that gives no answer fails the look-up of each name in it.
+      // Report each error once, since an unresponsive folder fails the lookup of every name in it.
       if (!failures.has(errorMessage(error))) batch.diagnostics.push(warningOf(path, error));
       failures.add(errorMessage(error));
       return undefined;

@@ -6,14 +6,17 @@ const LIST_ITEM = /^ {0,3}(?:[-*+]|\d{1,9}[.)])\s/;
 /** A tag that has its line to itself starts a block of HTML, which goes on to a blank line. */
 const LONE_TAG = /^ {0,3}<\/?[a-z][^<>]*>\s*$/i;
 
-/** Blank lines stand in its place, so that the rest keeps its line numbers. */
+/** Removes a YAML header. Blank lines replace it, so that the rest keeps its line numbers. */
 export function withoutHeader(text: string): string {
   const [opening] = /^---[ \t]*\n/.exec(text) ?? [];
   const end = opening ? text.indexOf("\n---", opening.length - 1) : -1;
   return end < 0 ? text : text.slice(0, end + 1).replace(/[^\n]+/g, "") + text.slice(end + "\n---".length);
 }
 
-/** Only a comment that starts a block goes. One in a sentence, a list, code or other HTML stays, as does an unclosed one. */
+/**
+ * Removes the HTML comments that start a block. A comment in a sentence, a list, code or other HTML is kept, and so is
+ * an unclosed one.
+ */
 export function withoutBlockComments(text: string): string {
   if (!text.includes("<!--")) return text;
   const lines = text.split("\n");

@@ -14,7 +14,7 @@ interface Candidate {
   client: Preset;
 }
 
-/** These looks are only for a note, so one that fails is not reported. */
+/** Runs a lookup and ignores its failure, since these lookups only serve an informational note. */
 function quietly<T>(look: () => T): T | undefined {
   try {
     return look();
@@ -28,7 +28,8 @@ function reportAll(reader: Reader, candidates: Candidate[]): void {
   const starts = new Map<string, boolean>();
   const readers = new Map<string, Set<string>>();
   for (const { folder, name, client } of candidates) {
-    // Many names start alike, and over a `FileSystem` one listing answers for all that are in a folder.
+    // Check each first path segment only once. Many names share one, and over a `FileSystem` a single listing answers
+    // for all the names in a folder.
     const [first = ""] = name.split(/[\\/]/, 1);
     const start = folder + sep + first;
     if (!starts.has(start)) starts.set(start, quietly(() => files.typeOf(join(folder, first))) !== undefined);

@@ -12,7 +12,7 @@ export function cutToBytes(text: string, maxBytes: number): string {
 
 export const byteLength = (text: string): number => new TextEncoder().encode(text).length;
 
-/** Applies a client's own limit on a project's files, which serves them in their order. */
+/** Applies a client's own size limit to a project's files. Earlier files get their space first. */
 export function withinLimit(
   instructions: Instruction[],
   bytes: number,

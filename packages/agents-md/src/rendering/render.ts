@@ -19,14 +19,17 @@ const ORDERS = {
 
 /** What a prompt is made of. */
 export interface RenderOptions {
-  /** The host's own rules. They are never cut. */
+  /** The host's own rules. They are never truncated. */
   invariants?: readonly string[];
-  /** Least specific first. */
+  /** The instructions to include, least specific first. */
   instructions?: readonly Instruction[];
   turn?: string;
-  /** For the text of `instructions` together. Default: 64 KiB. */
+  /** The budget for the text of all `instructions` together. Default: 64 KiB. */
   maxBytes?: number;
-  /** `layered`, the default: the earlier layer prevails. `specific`: the AGENTS.md standard's order. */
+  /**
+   * Which instructions win a conflict. With `layered`, the default, the earlier layer does. With `specific`, the most
+   * specific does, as in the AGENTS.md standard.
+   */
   precedence?: "layered" | "specific";
 }
 

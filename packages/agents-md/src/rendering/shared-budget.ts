@@ -9,9 +9,12 @@ type Rendered = Omit<Prompt, "text">;
 
 /** How the files and a host's own instructions share a prompt. */
 export interface SharedBudget {
-  /** For the text of all together. Default: 256 KiB more than the files take. */
+  /** The budget for the files and the host's instructions together. Default: 256 KiB more than the files take. */
   maxBytes?: number;
-  /** These are served before the files, which keep up to half of the budget. The others get what is left. */
+  /**
+   * Selects the host's instructions that get their space before the files do, though the files still keep up to half of
+   * the budget. The host's other instructions get what is left.
+   */
   isEssential?(instruction: Instruction): boolean;
 }
 
@@ -23,7 +26,10 @@ export const concatenated = (parts: Rendered[]): Rendered => ({
   diagnostics: parts.flatMap(({ diagnostics }) => diagnostics),
 });
 
-/** `files` is `options.instructions` as rendered alone, and is rendered again only if it no longer fits. */
+/**
+ * Renders the files and a host's `own` instructions under one budget. `files` is `options.instructions` already
+ * rendered alone, and is rendered again only if it no longer fits.
+ */
 export function renderTogether(
   options: RenderOptions,
   files: Rendered,

@@ -14,7 +14,7 @@ const ALL_FIELDS: RuleField[] = ["paths", "globs", "applyTo", "alwaysApply", "tr
 
 type Mode = "always" | "paths" | "manual" | "model";
 
-/** The values of `trigger` and `inclusion`, by their letters. */
+/** Maps the values of `trigger` and `inclusion`, in lower case and with only their letters, to modes. */
 const MODES = new Map<string, Mode>([
   ["always", "always"],
   ["alwayson", "always"],
@@ -102,7 +102,7 @@ export async function parseRule(path: string, text: string, dialect: Dialect): P
   const { header = {}, body, diagnostics } = await parseFrontmatter(text, { path });
   const globKey = globKeyOf(header, dialect.fields ?? ALL_FIELDS) ?? "";
   const message = `"${globKey}" must be a list of globs. Put each glob in quotes.`;
-  // Without its header, nothing says which files a rule is for.
+  // Refuse a rule whose header is broken, since nothing then says which files it is for.
   const fault: Diagnostic | undefined = isRecord(header[globKey])
     ? { code: "rule-paths-invalid", severity: "error", path, message }
     : diagnostics.find(({ severity }) => severity === "error");

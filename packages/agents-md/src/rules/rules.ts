@@ -22,7 +22,7 @@ async function matcherOf(globs: string[], style: GlobStyle): Promise<(path: stri
   return (path) => tests.some((test) => test(path));
 }
 
-/** Keeps a text until a file is touched that its globs match. They start at the origin's folder. */
+/** Holds back a text until a file that its globs match is touched. The globs are relative to the origin's folder. */
 export async function holdBack(
   reader: Reader,
   { path, text, origin }: { path: string; text: string; origin: Origin },
@@ -38,7 +38,10 @@ export async function holdBack(
   reader.waiting.push({ path, text, origin: { ...origin, governs, isFor } });
 }
 
-/** Matches a rule's name, and other Markdown: a wrong ending is a mistake that the client would not mention. */
+/**
+ * Matches rule files, and other Markdown files too, so that a wrong suffix can be reported. The client itself would
+ * ignore such a file silently.
+ */
 function namePattern({ endings, isShared }: RuleEntry): RegExp {
   if (!endings) return /\.md$/i;
   const all = isShared ? endings : [...endings, ".md", ".mdc"];
@@ -53,7 +56,10 @@ function faultOf({ rules, endings, isFlat, except }: RuleEntry, path: string): s
   return undefined;
 }
 
-/** A folder is listed again for each touched file, since rules may be added. Its faults are reported once. */
+/**
+ * Lists the rule files not seen before. A folder is listed again for each touched file, since rules may be added, but
+ * its errors are reported only once.
+ */
 function pathsIn(reader: Reader, entry: RuleEntry, origin: Origin): string[] {
   const isNew = reader.isNew(entry.rules);
   if (entry.isShared && !isNew) return [];
@@ -77,7 +83,7 @@ function pathsIn(reader: Reader, entry: RuleEntry, origin: Origin): string[] {
 export async function readRules(reader: Reader, entry: RuleEntry, origin: Origin): Promise<void> {
   const firstPaths = new Map<string, string>();
   for (const path of pathsIn(reader, entry, origin)) {
-    // Thousands of links can lead to one large file.
+    // Read each file only once, since thousands of links can lead to one large file.
     const identity = reader.attempt(path, () => reader.files.identityOf(path));
     if (identity === undefined) continue;
     const first = firstPaths.get(identity);

@@ -31,13 +31,13 @@ interface FileNames extends SettingValue<string[]> {
 
 export interface Choices {
   exclusions: Exclusion[];
-  /** The switches that are thrown, each with what threw it. */
+  /** The active switches, each with the setting or variable that activated it. */
   switches: (InstructionSwitch & { by: string })[];
   fallbackNames: SettingValue<string[]>[];
   fileNames: FileNames[];
-  /** In the order of the prompt. */
+  /** The settings that list more files, in the order of the prompt. */
   listed: SettingValue<string[]>[];
-  /** By each folder as it is written. */
+  /** Whether each rules folder is read, keyed by the folder as the setting writes it. */
   ruleFolders: Map<string, SettingValue<boolean>>;
   rootMarkers?: SettingValue<string[]>;
   maxProjectBytes?: SettingValue<number>;
@@ -156,7 +156,7 @@ async function addChoices(
   if (!settings) return;
   const places = (client.settings ?? [])
     .filter(({ scope }) => project || scope !== "project")
-    // What a project states at its root is meant for its sub-folders too.
+    // Also read the settings of the folders above `cwd`, since a project's root settings are meant for its sub-folders.
     .map((place): ScopedPlace => (asMeant && place.in === "cwd" ? { ...place, in: "upward" } : place));
   const read = await readClientSettings(lookingFirst(files, root), places, find);
   const usable = read.filter(({ scope }) => project || scope !== "project");

@@ -4,11 +4,11 @@ import { expandPath, type Files } from "@saddlery/workspace";
 import { splitGlob } from "../discovery/glob-files.js";
 import { describe, ignored, type Report, type SettingValue } from "./stated.js";
 
-/** The most that one step spends on a project's globs, as their length times that of the paths. */
+/** The limit on one step's work in matching a project's globs, measured as glob length times path length. */
 const MAX_EFFORT = 200_000_000;
 
 export interface Exclusion {
-  /** Of its globs together. */
+  /** The total length of its globs. */
   length: number;
   /** The setting and its file. */
   by: string;
@@ -24,7 +24,7 @@ export function spend(exclusions: Exclusion[], pathLength: number, effort: { spe
   return effort.spent <= MAX_EFFORT;
 }
 
-/** Globs are matched against relative paths. */
+/** Strips a path's leading slashes, since the glob matcher works on relative paths. */
 const withoutTop = (path: string): string => path.replaceAll(sep, "/").replace(/^\/+/, "");
 
 /** A glob of absolute paths, as written and with the links in its plain start resolved. */

@@ -14,11 +14,11 @@ export interface Plan extends Lists {
   choices: Choices;
   root: string;
   hasGit: boolean;
-  /** Its real path. */
+  /** The real path of the working folder. */
   cwd: string;
-  /** Those that are read at the start, outermost first. */
+  /** The folders that are read at the start, outermost first. */
   folders: string[];
-  /** Those of them that are in a worktree's main checkout. */
+  /** Those of `folders` that are in a worktree's main checkout. */
   mainFolders: string[];
   /** The folders of rules that a setting has turned off, each with that setting. */
   closedFolders: [folder: string, by: string][];

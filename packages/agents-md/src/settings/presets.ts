@@ -11,7 +11,7 @@ import {
 } from "@saddlery/clients";
 import { SaddleryError } from "@saddlery/contracts";
 
-/** The first presets. Every client that has instructions is one too, by any of its names. */
+/** The original preset names. Any name of a client that has instruction files also works as a preset. */
 export const presetNames = ["all", "seepient", "mew", "codex", "claude", "gemini", "opencode"] as const;
 
 /** One tool's way of finding instruction files, or `all` of them together. */

@@ -4,7 +4,7 @@ import type { InstructionSetting } from "@saddlery/clients";
 import { type Diagnostic, isRecord } from "@saddlery/contracts";
 import type { ClientSettingsFile, Files } from "@saddlery/workspace";
 
-/** Each item of a list may cost a look into every folder. */
+/** The limit on a list's length, since each item may cost a lookup in every folder. */
 const MAX_ITEMS = 200;
 const MAX_ITEM_LENGTH = 1024;
 
@@ -16,7 +16,7 @@ export interface SettingValue<Value> {
   path: string;
   /** The folder that the settings file is for. */
   base: string;
-  /** Anyone may have written it. */
+  /** Whether the value comes from a project's file, which anyone may have written. */
   isProjects: boolean;
 }
 
@@ -24,9 +24,9 @@ export interface SettingValue<Value> {
 export interface SettingValues {
   /** Each file's value, highest precedence first. */
   all(setting: InstructionSetting | undefined): SettingValue<unknown>[];
-  /** The same for a list of texts. One text is a list too. */
+  /** Like `all`, for a list of strings. A single string counts as a list of one. */
   lists(setting: InstructionSetting | undefined): SettingValue<string[]>[];
-  /** The same for a map from texts to true or false, with an item for each key. */
+  /** Like `all`, for a map from strings to booleans. It returns an item for each key. */
   flags(setting: InstructionSetting | undefined): [string, SettingValue<boolean>][];
 }
 
@@ -40,7 +40,7 @@ export interface SettingOrigin {
 
 export const describe = ({ name, path }: SettingOrigin): string => (path ? `${name} in ${path}` : name);
 
-/** Says that a setting, or a part of one, is not followed. `why` goes on from its name. */
+/** Builds the diagnostic for a setting that is wholly or partly ignored. The message is its name followed by `why`. */
 export function ignored(
   { name, path }: SettingOrigin,
   why: string,
@@ -50,8 +50,8 @@ export function ignored(
 }
 
 /**
- * The same files, which read one only once it is known to be there. Settings are looked for in many places and
- * found in few, and a look costs less than a failed read. Over a `FileSystem` that holds only in the project, whose
+ * Wraps `files` so that a file is read only if it exists. Settings are looked for in many places and found in few, and
+ * an existence check costs less than a failed read. Over a `FileSystem` that is true only inside the project, whose
  * listings are fetched anyway.
  */
 export function lookingFirst(files: Files, root: string): Files {
