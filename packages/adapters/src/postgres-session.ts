@@ -1,5 +1,6 @@
 // An advisory lock belongs to a connection, so an update must stay on one. If each update took its own, a few
 // slow or nested ones would use up a pool. All requests therefore share one, and no statement waits for a key.
+import { createQueue } from "@saddlery/contracts/internal";
 
 /** One connection that is not in a transaction: a connected `pg` Client, PGlite, or a wrapper of your own. */
 export interface PostgresConnection {
@@ -51,17 +52,24 @@ function openSession(client: PostgresConnection | PostgresPool): Session {
     connection.on?.("error", markBroken);
     return connection;
   });
-  let lastStatement: Promise<unknown> = borrowed.catch(markBroken);
+  borrowed.catch(markBroken);
+  // `pg` wants one statement at a time.
+  const statements = createQueue();
 
   const session: Session = {
     users: 0,
     isBroken: false,
     async query<Row>(text: string, ...values: string[]) {
-      // `pg` wants one statement at a time.
-      const result = lastStatement.then(async () => (await borrowed).query(text, values));
-      // After a failure the connection may still hold a lock, which closing it releases.
-      lastStatement = result.catch(markBroken);
-      return (await result).rows[0] as Row | undefined;
+      const { rows } = await statements.run(async () => {
+        try {
+          return await (await borrowed).query(text, values);
+        } catch (error) {
+          // After a failure the connection may still hold a lock, which closing it releases.
+          markBroken();
+          throw error;
+        }
+      });
+      return rows[0] as Row | undefined;
     },
     async end() {
       const connection = await borrowed.catch(() => undefined);

@@ -1,4 +1,5 @@
 import type { ToolSearch } from "@saddlery/contracts";
+import { escapeInvisible } from "@saddlery/contracts/internal";
 import { createHost, type LeftOut, type Report } from "@saddlery/host";
 import type { ConventionName } from "@saddlery/skills-fs";
 import type { CommandContext } from "./context.js";
@@ -6,8 +7,6 @@ import { printPlugin } from "./plugins/summary.js";
 import { serverCache, serverProgress } from "./servers.js";
 import type { ColumnKind } from "./terminal/layout.js";
 import type { Terminal } from "./terminal/terminal.js";
-
-import { onOneLine } from "./trust.js";
 
 const count = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 
@@ -24,7 +23,7 @@ function printRole(terminal: Terminal, { role }: Report): void {
     const notes = [`mode ${mode}`];
     if (isPending) notes.push("not chosen yet");
     if (lost.length > 0) notes.push(`lost ${lost.join(", ")}`);
-    terminal.line(onOneLine(`${dimension.padEnd(7)}  ${share} (${notes.join("; ")})`));
+    terminal.line(escapeInvisible(`${dimension.padEnd(7)}  ${share} (${notes.join("; ")})`));
   }
   terminal.line();
 }
@@ -45,7 +44,7 @@ function printLeftOut(terminal: Terminal, leftOut: LeftOut[]): void {
       .slice(0, MAX_NAMES)
       .map(({ name, path }) => (kind === "instructions" && path ? terminal.path(path) : name));
     const more = group.length > MAX_NAMES ? ` and ${count(group.length - MAX_NAMES)} more` : "";
-    terminal.entry(onOneLine(`${kind} ${names.join(", ")}${more}`), onOneLine(reason));
+    terminal.entry(escapeInvisible(`${kind} ${names.join(", ")}${more}`), escapeInvisible(reason));
   }
   terminal.line();
 }

@@ -1,4 +1,5 @@
 import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
+import { escapeInvisible } from "@saddlery/contracts/internal";
 import { describeServer, loadServers, type ServerEntry } from "@saddlery/mcp-config";
 import { type LoadedPlugins, loadPlugins, pluginTrustStore } from "@saddlery/plugins";
 import { skillFolderRequests } from "@saddlery/skills-fs";
@@ -14,18 +15,6 @@ interface Request {
   approval: Approval;
   /** True if the request comes from one of the user's plugins, so that its approval applies in every project. */
   isEverywhere?: boolean;
-}
-
-/**
- * Escapes line breaks and invisible characters, so that a project cannot hide or scroll away what the user approves.
- */
-export function onOneLine(text: string): string {
-  return text
-    .replace(/[\n\t]/g, (space) => JSON.stringify(space).slice(1, -1))
-    .replace(
-      /[\p{Cf}\p{Zl}\p{Zp}]/gu,
-      (unseen) => `\\u${unseen.codePointAt(0)?.toString(16).padStart(4, "0")}`,
-    );
 }
 
 function serverRequest(entry: ServerEntry, { terminal }: CommandContext, showSecrets: boolean): Request {
@@ -144,7 +133,7 @@ export async function trust(context: CommandContext, flags: Flags): Promise<numb
   terminal.diagnostics(diagnostics);
   const shown = waiting
     .flatMap(({ name, details }) => [name, ...details.map((detail) => `  ${detail}`), ""])
-    .map(onOneLine);
+    .map(escapeInvisible);
   for (const line of shown) (json ? terminal.note : terminal.line)(line);
   const isApproved =
     waiting.length === 0 ||

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
-import { createKeyedQueue, createListeners, createQueue } from "./internal.js";
+import { createKeyedQueue, createListeners, createQueue, escapeInvisible } from "./internal.js";
 
 test("a listener that fails does not keep the event from the others", () => {
   const listeners = createListeners<[string]>();
@@ -69,4 +69,13 @@ test("a task that comes after a key's first has ended still waits for its second
   await first;
   await Promise.all([second, queue.run("a", () => ended.push("third"))]);
   expect(ended).toEqual(["second", "third"]);
+});
+
+test.each([
+  ["tea é 茶 🍵", "tea é 茶 🍵"],
+  ["a\nb\tc\r\x1b[2K\x85", "a\\nb\\tc\\u000d\\u001b[2K\\u0085"],
+  ["\u202e\u2028\u3164\ufe0f\ud800", "\\u202e\\u2028\\u3164\\ufe0f\\ud800"],
+  ["\u{e0041}1\u{e0100}", "\\u{e0041}1\\u{e0100}"],
+])("%j is shown for approval as %s", (text, shown) => {
+  expect(escapeInvisible(text)).toBe(shown);
 });

@@ -1,6 +1,6 @@
 // How long a pool waits for its servers.
 
-import { NEVER_MS } from "./connection/protocol-client.js";
+import { capDelay } from "@saddlery/contracts/internal";
 import type { PooledServer } from "./server/pooled-server.js";
 
 /**
@@ -15,7 +15,7 @@ export async function awaitStarts(pooledServers: PooledServer[], graceMs: number
       if (!start) return undefined;
       const done = start.done.catch(() => {});
       if (pooled.server.config.required || graceMs === Number.POSITIVE_INFINITY) return done;
-      const left = start.since + graceMs - Date.now();
+      const left = capDelay(start.since + graceMs - Date.now());
       return (
         left > 0 && Promise.race([done, new Promise((resolve) => timers.push(setTimeout(resolve, left)))])
       );
@@ -39,7 +39,7 @@ export async function awaitSkills(pooledServers: PooledServer[], graceMs: number
   const waits = pooledServers
     .filter((pooled) => pooled.listing()?.awaitsSkills)
     .map((pooled) => {
-      const left = Math.min(pooled.startedAt() + graceMs - Date.now(), NEVER_MS);
+      const left = capDelay(pooled.startedAt() + graceMs - Date.now());
       return (
         left > 0 &&
         Promise.race([

@@ -1,16 +1,8 @@
 import { type McpServerConfig, transportOf } from "@saddlery/contracts";
+import { escapeInvisible } from "@saddlery/contracts/internal";
 import { REDACTED } from "@saddlery/contracts/redact";
 import { mapValues, valueAt } from "./data.js";
 import type { ServerEntry } from "./loading/load.js";
-
-/** Characters that move the cursor, reorder text or show as nothing. */
-const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
-
-function visible(line: string): string {
-  return line.replace(UNSEEN, (character) =>
-    character === "\n" ? "\\n" : `\\u${character.codePointAt(0)?.toString(16).padStart(4, "0")}`,
-  );
-}
 
 function commandLineOf({ command = "", args = [] }: McpServerConfig): string {
   return [command, ...args]
@@ -57,5 +49,5 @@ export function describeServer(entry: ServerEntry): string[] {
     ...(config.oauth ? [`logs in with ${JSON.stringify(config.oauth)}`] : []),
     ...(variables.length > 0 ? [`is given your ${variables.join(", ")}`] : []),
   ];
-  return lines.map(visible);
+  return lines.map(escapeInvisible);
 }

@@ -1,4 +1,5 @@
 import { abortable, SaddleryError } from "@saddlery/contracts";
+import { capDelay } from "@saddlery/contracts/internal";
 import { unitVectors } from "./vectors.js";
 
 interface QueueOptions {
@@ -29,7 +30,7 @@ export function createEmbeddingQueue(options: QueueOptions): (text: string) => P
     const limit = new AbortController();
     const giveUp = (): void =>
       limit.abort(new SaddleryError("embedding-timeout", `embed() took over ${timeoutMs} ms (timeoutMs).`));
-    const timer = Number.isFinite(timeoutMs) ? setTimeout(giveUp, timeoutMs) : undefined;
+    const timer = Number.isFinite(timeoutMs) ? setTimeout(giveUp, capDelay(timeoutMs)) : undefined;
     try {
       return await abortable(Promise.resolve(embed(texts, { signal: limit.signal })), limit.signal);
     } finally {

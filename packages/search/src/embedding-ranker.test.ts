@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { createIndex, embeddingRanker } from "./index.js";
 
@@ -87,3 +88,11 @@ test("one search's abort does not fail another that waits for the same vectors",
 test.each([{ embed: undefined }, { batchSize: 0 }, { timeoutMs: Number.NaN }])("%o is refused", (options) => {
   expect(() => embeddingRanker({ embed: model(), ...options })).toThrow(Object.keys(options)[0]);
 });
+
+test.each([Number.POSITIVE_INFINITY, Number.MAX_SAFE_INTEGER])(
+  "a timeoutMs of %d waits for a slow model",
+  async (timeoutMs) => {
+    const embed = (texts) => sleep(20, texts.map(vectorOf));
+    expect(await search(embeddingRanker({ embed, timeoutMs }), "smog")).toEqual(["air"]);
+  },
+);

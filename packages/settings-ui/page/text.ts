@@ -16,13 +16,6 @@ export function listed(names: string[]): string {
 export const sentence = (clause: string): string =>
   clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.!?]$/.test(clause) ? "" : ".");
 
-/** Escapes line breaks and invisible characters, so that nothing can be hidden in what the user confirms. */
-export const visible = (text: string): string =>
-  text.replace(
-    /[\p{C}\p{Default_Ignorable_Code_Point}]/gu,
-    (unseen) => `\\u{${unseen.codePointAt(0)?.toString(16)}}`,
-  );
-
 /** The rest of a path that is inside a folder. */
 export function below(folder: string, path: string): string | undefined {
   const isInside = path.startsWith(folder) && /^[\\/]./.test(path.slice(folder.length));

@@ -91,3 +91,10 @@ test.each([
   const { diagnostics } = await open({ maxMemoryBytes }).render('{{ ("a" * 10**7)|length }}', {});
   expect(diagnostics).toMatchObject(cause ? [{ message: expect.stringContaining(cause) }] : []);
 });
+
+test.each([Number.POSITIVE_INFINITY, Number.MAX_SAFE_INTEGER, 20_000.25])(
+  "a timeoutMs of %d is a usable limit",
+  async (timeoutMs) => {
+    expect(await open({ timeoutMs }).render("{{ 1 + 1 }}", {})).toMatchObject({ text: "2" });
+  },
+);

@@ -4,7 +4,7 @@ import {
   type TemplateContext,
   type TemplateRenderer,
 } from "@saddlery/contracts";
-import { createQueue } from "@saddlery/contracts/internal";
+import { capDelay, createQueue } from "@saddlery/contracts/internal";
 import meteredWasm from "#metered-wasm";
 import type { Engine } from "./engine.js";
 
@@ -94,7 +94,13 @@ export function createRenderer(options: RendererOptions = {}): Renderer {
     try {
       if (!engine?.isAlive()) engine = await startEngine(maxMemoryBytes);
       const text = await engine.render(
-        { template, values: valuesOf(context), resources, maxOutputBytes, timeoutMs },
+        {
+          template,
+          values: valuesOf(context),
+          resources,
+          maxOutputBytes,
+          timeoutMs: Math.ceil(capDelay(timeoutMs)),
+        },
         signal,
       );
       idle = setTimeout(close, IDLE_MS).unref();

@@ -1,14 +1,9 @@
 // What the installing commands show and ask before they write. All of it goes to stderr.
+
 import { type Diagnostic, SaddleryError } from "@saddlery/contracts";
+import { escapeInvisible } from "@saddlery/contracts/internal";
 import type { InstallChoice, InstallReview } from "@saddlery/installer";
 import type { Terminal } from "../terminal/terminal.js";
-
-/** Escapes line breaks and invisible characters, so that a source cannot hide or scroll away what the user confirms. */
-const visible = (text: string): string =>
-  text.replace(
-    /[\p{C}\p{Default_Ignorable_Code_Point}]/gu,
-    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
-  );
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -50,7 +45,9 @@ export async function askWhich(
 ): Promise<string[]> {
   terminal.progress();
   for (const [index, { name, description }] of found.entries()) {
-    const line = visible(`${String(index + 1).padStart(3)}  ${name}  ${description.replace(/\s+/g, " ")}`);
+    const line = escapeInvisible(
+      `${String(index + 1).padStart(3)}  ${name}  ${description.replace(/\s+/g, " ")}`,
+    );
     terminal.note(line.length > 79 ? `${line.slice(0, 78)}…` : line);
   }
   const names = found.map(({ name }) => name);
@@ -73,7 +70,7 @@ export async function askToWrite(
   { yes, aboutServers, signal }: { yes?: boolean; aboutServers?: string; signal: AbortSignal },
 ): Promise<boolean> {
   terminal.progress();
-  for (const line of reviews.flatMap(linesOf)) terminal.note(visible(line));
+  for (const line of reviews.flatMap(linesOf)) terminal.note(escapeInvisible(line));
   terminal.diagnostics(diagnostics);
   if (yes) return true;
   if (!terminal.isInteractive)

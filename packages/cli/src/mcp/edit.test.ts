@@ -51,12 +51,14 @@ test("trust shows all that the project's file holds, and can be withdrawn", asyn
 });
 
 test("trust hides the user's stored secret unless asked, and writes out invisible characters in a name", async () => {
-  const { workspace } = sandbox({ "repo/.mcp.json": '{"mcpServers":{"a\\u200b\\nb":{"command":"x"}}}' });
+  const { workspace } = sandbox({
+    "repo/.mcp.json": '{"mcpServers":{"a\\u200b\\u3164\\nb":{"command":"x"}}}',
+  });
   await saddlery(workspace, "mcp", "add", "own", "--client", "saddlery", "--env", "POT=canary", "--", "x");
   await saddlery(workspace, "trust", "--revoke");
   const { stdout } = await saddlery(workspace, "trust");
   expect(stdout).toContain("sets POT=[redacted]\n");
-  expect(stdout).toContain("\na\\u200b\\nb\n");
+  expect(stdout).toContain("\na\\u200b\\u3164\\nb\n");
   expect((await saddlery(workspace, "trust", "--show-secrets")).stdout).toContain("sets POT=canary\n");
 });
 

@@ -1,7 +1,7 @@
 // A plugin as `inspect` and `plugins list` show it.
+import { escapeInvisible } from "@saddlery/contracts/internal";
 import type { PluginSummary } from "@saddlery/plugins";
 import type { Terminal } from "../terminal/terminal.js";
-import { onOneLine } from "../trust.js";
 
 export function printPlugin(terminal: Terminal, plugin: PluginSummary): void {
   const { name, version, format, scope, state, reason, hooks } = plugin;
@@ -25,7 +25,9 @@ export function printPlugin(terminal: Terminal, plugin: PluginSummary): void {
   };
   const title = version ? `${name} ${version}` : name;
   const standing = reason ? `${state}: ${reason}` : state;
-  terminal.line(onOneLine(`${title} (${format}, ${scope}), about ${plugin.tokens} tokens, ${standing}`));
+  terminal.line(
+    escapeInvisible(`${title} (${format}, ${scope}), about ${plugin.tokens} tokens, ${standing}`),
+  );
   for (const [label, items] of Object.entries(details))
-    if (items.length > 0) terminal.line(onOneLine(`  ${label.padEnd(8)}  ${items.join(", ")}`));
+    if (items.length > 0) terminal.line(escapeInvisible(`  ${label.padEnd(8)}  ${items.join(", ")}`));
 }

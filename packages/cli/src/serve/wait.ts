@@ -1,6 +1,8 @@
 // How long a client's handshake waits for servers that are starting.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { SaddleryError } from "@saddlery/contracts";
+import { capDelay } from "@saddlery/contracts/internal";
 import type { Host, Session } from "@saddlery/host";
 import type { ServerEntry } from "@saddlery/mcp-config";
 import { isSelf } from "./self.js";
@@ -43,7 +45,10 @@ export async function awaitQuickServers({ pool }: Host, session: Session, wait: 
   const starting = pool.status().filter(({ state }) => state === "starting");
   const settled = pool.view(starting.map(({ name }) => name)).settled();
   const until = (time: number): Promise<void> =>
-    Promise.race([settled, sleep(Math.max(0, time - performance.now()), undefined, { ref: false })]);
+    Promise.race([
+      settled,
+      sleep(capDelay(Math.max(0, time - performance.now())), undefined, { ref: false }),
+    ]);
   await until(Math.min(end, deadline - ANSWER_MS));
   // On a busy machine the client's deadline may have passed already. Hurrying no longer helps then, so wait the
   // full time.

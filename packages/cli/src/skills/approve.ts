@@ -1,9 +1,9 @@
 import { SaddleryError, type Workspace } from "@saddlery/contracts";
+import { escapeInvisible } from "@saddlery/contracts/internal";
 import type { RemoteSkill, RemoteSkillId } from "@saddlery/skills-core";
 import { skillApproval } from "@saddlery/skills-mcp";
 import { openTrustStore } from "@saddlery/workspace";
 import type { CommandContext } from "../context.js";
-import { onOneLine } from "../trust.js";
 import { withSkills } from "./host.js";
 
 export async function isApproved(workspace: Workspace, remote: RemoteSkillId): Promise<boolean> {
@@ -74,7 +74,7 @@ export async function approve(
     );
 
   const details = detailsOf(remote);
-  const shown = [name, ...details.map((detail) => `  ${detail}`), ""].map(onOneLine);
+  const shown = [name, ...details.map((detail) => `  ${detail}`), ""].map(escapeInvisible);
   for (const line of shown) (json ? terminal.note : terminal.line)(line);
   const isAgreed =
     flags.yes ||

@@ -58,8 +58,8 @@ export interface McpDialect {
    */
   fields?: { readonly [Name in McpFieldName]?: string | McpField | readonly McpField[] | false };
   /**
-   * The variable syntaxes that the client expands. The first is used for writing. Default: `${VAR}` and
-   * `${VAR:-default}`.
+   * The variable syntaxes that the client expands. The first that ends in `VAR}` is used for writing, and
+   * `${VAR}` if none does. Default: `${VAR}` and `${VAR:-default}`.
    */
   variables?: readonly VariableForm[];
   /** The only fields into which a new variable may be written. Variables are read in every field. Default: all. */

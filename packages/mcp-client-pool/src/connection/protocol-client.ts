@@ -5,6 +5,7 @@ import {
   type JsonSchema,
   SaddleryError,
 } from "@saddlery/contracts";
+import { MAX_DELAY_MS } from "@saddlery/contracts/internal";
 import manifest from "../../package.json" with { type: "json" };
 
 export type Json = Record<string, unknown>;
@@ -60,7 +61,7 @@ export const CLIENT_INFO = { name: "saddlery", version: manifest.version };
 export const UNSUPPORTED_VERSION = -32022;
 
 /** The longest delay that `setTimeout` accepts. It stands for "no timeout". */
-export const NEVER_MS: number = 2 ** 31 - 1;
+export const NEVER_MS: number = MAX_DELAY_MS;
 
 /**
  * The error for a request that never reached the server, and so is safe to send again. With `refusal` that is only

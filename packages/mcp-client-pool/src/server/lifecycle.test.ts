@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { bundledProgram, codes, faulty, linesOf, openPool, processesWith, sandbox, textOf } from "#testing";
 
@@ -97,6 +98,16 @@ describe("starting", () => {
     (selection) => {
       const { pool } = openPool({ a: faulty(), b: faulty() }, { lazy: true });
       expect(() => pool.view(selection)).toThrow(expect.objectContaining({ code: "option-invalid" }));
+    },
+  );
+
+  test.each([Number.POSITIVE_INFINITY, Number.MAX_SAFE_INTEGER])(
+    "with an idleMs and a graceMs of %d, a server is awaited and stays",
+    async (ms) => {
+      const { pool } = single("", {}, { idleMs: ms, graceMs: ms });
+      expect(await pool.tools()).not.toEqual([]);
+      await sleep(20);
+      expect(pool.status()[0].state).toBe("ready");
     },
   );
 

@@ -6,6 +6,7 @@ import {
   type JsonSchema,
   SaddleryError,
 } from "@saddlery/contracts";
+import { capDelay } from "@saddlery/contracts/internal";
 import { createKnownListing } from "../cache/known-listing.js";
 import type { ResolvedServer } from "../config/resolve.js";
 import type { Connection } from "../connection/connection.js";
@@ -130,7 +131,7 @@ export function createPooledServer(
     if (pool.idleMs === undefined || state.name === "closed") return;
     idleTimer = setTimeout(() => {
       if (!calls.isBusy() && !listingSkills) stop();
-    }, pool.idleMs).unref();
+    }, capDelay(pool.idleMs)).unref();
   }
 
   function takeListing(listing: Listing, source: Connection): boolean {

@@ -29,10 +29,10 @@ describe.each(["legacy", "modern"])("a %s client", (era) => {
     const { handler, ran } = serve();
     const onElicit = vi.fn(() => ({ action: "accept", content: {} }));
     const { call } = await connectOverFetch(handler, era, { onElicit });
-    const input = { note: `${"long ".repeat(100)}END\u202e` };
+    const input = { note: `${"long ".repeat(100)}END\u202e\u3164` };
     expect(textOf(await call("pay", input))).toBe("ran");
     expect(ran).toEqual([["pay", input]]);
-    expect(onElicit.mock.calls[0][0].message).toMatch(/^Run pay .*END\\u\{202e\}/s);
+    expect(onElicit.mock.calls[0][0].message).toMatch(/^Run pay .*END\\u202e\\u3164/s);
     await call("pay", input);
     expect(onElicit).toHaveBeenCalledTimes(2);
   });

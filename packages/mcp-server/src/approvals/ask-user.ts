@@ -1,5 +1,6 @@
 // Asks the client's user when a policy's decision is "ask". The SDK sends the question in the form that the client's
 // protocol version uses.
+
 import {
   CLIENT_CAPABILITIES_META_KEY,
   type InputRequiredResult,
@@ -8,6 +9,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { abortable, errorResult, isRecord, type ToolResult } from "@saddlery/contracts";
+import { escapeInvisible } from "@saddlery/contracts/internal";
 import { redactText } from "@saddlery/contracts/redact";
 import type { ClientState } from "../server.js";
 import type { ServedRegistry, ServeOptions } from "../types.js";
@@ -36,8 +38,8 @@ function canAsk(server: Server, { mcpReq }: ServerContext): boolean {
  * that hide or reorder text are escaped.
  */
 function shown(input: unknown): string {
-  const spelled = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
-  return JSON.stringify(input ?? {}, undefined, 2).replace(/[\p{Cf}\x7f-\x9f\u2028\u2029]/gu, spelled);
+  const lines = JSON.stringify(input ?? {}, undefined, 2).split("\n");
+  return lines.map(escapeInvisible).join("\n");
 }
 
 function questionFor(call: Call, { reason }: Decision, ticket: string): InputRequiredResult {

@@ -1,12 +1,10 @@
 // The table of HTTP sessions, bounded in their number and in how long they may idle.
 
+import { capDelay } from "@saddlery/contracts/internal";
 import { reportError } from "../server.js";
 import type { FetchHandlerOptions } from "../types.js";
 import type { Endpoint } from "./endpoints.js";
 import { onResponseEnd } from "./response.js";
-
-/** The longest delay that `setTimeout` accepts. With a longer one, it fires at once. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
 
 interface Entry {
   endpoint: Promise<Endpoint>;
@@ -53,7 +51,7 @@ export function createHttpSessions(options: FetchHandlerOptions): HttpSessions {
     }
     entries.delete(key);
     entries.set(key, entry);
-    entry.idleTimer = setTimeout(() => end(key), Math.min(idleMs, MAX_DELAY_MS));
+    entry.idleTimer = setTimeout(() => end(key), capDelay(idleMs));
     // Outside Node a timer may be a number.
     entry.idleTimer.unref?.();
   }

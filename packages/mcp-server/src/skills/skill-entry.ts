@@ -1,6 +1,8 @@
 // A skill's entry in the extension: its header, and the digest and size of each file.
+
 import { createHash } from "node:crypto";
 import { abortable, errorMessage, SaddleryError } from "@saddlery/contracts";
+import { capDelay } from "@saddlery/contracts/internal";
 import {
   MAX_SKILL_BYTES,
   MAX_SKILL_FILES,
@@ -12,8 +14,6 @@ import { remoteEntry } from "./remote-skill.js";
 import { fileUri, SKILL_FILE } from "./skill-uri.js";
 
 const TIMEOUT_MS = 10_000;
-/** A timer that is set for longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 interface FileEntry {
   uri: string;
@@ -79,7 +79,7 @@ export async function inTime<Result>(
     limit.abort(
       new SaddleryError("skill-timeout", `Reading it took over ${skillTimeoutMs} ms (skillTimeoutMs).`),
     );
-  const timer = setTimeout(giveUp, Math.min(skillTimeoutMs, LONGEST_TIMER_MS));
+  const timer = setTimeout(giveUp, capDelay(skillTimeoutMs));
   const signal = AbortSignal.any([outer, limit.signal]);
   try {
     return await abortable(work(signal), signal);

@@ -1,4 +1,5 @@
 // The questions of an install or an update, shown where it was started.
+import { escapeInvisible } from "@saddlery/contracts/internal";
 import type { InstallChoice, InstallReview } from "@saddlery/installer";
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
@@ -8,7 +9,7 @@ import { useAction } from "../parts/action.js";
 import { Button, LongText } from "../parts/basics.js";
 import { Diagnostics, Problem, ReceiptView } from "../parts/messages.js";
 import { Picker } from "../parts/picker.js";
-import { counted, listed, visible } from "../text.js";
+import { counted, listed } from "../text.js";
 
 type Wanted = Omit<InstallRequest, "id">;
 
@@ -39,9 +40,9 @@ function Review({ review }: { review: InstallReview }): JSX.Element {
   return (
     <>
       <strong>
-        {visible(review.name)}, a {review.kind} of {counted(review.files, "file")}
+        {escapeInvisible(review.name)}, a {review.kind} of {counted(review.files, "file")}
       </strong>
-      <LongText text={linesOf(review).map(visible).join("\n")} />
+      <LongText text={linesOf(review).map(escapeInvisible).join("\n")} />
     </>
   );
 }

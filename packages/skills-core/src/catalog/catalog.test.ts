@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { codes } from "#testing";
 import { createCatalog, inlineSkills } from "../index.js";
@@ -208,3 +209,22 @@ describe("conformance", () => {
     expect(await failures(harness)).toContainEqual(expect.stringMatching(failed));
   });
 });
+
+test.each([Number.POSITIVE_INFINITY, Number.MAX_SAFE_INTEGER])(
+  "a timeoutMs of %d waits for a slow source",
+  async (timeoutMs) => {
+    const slow = { name: "slow", load: () => sleep(20, { skills: [skill("tea")] }) };
+    expect((await createCatalog({ timeoutMs, sources: [slow] })).skillNames()).toEqual(["tea"]);
+  },
+);
+
+test.each([Number.POSITIVE_INFINITY, Number.MAX_SAFE_INTEGER])(
+  "a retryMs of %d does not retry at once",
+  async (retryMs) => {
+    const load = vi.fn(() => Promise.reject(new Error("down")));
+    const catalog = await createCatalog({ retryMs, sources: [{ name: "down", load }] });
+    catalog.subscribe(() => {});
+    await sleep(20);
+    expect(load).toHaveBeenCalledOnce();
+  },
+);

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "@saddlery/contracts";
+import { capDelay } from "@saddlery/contracts/internal";
 import { normalName } from "../name.js";
 import type { CatalogSkill, LoadedSkills, RefusedSkill, Skill, SkillOrigin, SkillSource } from "../skill.js";
 
@@ -46,7 +47,7 @@ async function loadInTime(
   const abort = (): void => limit.abort(outer?.reason);
   const timer = setTimeout(
     () => limit.abort(new Error(`it took over ${timeoutMs} ms (timeoutMs)`)),
-    timeoutMs,
+    capDelay(timeoutMs),
   );
   outer?.addEventListener("abort", abort);
   try {

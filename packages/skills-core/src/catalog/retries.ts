@@ -1,3 +1,5 @@
+import { capDelay } from "@saddlery/contracts/internal";
+
 const LONGEST_WAIT_MS = 60_000;
 
 /** Decides when a source that failed is tried again. */
@@ -18,7 +20,7 @@ export function createRetries(firstWaitMs: number, onDue: (failures: number) => 
       if (firstWaitMs === Number.POSITIVE_INFINITY) return;
       const waitMs = Math.min(firstWaitMs * 2 ** failures, Math.max(firstWaitMs, LONGEST_WAIT_MS));
       failures++;
-      timer = setTimeout(() => onDue(failures), waitMs);
+      timer = setTimeout(() => onDue(failures), capDelay(waitMs));
       // Waiting must not keep the process alive. Outside Node, a timer may be a plain number.
       timer.unref?.();
     },

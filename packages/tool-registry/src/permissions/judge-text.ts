@@ -33,7 +33,9 @@ function matches({ pattern, restricts, client }: PatternRule, text: string): boo
 
 /** For `Skill(name)`, `Task(type)`, `WebFetch(domain:host)` and the like. */
 export function judgeTexts(texts: string[]): Judge {
+  const [only = ""] = texts;
   return {
+    exact: texts.length === 1 && !/[*\n]/.test(only) ? only : undefined,
     meets: (rule) => texts.some((text) => matches(rule, text)),
     allowedBy: (rules) => allowEach(texts, rules, matches, String),
   };

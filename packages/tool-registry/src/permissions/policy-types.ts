@@ -31,7 +31,7 @@ export interface Decision {
   /** The rule that decided, as written. Absent if the decision is `ask` because no rule matches. */
   rule?: string;
   reason: string;
-  /** The command line, if the tool runs one. Always present when the decision is not `allow`. */
+  /** The command line, if the tool runs one. A registry's denial by a grant or a view leaves it out. */
   command?: string;
   /** Set by a registry on a `deny` that no rule caused: the tool's server is down or needs a login. */
   isUnavailable?: boolean;
@@ -46,7 +46,11 @@ export interface Decision {
 export interface Policy {
   /** Decides on one call. Pass the tool's own `origin` and `subject`, if it has them. */
   check(toolName: string, input: unknown, origin?: ToolOrigin, subject?: ToolSubject): Promise<Decision>;
-  /** A rule that would allow just this call, for an "always allow" button, or undefined if there is no sound one. */
+  /**
+   * Suggests a rule for an "always allow" button. The rule allows only this call's command, path, skill, sub-agent,
+   * URL or declared text. For a call that has none of those, it is the tool's name. The result is undefined if no
+   * rule is narrow enough.
+   */
   suggest(
     toolName: string,
     input: unknown,

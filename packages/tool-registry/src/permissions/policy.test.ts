@@ -333,3 +333,16 @@ test.each([
 ])("the suggestion for %j is %s", async (command, rule) => {
   expect(await createPolicy().suggest("bash", { command })).toBe(rule);
 });
+
+test.each([
+  ["Skill", { name: "tea" }, "Skill(tea)"],
+  ["Skill", { name: "kitchen:tea" }, "Skill(kitchen:tea)"],
+  ["Skill", { name: "t*" }, undefined],
+  ["Skill", { name: "" }, undefined],
+  ["Task", { subagent_type: "cook", prompt: "Go" }, "Task(cook)"],
+  ["WebFetch", { url: "https://a.test/b" }, "WebFetch(https://a.test/b)"],
+  ["mail", { to: "ann" }, "mail(ann)"],
+  ["lookup", { query: "tea" }, "lookup"],
+])("the suggestion for %s with %j is %s", async (name, input, rule) => {
+  expect(await createPolicy({ subjects: { mail: { text: "to" } } }).suggest(name, input)).toBe(rule);
+});

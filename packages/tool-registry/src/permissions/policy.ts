@@ -231,7 +231,9 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
     async suggest(toolName, input, origin = originIn(toolName), declared = undefined) {
       const subject = subjectFor(toolName, rulesFor(toolName, origin), input, declared);
       const name = origin ? `mcp__${origin.server}__${origin.tool}` : toolName;
-      const needsPattern = subject.all.commands.length + subject.all.paths.length > 0;
+      const { commands, paths } = subject.all;
+      const needsPattern =
+        commands.length + paths.length > 0 || (subject.isKnown && subject.main.texts.length > 0);
       const exact = await judged(subject, (judge) => judge.exact).catch(() => undefined);
       if (name.includes("*") || (needsPattern && !exact)) return undefined;
       const rule = needsPattern ? `${name}(${exact})` : name;

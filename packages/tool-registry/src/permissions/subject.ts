@@ -22,6 +22,8 @@ export interface Subject {
   searches: boolean;
   /** True if the commands go to a shell, according to the tool's `subject` or its name. */
   isShell: boolean;
+  /** True if `main` is no guess: the tool declares its subject, or is one of the usual tools. */
+  isKnown: boolean;
 }
 
 /** What can be inferred from a tool's name. It is the same for every call, so it is computed once. */
@@ -124,7 +126,7 @@ function valuesOf(value: unknown, kind: Kind): string[] | undefined {
 function declaredSubject(
   fields: Record<string, unknown>,
   declared: ToolSubject,
-): Omit<Subject, "searches" | "isShell"> {
+): Omit<Subject, "searches" | "isShell" | "isKnown"> {
   const names: Record<Kind, (string | undefined)[]> = {
     commands: [declared.command],
     paths: declared.paths ?? [],
@@ -190,7 +192,7 @@ function guessMain(hints: NameHints, fields: Record<string, unknown>, all: Targe
 function guessedSubject(
   hints: NameHints,
   fields: Record<string, unknown>,
-): Omit<Subject, "searches" | "isShell"> {
+): Omit<Subject, "searches" | "isShell" | "isKnown"> {
   const { all, others, isUnreadable } = sortFields(hints, fields);
   if (!MAIN_NAMES.some((name) => isGiven(fields[name])))
     return { main: noTargets(), all, others, isUnreadable };
@@ -224,5 +226,6 @@ export function subjectOf(hints: NameHints, input: unknown, declared: ToolSubjec
     isUnreadable,
     searches: hints.isGrep || (hints.isSearch && all.paths.length > 0),
     isShell: all.commands.length > 0 && (declared?.command !== undefined || hints.isShell),
+    isKnown: isDeclared || hints.usualFields.length > 0,
   };
 }

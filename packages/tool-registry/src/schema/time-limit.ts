@@ -1,8 +1,10 @@
 // Holds a schema check to a limit on time, by the best means that the runtime has.
+
 import { spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { createContext, Script } from "node:vm";
 import type { Schema } from "@cfworker/json-schema";
+import { capDelay } from "@saddlery/contracts/internal";
 import type { SchemaCheck } from "./check.js";
 import { patternSteps } from "./pattern-steps.js";
 import { applications, patternTests, type ResolvedSchema } from "./walk.js";
@@ -38,7 +40,7 @@ function withInterrupt(check: SchemaCheck, maxMs: number): SchemaCheck {
   return (input) => {
     context.work = (): string[] => check(input);
     try {
-      return script.runInContext(context, { timeout: Math.ceil(maxMs) });
+      return script.runInContext(context, { timeout: Math.ceil(capDelay(maxMs)) });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
       return overLimit(maxMs);
@@ -64,7 +66,7 @@ function withPatternTrial(check: SchemaCheck, resolve: () => ResolvedSchema, max
       ["--no-install", "--no-env-file", "--no-orphans", "-e", TRIAL_SCRIPT],
       {
         input: JSON.stringify(slowTests),
-        timeout: Math.ceil(maxMs),
+        timeout: Math.ceil(capDelay(maxMs)),
         killSignal: "SIGKILL",
         // Bun runs what a bunfig.toml in its working folder names, so that folder must not be the project.
         cwd: dirname(process.execPath),

@@ -25,7 +25,16 @@ test("a pattern that backtracks is stopped at the limit, and the tool stays usab
   expect(await call("two words")).toBe("ran");
 });
 
-test("so are references that double at each level", async () => {
+test.each([Number.POSITIVE_INFINITY, Number.MAX_SAFE_INTEGER])(
+  "a limit of %d ms still checks a pattern",
+  async (maxValidationMs) => {
+    const { call } = open({ type: "string", pattern: "^(\\w+\\s?)*$" }, { maxValidationMs });
+    expect(await call("two words")).toBe("ran");
+    expect(await call("!")).toContain("is invalid");
+  },
+);
+
+test("references that double at each level are stopped at the limit", async () => {
   const level = (n) => ({ $ref: `#/$defs/d${n}` });
   const $defs = Object.fromEntries(
     Array.from({ length: 41 }, (_, n) => [`d${n}`, n === 40 ? {} : { allOf: [level(n + 1), level(n + 1)] }]),

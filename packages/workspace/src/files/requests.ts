@@ -1,6 +1,8 @@
 // Sends requests to a `FileSystem`, within its concurrency limit and with a timeout for each.
+
 import { sep } from "node:path";
 import { abortable, type FileSystem, SaddleryError, type Workspace } from "@saddlery/contracts";
+import { capDelay } from "@saddlery/contracts/internal";
 import { systemCode } from "./read.js";
 
 const MAX_CONCURRENCY = 64;
@@ -60,8 +62,7 @@ async function inTime<T>(fs: FileSystem, path: string, request: Request<T>, oute
     const message = `The file system "${fs.name}" did not answer for ${path} within ${timeoutMs} ms (timeoutMs).`;
     controller.abort(new SaddleryError("read-timeout", message));
   };
-  // A longer delay than this would make the timer fire at once.
-  const timer = setTimeout(timeOut, Math.min(timeoutMs, 2 ** 31 - 1));
+  const timer = setTimeout(timeOut, capDelay(timeoutMs));
   const signal = outer ? AbortSignal.any([outer, controller.signal]) : controller.signal;
   try {
     return await abortable(Promise.resolve(request(portablePath(path), signal)), signal);

@@ -1,4 +1,5 @@
 // Sends requests to a `Store` with a timeout, and turns its failures into errors with a code.
+
 import {
   abortable,
   errorMessage,
@@ -7,10 +8,9 @@ import {
   type Store,
   type Workspace,
 } from "@saddlery/contracts";
+import { capDelay } from "@saddlery/contracts/internal";
 
 const TIMEOUT_MS = 10_000;
-/** A longer delay than this would make a timer fire at once. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
 
 type Change = Parameters<Store["update"]>[1];
 
@@ -31,7 +31,7 @@ function createClock({ name, timeoutMs = TIMEOUT_MS }: Store, key: string): Cloc
       const message = `The store "${name}" did not answer for ${key} within ${limit} ms (timeoutMs).`;
       const timeOut = (): void => controller.abort(new SaddleryError("store-timeout", message));
       clearTimeout(timer);
-      timer = setTimeout(timeOut, Math.min(limit, MAX_DELAY_MS));
+      timer = setTimeout(timeOut, capDelay(limit));
     },
     stop: () => clearTimeout(timer),
   };

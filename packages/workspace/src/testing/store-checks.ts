@@ -1,5 +1,7 @@
 // What the conformance suite asks of a store. Like the rest of `/testing`, it needs nothing of Node.
+
 import { compareText, isRecord, type Json, type Store } from "@saddlery/contracts";
+import { capDelay } from "@saddlery/contracts/internal";
 import { check } from "./file-system-checks.js";
 
 const SHOWN_LENGTH = 80;
@@ -78,7 +80,7 @@ export async function checkEnds(work: Promise<void>, timeoutMs: number): Promise
   let timer: ReturnType<typeof setTimeout> | undefined;
   const message = `The store must answer within ${timeoutMs} ms. A request may be waiting for a lock or a connection`;
   const timeout = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error(message)), timeoutMs);
+    timer = setTimeout(() => reject(new Error(message)), capDelay(timeoutMs));
   });
   try {
     await Promise.race([work, timeout]);
