@@ -37,6 +37,8 @@ function project(test: UserWorkspaceConfig["test"]): UserWorkspaceConfig {
       hookTimeout: 60_000,
       expect: { requireAssertions: true, poll: { timeout: 15_000, interval: 20 } },
       ...test,
+      // Without inlining, V8's optimizer uses far less time, and tests are too short to miss the faster code.
+      execArgv: ["--no-turbo-inlining", ...(test?.execArgv ?? [])],
     },
   };
 }
