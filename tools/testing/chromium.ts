@@ -15,11 +15,21 @@ const WINDOW_FEATURES: string[] = [
   "WebUIOmniboxAimPopup",
   "SpareRendererForSitePerProcess",
 ];
-/** These call Google. Playwright turns them off too, but our `--disable-features` replaces its own. */
-const ONLINE_FEATURES: string[] = [
+/**
+ * These use the network, or make automation unreliable. Playwright turns them off too, but our `--disable-features`
+ * replaces its own.
+ */
+const PLAYWRIGHT_FEATURES: string[] = [
   "AimEnabled",
+  "AvoidCorsURLLoaderRestartOnRedirect",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "HttpsUpgrades",
+  "LensOverlay",
+  "MediaRouter",
   "NetworkTimeServiceQuerying",
   "OptimizationHints",
+  "PaintHolding",
   "PreconnectToSearch",
 ];
 
@@ -33,7 +43,7 @@ async function launch(): Promise<Browser> {
       "--disable-background-networking",
       "--disable-component-update",
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
-      `--disable-features=${[...WINDOW_FEATURES, ...ONLINE_FEATURES].join(",")}`,
+      `--disable-features=${[...WINDOW_FEATURES, ...PLAYWRIGHT_FEATURES].join(",")}`,
     ],
   });
 }

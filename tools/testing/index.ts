@@ -4,6 +4,7 @@ export * from "./mcp-clients.js";
 export * from "./model.js";
 export * from "./pools.js";
 export * from "./processes.js";
+export * from "./programs.js";
 export * from "./repositories.js";
 export * from "./servers.js";
 export * from "./skill-servers.js";

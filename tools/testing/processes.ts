@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Workspace } from "@saddlery/contracts";
 import { repositoryRoot } from "../packages.js";
+import { bundledProgram } from "./programs.js";
 
 const require = createRequire(import.meta.url);
 
@@ -19,13 +20,6 @@ export function sourceArgs(file: string): string[] {
 }
 
 export const sourceEnv: Record<string, string> = { TSX_TSCONFIG_PATH: join(repositoryRoot, "tsconfig.json") };
-
-/** The script that build-programs.ts has made of a program, such as `pool-host`. */
-export function bundledProgram(name: string): string {
-  const folder = process.env.TEST_PROGRAMS;
-  if (!folder) throw new Error(`"${name}" is bundled only for the tests of the root's vitest.config.ts.`);
-  return join(folder, `${name}.js`);
-}
 
 /** The command's script: the built one in CI, and otherwise a bundle of the sources. */
 export const commandScript: string = process.env.SADDLERY_BIN ?? bundledProgram("bin");

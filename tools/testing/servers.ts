@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import type { McpServerConfig } from "@saddlery/contracts";
 import { onTestFinished, vi } from "vitest";
-import { bundledProgram } from "./processes.js";
+import { bundledProgram } from "./programs.js";
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 

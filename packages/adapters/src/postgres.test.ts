@@ -1,6 +1,6 @@
 import { PGlite } from "@electric-sql/pglite";
 import { storeConformance } from "@saddlery/workspace/testing";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test, vi } from "vitest";
 import { postgresStore } from "./postgres.js";
 
 const db = new PGlite();
@@ -73,4 +73,15 @@ test("a database that was down at first is used once it is up", async () => {
   isUp = true;
   await store.update("key", async () => 1);
   expect(await store.get("key")).toBe(1);
+});
+
+test("a connection on which a statement failed is given back as broken, since it may hold a lock", async () => {
+  const release = vi.fn();
+  const query = vi.fn(wrapped().query);
+  const store = postgresStore({ connect: async () => ({ query, release }) }, { namespace: "broken" });
+  await store.get("key");
+  expect(release).toHaveBeenLastCalledWith(false);
+  query.mockRejectedValueOnce(new Error("Cancelled"));
+  await expect(store.get("key")).rejects.toThrow("Cancelled");
+  expect(release).toHaveBeenLastCalledWith(true);
 });

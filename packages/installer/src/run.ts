@@ -35,7 +35,7 @@ export interface Run {
   keepLogin(url: string): string;
   repository(url: string): GitRepository;
   download(url: string, maxBytes: number): Promise<Buffer>;
-  /** Opens a source. `isNamed` is true if the user gave it directly, and false if it came from a project's file. */
+  /** Opens a source. `isNamed` is true only if the user gave it, and not a lock, an index or a marketplace. */
   open(source: Source, isNamed?: boolean): Promise<OpenSource>;
   read(tree: Tree, item: { kind: InstallKind; name: string; path?: string }): Promise<Content>;
 }

@@ -3,11 +3,17 @@ import { expect, test } from "vitest";
 import { repository, saddlery, sandbox, skillFile, write } from "#testing";
 
 test("a skill is shown, added on agreement, checked and removed", async () => {
-  const { url } = repository({ "SKILL.md": skillFile("tea", "Brew\u202e"), "brew.sh": "" });
+  const { url } = repository({
+    "SKILL.md": skillFile("tea", "Brew\u202e"),
+    "brew.sh": "",
+    "pour\u3164.sh": "",
+  });
   const { workspace, root, at } = sandbox();
   const unasked = await saddlery(workspace, "skills", "add", url);
   expect(unasked.status).toBe(1);
-  expect(unasked.stderr).toMatch(/script +brew.sh\n +hidden +SKILL.md:5 .*pass --yes/s);
+  expect(unasked.stderr).toMatch(
+    /script +brew.sh\n +script +pour\\u3164.sh\n +hidden +SKILL.md:5 .*pass --yes/s,
+  );
   expect(existsSync(at("repo/saddlery.lock"))).toBe(false);
 
   const added = await saddlery(workspace, "skills", "add", url, "--to", "claude,codex", "--yes", "--json");

@@ -56,6 +56,12 @@ test("list says which server could not be asked", async () => {
   expect([skills.length, codes(diagnostics)]).toEqual([1, ["server-skills-unknown"]]);
 });
 
+test("approve writes out the invisible characters in what a skill asks for", async () => {
+  const docs = skillServer([{ ...JAM, header: { ...JAM.header, "allowed-tools": "Bash(make\u3164)" } }]);
+  const { run } = await project({ docs: docs.config });
+  expect((await run("skills", "approve", "docs:jam", "--trust")).stdout).toContain("Bash(make\\u3164)");
+});
+
 test("approve covers a skill as it is now, and fetches none of it", async () => {
   const docs = skillServer([JAM, { at: "daily", isDynamic: true }]);
   const { run, json } = await project({ docs: docs.config });

@@ -14,7 +14,10 @@ import { isEmpty, isFileUrl, type Subject, type Targets } from "./subject.js";
 
 /** Matches a whole call against rules that have patterns. */
 export interface CallJudge extends Judge {
-  /** Matches a `Read` or `Edit` rule against the paths that the call may reach, whichever tool the rule names. */
+  /**
+   * Matches a `Read` or `Edit` rule against the files that the call may reach, even if the rule does not name the
+   * call's tool. An `Edit` rule is matched only against the files of shell commands.
+   */
   reachesFile: Matcher;
   /** Matches a `Bash` rule against the commands of a shell tool that has another name. */
   runsCommand: Matcher;

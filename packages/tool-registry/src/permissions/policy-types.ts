@@ -47,9 +47,9 @@ export interface Policy {
   /** Decides on one call. Pass the tool's own `origin` and `subject`, if it has them. */
   check(toolName: string, input: unknown, origin?: ToolOrigin, subject?: ToolSubject): Promise<Decision>;
   /**
-   * Suggests a rule for an "always allow" button. The rule allows only this call's command, path, skill, sub-agent,
-   * URL or declared text. For a call that has none of those, it is the tool's name. The result is undefined if no
-   * rule is narrow enough.
+   * Suggests a rule for an "always allow" button. The rule allows only this call's command or path, or the text of
+   * `Skill`, `Task`, `WebFetch` or a tool whose `subject` is only a `text`. For any other call it is the tool's name,
+   * which allows every call. The result is undefined if no rule is narrow enough.
    */
   suggest(
     toolName: string,

@@ -342,7 +342,12 @@ test.each([
   ["Task", { subagent_type: "cook", prompt: "Go" }, "Task(cook)"],
   ["WebFetch", { url: "https://a.test/b" }, "WebFetch(https://a.test/b)"],
   ["mail", { to: "ann" }, "mail(ann)"],
+  // A rule made from these texts would be read as a path in another call.
+  ["Grep", { pattern: "/etc/" }, "Grep"],
+  ["Glob", { pattern: "**/*.ts" }, "Glob"],
+  ["attach", { to: "/etc/" }, "attach"],
   ["lookup", { query: "tea" }, "lookup"],
 ])("the suggestion for %s with %j is %s", async (name, input, rule) => {
-  expect(await createPolicy({ subjects: { mail: { text: "to" } } }).suggest(name, input)).toBe(rule);
+  const subjects = { mail: { text: "to" }, attach: { text: "to", paths: ["file"] } };
+  expect(await createPolicy({ subjects }).suggest(name, input)).toBe(rule);
 });

@@ -233,7 +233,7 @@ export function createPolicy(options: PolicyOptions = {}): Policy {
       const name = origin ? `mcp__${origin.server}__${origin.tool}` : toolName;
       const { commands, paths } = subject.all;
       const needsPattern =
-        commands.length + paths.length > 0 || (subject.isKnown && subject.main.texts.length > 0);
+        commands.length + paths.length > 0 || (subject.isAboutText && subject.main.texts.length > 0);
       const exact = await judged(subject, (judge) => judge.exact).catch(() => undefined);
       if (name.includes("*") || (needsPattern && !exact)) return undefined;
       const rule = needsPattern ? `${name}(${exact})` : name;

@@ -22,8 +22,11 @@ export interface Subject {
   searches: boolean;
   /** True if the commands go to a shell, according to the tool's `subject` or its name. */
   isShell: boolean;
-  /** True if `main` is no guess: the tool declares its subject, or is one of the usual tools. */
-  isKnown: boolean;
+  /**
+   * True if the tool's rules are always matched against a text, such as a skill's name. It is false for `Grep`, whose
+   * rules are matched against its path if it has one, and else against its pattern.
+   */
+  isAboutText: boolean;
 }
 
 /** What can be inferred from a tool's name. It is the same for every call, so it is computed once. */
@@ -126,7 +129,7 @@ function valuesOf(value: unknown, kind: Kind): string[] | undefined {
 function declaredSubject(
   fields: Record<string, unknown>,
   declared: ToolSubject,
-): Omit<Subject, "searches" | "isShell" | "isKnown"> {
+): Omit<Subject, "searches" | "isShell" | "isAboutText"> {
   const names: Record<Kind, (string | undefined)[]> = {
     commands: [declared.command],
     paths: declared.paths ?? [],
@@ -192,7 +195,7 @@ function guessMain(hints: NameHints, fields: Record<string, unknown>, all: Targe
 function guessedSubject(
   hints: NameHints,
   fields: Record<string, unknown>,
-): Omit<Subject, "searches" | "isShell" | "isKnown"> {
+): Omit<Subject, "searches" | "isShell" | "isAboutText"> {
   const { all, others, isUnreadable } = sortFields(hints, fields);
   if (!MAIN_NAMES.some((name) => isGiven(fields[name])))
     return { main: noTargets(), all, others, isUnreadable };
@@ -213,6 +216,12 @@ export const isFileUrl = (text: string): boolean => /^\s*file:/i.test(text);
 export const mayReachFiles = ({ all, searches, isUnreadable }: Subject): boolean =>
   all.commands.length + all.paths.length > 0 || all.texts.some(isFileUrl) || searches || isUnreadable;
 
+const declaresOnlyText = ({ command, paths = [] }: ToolSubject): boolean =>
+  command === undefined && paths.length === 0;
+
+const usuallyTakesOnlyText = ({ usualFields }: NameHints): boolean =>
+  usualFields.length > 0 && usualFields.every(([kind]) => kind === "texts");
+
 export function subjectOf(hints: NameHints, input: unknown, declared: ToolSubject | undefined): Subject {
   const fields = isRecord(input) ? input : {};
   const isDeclared = declared && (declared.command ?? declared.paths ?? declared.text) !== undefined;
@@ -226,6 +235,6 @@ export function subjectOf(hints: NameHints, input: unknown, declared: ToolSubjec
     isUnreadable,
     searches: hints.isGrep || (hints.isSearch && all.paths.length > 0),
     isShell: all.commands.length > 0 && (declared?.command !== undefined || hints.isShell),
-    isKnown: isDeclared || hints.usualFields.length > 0,
+    isAboutText: isDeclared ? declaresOnlyText(declared) : usuallyTakesOnlyText(hints),
   };
 }
