@@ -58,5 +58,7 @@ export function openBrowser(): Promise<Browser> {
 export async function closeBrowser(): Promise<void> {
   const closing = launched;
   launched = undefined;
-  await (await closing)?.close();
+  // The tests have already reported a browser that failed to start.
+  const browser = await closing?.catch(() => undefined);
+  await browser?.close();
 }

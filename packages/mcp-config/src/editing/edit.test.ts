@@ -343,3 +343,15 @@ describe("stores", () => {
     expect(parseArgumentLines("-e\nA b\r\n\n-e\n")).toEqual(["-e", "A b", "-e"]);
   });
 });
+
+test.each(["saddlery", "codex", "gemini"])(
+  "a limit of Infinity is refused for %s, with the cause",
+  async (client) => {
+    const { target } = open({});
+    const saving = addServer({ ...target, client }, "a", {
+      command: "a",
+      timeoutMs: Number.POSITIVE_INFINITY,
+    });
+    await expect(saving).rejects.toThrow('cannot hold Infinity, so give "timeoutMs" a large number');
+  },
+);

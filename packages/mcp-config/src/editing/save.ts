@@ -57,6 +57,8 @@ function checked(name: string, given: McpServerConfig): McpServerConfig {
     if (fault) throw new SaddleryError("server-invalid", `The server "${name}" cannot be saved: ${fault}.`);
   };
   refuse(serverConfigFault(given));
+  const [infinite] = Object.entries(given).find(([, value]) => value === Number.POSITIVE_INFINITY) ?? [];
+  refuse(infinite && `a config file cannot hold Infinity, so give "${infinite}" a large number`);
   const config = compact({ transport: transportOf(given), ...compact(given) });
   const misplaced = (config.transport === "stdio" ? REMOTE_FIELDS : STDIO_FIELDS).find(
     (field) => field in config && JSON.stringify(config[field]) !== "[]",

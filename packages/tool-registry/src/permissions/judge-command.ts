@@ -35,6 +35,16 @@ function formsOf({ assignments, words }: Invocation): [string, string] {
   return [spelled(all), all.map(({ text }) => text).join(" ")];
 }
 
+/**
+ * Returns the forms that an allow rule may match. In the unquoted one, a space inside a word becomes a character that
+ * only a wildcard matches. Otherwise `rm a b` would allow `rm 'a b'`, which removes another file.
+ */
+function allowableFormsOf({ assignments, words }: Invocation): string[] {
+  const all = [...assignments, ...words];
+  const unquoted = all.map(({ value }) => value.replaceAll(" ", "\0"));
+  return [unquoted.join(" "), all.map(({ text }) => text).join(" ")];
+}
+
 /** The command as a restricting rule sees it: without assignments, and without its program's folder. */
 const bare = (words: Word[], args: Word[] = words.slice(1)): string =>
   [programOf(words), ...args.map(({ value }) => value)].join(" ");
@@ -64,7 +74,8 @@ function withoutLeadingOptions(words: Word[]): Word[][] {
  * `sudo *` does not name the wrapped program, so that program needs a rule of its own.
  */
 function allows(pattern: string, invocation: Invocation): boolean {
-  const fits = (command: Invocation): boolean => formsOf(command).some((form) => matches(pattern, form));
+  const fits = (command: Invocation): boolean =>
+    allowableFormsOf(command).some((form) => matches(pattern, form));
   if (fits(invocation)) return true;
   if (!invocation.wrappers.some(fits)) return false;
   const named = (stemOf(pattern) ?? pattern).split(/\s+/).filter((word) => /[^*]/.test(word));

@@ -351,3 +351,20 @@ test.each([
   const subjects = { mail: { text: "to" }, attach: { text: "to", paths: ["file"] } };
   expect(await createPolicy({ subjects }).suggest(name, input)).toBe(rule);
 });
+
+test.each([
+  ["ls *", "'ls x/program'", "ask"],
+  ["ls *", "ls\\ x/program", "ask"],
+  ["npm run test *", 'npm run "test x"', "ask"],
+  ["rm -r build cache", "rm -r 'build cache'", "ask"],
+  ["git commit -m fix --dry-run", "git commit -m 'fix --dry-run'", "ask"],
+  ["ls *", "'ls' 'a b'", "allow"],
+  ["git commit -m fix*", "git commit -m 'fix the kettle'", "allow"],
+  ["cat 'a b'", "cat 'a b'", "allow"],
+  ['cat "a b/*', 'cat "a b/c"', "allow"],
+])(
+  "a space between a rule's words is no space inside a word: %s with %s is %s",
+  async (pattern, command, decision) => {
+    expect(await shell({ allow: [`Bash(${pattern})`] }, command)).toBe(decision);
+  },
+);
