@@ -6,6 +6,7 @@ import {
   SaddleryError,
   type ToolProgress,
 } from "@saddlery/contracts";
+import { capDelay } from "@saddlery/contracts/internal";
 import type { Clocks } from "../connection/clocks.js";
 import type { ConnectorOptions } from "../connection/connector.js";
 import {
@@ -183,7 +184,7 @@ export function createCalls(options: CallsOptions): Calls {
         },
         onStatus: progress.reportStatus,
       };
-      const deadline = setTimeout(() => giveUp(new Error(tookTooLong)), Math.min(totalTimeoutMs, NEVER_MS));
+      const deadline = setTimeout(() => giveUp(new Error(tookTooLong)), capDelay(totalTimeoutMs));
       running.set(token, call);
       signal?.addEventListener("abort", cancel);
       try {

@@ -1,4 +1,4 @@
-import { NEVER_MS } from "./protocol-client.js";
+import { capDelay } from "@saddlery/contracts/internal";
 
 /** A timeout that cannot expire while it is paused, as when a user is being asked, and restarts when the pause ends. */
 export interface Clock {
@@ -25,7 +25,7 @@ export function createClocks(): Clocks {
         if (pauses + sharedPauses > 0) timer.refresh();
         else onExpiry();
       };
-      const timer = setTimeout(onTime, Math.min(ms, NEVER_MS));
+      const timer = setTimeout(onTime, capDelay(ms));
       const restart = (): void => {
         if (running.has(timer)) timer.refresh();
       };

@@ -8,6 +8,7 @@ import {
   type JsonSchema,
   type SaddleryError,
 } from "@saddlery/contracts";
+import { capDelay } from "@saddlery/contracts/internal";
 import type { Login } from "../auth/oauth-flow.js";
 import { createCalls } from "../calls/calls.js";
 import type { Listing, Problem } from "../listing/listing.js";
@@ -106,7 +107,7 @@ export function openConnection(options: ConnectionOptions): Connection {
       limits: pool.limits,
       redactor,
       timeout,
-      skillsTimeout: Math.min(startupTimeoutMs, NEVER_MS),
+      skillsTimeout: capDelay(startupTimeoutMs),
       isHttp: server.config.transport !== "stdio",
     });
     if (from.protocol === "legacy" && "tasks" in from.capabilities)
@@ -121,7 +122,7 @@ export function openConnection(options: ConnectionOptions): Connection {
     while (isStale && protocolClient && !life.signal.aborted) {
       isStale = false;
       try {
-        const { listing, withSkills } = await list(protocolClient, Math.min(timeoutMs, NEVER_MS));
+        const { listing, withSkills } = await list(protocolClient, capDelay(timeoutMs));
         options.onListing(listing);
         if (withSkills) options.onListing(await withSkills);
       } catch (error) {

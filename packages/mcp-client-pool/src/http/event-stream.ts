@@ -1,5 +1,5 @@
+import { capDelay } from "@saddlery/contracts/internal";
 import type { Inbox } from "../connection/inbox.js";
-import { NEVER_MS } from "../connection/protocol-client.js";
 
 /**
  * The lower bound for an event stream's `retry` delay. A server that asked for no delay and then hung up would keep the
@@ -62,7 +62,7 @@ export function createEventFilter(inbox: Inbox, maxBytes: number, streamOf?: unk
     if (name === "event") event.type = value;
     else if (name === "id") event.id = value;
     else if (name === "retry" && /^\d+$/.test(value))
-      output += `retry: ${Math.min(Math.max(Number(value), LEAST_RETRY_MS), NEVER_MS)}\n`;
+      output += `retry: ${capDelay(Math.max(Number(value), LEAST_RETRY_MS))}\n`;
     else if (name === "data") {
       event.bytes += Buffer.byteLength(line);
       checkSize(event.bytes);

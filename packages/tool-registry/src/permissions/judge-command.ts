@@ -29,20 +29,20 @@ function couldMatch(pattern: string, opening: string): boolean {
 
 const spelled = (words: Word[]): string => words.map(({ value }) => value).join(" ");
 
-/** Returns a command unquoted and as typed. Both start with any unsafe assignments, so no rule matches by accident. */
-function formsOf({ assignments, words }: Invocation): [string, string] {
-  const all = [...assignments, ...words];
-  return [spelled(all), all.map(({ text }) => text).join(" ")];
-}
+const typed = (words: Word[]): string => words.map(({ text }) => text).join(" ");
+
+/** A command's words, starting with any unsafe assignments, so that no rule matches by accident. */
+const allWordsOf = ({ assignments, words }: Invocation): Word[] => [...assignments, ...words];
 
 /**
- * Returns the forms that an allow rule may match. In the unquoted one, a space inside a word becomes a character that
- * only a wildcard matches. Otherwise `rm a b` would allow `rm 'a b'`, which removes another file.
+ * Returns the forms that an allow rule may match: unquoted, and as typed. In the unquoted one, a space inside a word
+ * becomes a character that only a wildcard matches. Otherwise `rm a b` would allow `rm 'a b'`, which removes another
+ * file.
  */
-function allowableFormsOf({ assignments, words }: Invocation): string[] {
-  const all = [...assignments, ...words];
-  const unquoted = all.map(({ value }) => value.replaceAll(" ", "\0"));
-  return [unquoted.join(" "), all.map(({ text }) => text).join(" ")];
+function allowableFormsOf(invocation: Invocation): string[] {
+  const words = allWordsOf(invocation);
+  const unquoted = words.map(({ value }) => value.replaceAll(" ", "\0"));
+  return [unquoted.join(" "), typed(words)];
 }
 
 /** The command as a restricting rule sees it: without assignments, and without its program's folder. */
@@ -94,7 +94,8 @@ export function judgeCommand(command: string, line: ShellLine): Judge {
   const readings = [
     whole,
     ...invocations.flatMap((invocation) => [
-      ...formsOf(invocation),
+      spelled(allWordsOf(invocation)),
+      typed(allWordsOf(invocation)),
       spelled(invocation.words),
       bare(invocation.words),
     ]),
@@ -128,7 +129,7 @@ export function judgeCommand(command: string, line: ShellLine): Judge {
           invocations,
           rules,
           ({ pattern }, invocation) => allows(pattern, invocation),
-          (invocation) => formsOf(invocation)[1],
+          (invocation) => typed(allWordsOf(invocation)),
         )
       );
     },

@@ -46,6 +46,9 @@ interface FieldHints {
   listsCommands: boolean;
 }
 
+/** The part of a `Subject` that is read from the call's input. */
+type InputValues = Pick<Subject, "main" | "all" | "others" | "isUnreadable">;
+
 type Kind = keyof Targets;
 
 const MAX_VALUES = 2000;
@@ -126,10 +129,7 @@ function valuesOf(value: unknown, kind: Kind): string[] | undefined {
   return values.every(isText) && values.length <= MAX_VALUES ? values : undefined;
 }
 
-function declaredSubject(
-  fields: Record<string, unknown>,
-  declared: ToolSubject,
-): Omit<Subject, "searches" | "isShell" | "isAboutText"> {
+function declaredSubject(fields: Record<string, unknown>, declared: ToolSubject): InputValues {
   const names: Record<Kind, (string | undefined)[]> = {
     commands: [declared.command],
     paths: declared.paths ?? [],
@@ -192,10 +192,7 @@ function guessMain(hints: NameHints, fields: Record<string, unknown>, all: Targe
   };
 }
 
-function guessedSubject(
-  hints: NameHints,
-  fields: Record<string, unknown>,
-): Omit<Subject, "searches" | "isShell" | "isAboutText"> {
+function guessedSubject(hints: NameHints, fields: Record<string, unknown>): InputValues {
   const { all, others, isUnreadable } = sortFields(hints, fields);
   if (!MAIN_NAMES.some((name) => isGiven(fields[name])))
     return { main: noTargets(), all, others, isUnreadable };
